@@ -1,0 +1,32 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+func system(_ name: String, _ pkgConfig: String, apt: String) -> Target {
+  .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt([apt])])
+}
+
+func module(_ name: String, _ dependencies: [Target.Dependency], path: String? = nil) -> Target {
+  .target(name: name, dependencies: dependencies, path: path)
+}
+
+// A module uses only those above it. docs/architecture.md gives each one's job.
+let package = Package(
+  name: "Tocsin",
+  targets: [
+    system("CCurl", "libcurl", apt: "libcurl4-openssl-dev"),
+    system("CJansson", "jansson", apt: "libjansson-dev"),
+    system("CNghttp2", "libnghttp2", apt: "libnghttp2-dev"),
+    system("COpenSSL", "openssl", apt: "libssl-dev"),
+    system("CPostgres", "libpq", apt: "libpq-dev"),
+    system("CSQLite", "sqlite3", apt: "libsqlite3-dev"),
+    system("CUV", "libuv", apt: "libuv1-dev"),
+    system("CYAML", "yaml-0.1", apt: "libyaml-dev"),
+
+    module("Support", []),
+    module("Crypto", ["Support", "COpenSSL"]),
+    module("Formats", ["Support", "CJansson", "CYAML"]),
+    module("Networking", ["Support", "Crypto", "Formats", "CNghttp2", "COpenSSL", "CUV"]),
+    module("Database", ["Support", "CPostgres", "CSQLite"]),
+  ],
+  cLanguageStandard: .gnu2x
+)

@@ -1,0 +1,110 @@
+import Support
+
+/// What went wrong in the store.
+package enum DatabaseError: Error, CustomStringConvertible {
+  /// Down, full or busy: the same work may succeed later.
+  case unavailable(String)
+  /// Another transaction got there first: the same work may succeed at once.
+  case contended(String)
+  case failed(String)
+
+  package var description: String {
+    switch self {
+    case .unavailable(let reason), .contended(let reason), .failed(let reason): reason
+    }
+  }
+}
+
+/// The row at hand, valid only inside the closure that gets it. Columns count from 0, and NULL reads as 0 or empty.
+package class Row {
+  package func isNull(_ column: Int) -> Bool { true }
+  package func int64(_ column: Int) -> Int64 { 0 }
+  package func double(_ column: Int) -> Double { 0 }
+  /// Appends text or bytes without a copy in between.
+  package func append(_ column: Int, to bytes: inout Bytes) {}
+  package func text(_ column: Int) -> String { bytes(column).text }
+
+  package final func int(_ column: Int) -> Int { Int(int64(column)) }
+  package final func bool(_ column: Int) -> Bool { int64(column) != 0 }
+  package final func instant(_ column: Int) -> Instant { Instant(milliseconds: int64(column)) }
+
+  package final func bytes(_ column: Int) -> Bytes {
+    var bytes = Bytes()
+    append(column, to: &bytes)
+    return bytes
+  }
+
+  /// `row.optional(2, row.text)` is nil for NULL.
+  package final func optional<Value>(_ column: Int, _ read: (Int) throws -> Value) rethrows -> Value? {
+    isNull(column) ? nil : try read(column)
+  }
+
+  /// A stored value that no longer means anything is an error, never a trap.
+  package final func choice<Choice: RawRepresentable<String>>(_ column: Int) throws -> Choice {
+    guard let choice = Choice(rawValue: text(column)) else {
+      throw DatabaseError.failed("The store holds an unknown \(Choice.self): \(text(column).quoted)")
+    }
+    return choice
+  }
+}
+
+/// One session with a database, used by one thread.
+protocol Connection: AnyObject {
+  var dialect: Dialect { get }
+  /// Returns the number of rows that were changed.
+  func execute(_ sql: SQL, each: (Row) throws -> Void) throws -> Int
+  /// Runs statements that take no values.
+  func script(_ text: String) throws
+  /// Starts a transaction. Returns the database's time, if it has a clock that all nodes share.
+  func begin(writing: Bool) throws -> Instant?
+  func commit() throws
+  func rollback()
+  /// The serial key of the row that `insert` adds.
+  func insert(_ sql: SQL) throws -> Int64
+}
+
+/// A transaction, lent to a closure. It is never kept.
+package final class Transaction {
+  private let connection: any Connection
+  private(set) var hooks: [@Sendable () -> Void] = []
+
+  /// One time for the whole transaction. On PostgreSQL it is the database's.
+  package let now: Instant
+
+  init(_ connection: any Connection, now: Instant) { (self.connection, self.now) = (connection, now) }
+
+  package var dialect: Dialect { connection.dialect }
+
+  /// Returns the number of rows that were changed.
+  @discardableResult package func run(_ sql: SQL) throws -> Int { try connection.execute(sql) { _ in } }
+
+  /// Adds one row to a table whose key is `id {serial}`, and returns that key.
+  package func insert(_ sql: SQL) throws -> Int64 { try connection.insert(sql) }
+
+  package func each(_ sql: SQL, _ body: (Row) throws -> Void) throws { _ = try connection.execute(sql, each: body) }
+
+  package func all<Value>(_ sql: SQL, _ read: (Row) throws -> Value) throws -> [Value] {
+    var values: [Value] = []
+    try each(sql) { values.append(try read($0)) }
+    return values
+  }
+
+  package func first<Value>(_ sql: SQL, _ read: (Row) throws -> Value) throws -> Value? {
+    var value: Value?
+    try each(sql) { if value == nil { value = try read($0) } }
+    return value
+  }
+
+  /// The first column of every row.
+  package func numbers(_ sql: SQL) throws -> [Int64] { try all(sql) { $0.int64(0) } }
+
+  /// The first column of the first row, or nil if there is none or it is NULL.
+  package func number(_ sql: SQL) throws -> Int64? { try first(sql) { $0.optional(0, $0.int64) } ?? nil }
+
+  package func exists(_ sql: SQL) throws -> Bool { try first("\(sql) LIMIT 1") { _ in true } ?? false }
+
+  /// Runs `hook` once the transaction is on disk, and never if it is rolled back.
+  package func afterCommit(_ hook: @escaping @Sendable () -> Void) { hooks.append(hook) }
+
+  func script(_ text: String) throws { try connection.script(text) }
+}

@@ -1,0 +1,42 @@
+/// One numbered step of the schema. A released migration is never edited.
+package struct Migration: Sendable {
+  package let number: Int
+  package let name: String
+  let script: String
+  let extras: [Dialect: String]
+
+  /// `extras` is for what the two databases cannot share, such as triggers.
+  package init(_ number: Int, _ name: String, _ script: String, extras: [Dialect: String] = [:]) {
+    (self.number, self.name, self.script, self.extras) = (number, name, script, extras)
+  }
+}
+
+extension Transaction {
+  /// Applies the migrations that this database lacks, and refuses one from a newer release.
+  package func migrate(to migrations: [Migration]) throws {
+    // Nodes that start together take turns, and all but the first find nothing to do.
+    if dialect == .postgres { try script("SELECT pg_advisory_xact_lock(hashtext('tocsin migrations'))") }
+    try script("CREATE TABLE IF NOT EXISTS migrations (number {key}, name TEXT NOT NULL, applied_at BIGINT NOT NULL)")
+    let applied = try appliedMigrations(knowing: migrations)
+    for migration in migrations.sorted(by: { $0.number < $1.number }) where !applied.contains(migration.number) {
+      try script(migration.script)
+      if let extra = migration.extras[dialect] { try script(extra) }
+      try run("INSERT INTO migrations VALUES (\(migration.number), \(migration.name), \(now))")
+    }
+  }
+
+  /// The numbers of the migrations that were applied. It throws if one is not among `migrations`.
+  package func appliedMigrations(knowing migrations: [Migration]) throws -> Set<Int> {
+    let listing: SQL =
+      dialect == .sqlite
+      ? "SELECT 1 FROM sqlite_schema WHERE name = 'migrations'" : "SELECT 1 WHERE to_regclass('migrations') IS NOT NULL"
+    guard try exists(listing) else { return [] }
+    let applied = Set(try all("SELECT number FROM migrations") { $0.int(0) })
+    if let unknown = applied.subtracting(migrations.map(\.number)).max() {
+      throw DatabaseError.failed(
+        "The database was written by a newer release of Tocsin: it has migration \(unknown), and this release knows "
+          + "\(migrations.map(\.number).max() ?? 0). Upgrade Tocsin, or restore a backup from before the upgrade.")
+    }
+    return applied
+  }
+}

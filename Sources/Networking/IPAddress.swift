@@ -1,0 +1,51 @@
+import Glibc
+import Support
+
+/// An IPv4 or IPv6 address. IPv4 is held in its IPv6-mapped form, so both spellings of one address are equal.
+package struct IPAddress: Hashable, Sendable, CustomStringConvertible {
+  package let bits: UInt128
+
+  init(bits: UInt128) { self.bits = bits }
+
+  init(octets: some Collection<UInt8>) {
+    bits = UInt128(bigEndianBytes: octets) | (octets.count == 4 ? 0xFFFF << 32 : 0)
+  }
+
+  package init?(_ text: String) {
+    let isV6 = text.utf8.contains(58)
+    var octets = Bytes(repeating: 0, count: isV6 ? 16 : 4)
+    guard inet_pton(isV6 ? AF_INET6 : AF_INET, text, &octets) == 1 else { return nil }
+    self.init(octets: octets)
+  }
+
+  package static let loopback = IPAddress(octets: [127, 0, 0, 1])
+
+  package var isV4: Bool { bits >> 32 == 0xFFFF }
+  package var isLoopback: Bool { isV4 ? bits >> 24 & 0xFF == 127 : bits == 1 }
+  var octets: Bytes { Bytes(bits.bigEndianBytes.suffix(isV4 ? 4 : 16)) }
+
+  /// What counts as one client for limits: an IPv4 address, or the /64 that an IPv6 subscriber is given.
+  package var subscriber: IPAddress { isV4 ? self : IPAddress(bits: bits >> 64 << 64) }
+
+  package var description: String {
+    var text = [CChar](repeating: 0, count: 46)
+    inet_ntop(isV4 ? AF_INET : AF_INET6, octets, &text, 46)
+    return text.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)).text
+  }
+}
+
+/// A block of addresses, such as `10.8.0.0/16`. A bare address is a block of one.
+package struct IPNetwork: Hashable, Sendable {
+  private let base: UInt128
+  private let hostBits: Int
+
+  package init?(_ text: String) {
+    let parts = text.cut(at: "/")
+    guard let address = IPAddress(parts?.before ?? text) else { return nil }
+    let width = text.utf8.contains(58) ? 128 : 32
+    guard let prefix = parts.map({ Int($0.after) }) ?? width, (0...width).contains(prefix) else { return nil }
+    (base, hostBits) = (address.bits, width - prefix)
+  }
+
+  package func contains(_ address: IPAddress) -> Bool { (address.bits ^ base) >> hostBits == 0 }
+}

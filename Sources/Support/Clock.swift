@@ -1,0 +1,26 @@
+import Glibc
+
+/// The source of time. Tests pass one that they move by hand.
+package protocol Clock: Sendable {
+  /// The wall clock, which can jump either way. Stored times use it.
+  var now: Instant { get }
+  /// Seconds on a clock that never jumps. Timeouts use it.
+  var uptime: Double { get }
+}
+
+/// The machine's own clocks.
+package struct SystemClock: Clock {
+  package init() {}
+
+  package var now: Instant {
+    var time = timespec()
+    clock_gettime(CLOCK_REALTIME, &time)
+    return Instant(milliseconds: Int64(time.tv_sec) * 1000 + Int64(time.tv_nsec) / 1_000_000)
+  }
+
+  package var uptime: Double {
+    var time = timespec()
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return Double(time.tv_sec) + Double(time.tv_nsec) / 1e9
+  }
+}

@@ -1,0 +1,25 @@
+/// A first-in, first-out queue with constant-time ends.
+package struct Deque<Element> {
+  private var front: [Element] = []
+  private var back: [Element] = []
+
+  package init() {}
+
+  @inline(__always) package var isEmpty: Bool { front.isEmpty && back.isEmpty }
+  package var count: Int { front.count + back.count }
+  package var first: Element? { front.last ?? back.first }
+
+  package mutating func append(_ element: Element) { back.append(element) }
+
+  package mutating func prepend(_ element: Element) { front.append(element) }
+
+  @discardableResult package mutating func popFirst() -> Element? {
+    if front.isEmpty {
+      swap(&front, &back)
+      front.reverse()
+    }
+    return front.popLast()
+  }
+}
+
+extension Deque: Sendable where Element: Sendable {}

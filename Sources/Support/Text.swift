@@ -1,0 +1,48 @@
+extension StringProtocol {
+  /// Without the white space at either end.
+  package var trimmed: String {
+    let scalars = unicodeScalars
+    guard let first = scalars.firstIndex(where: { !$0.properties.isWhitespace }),
+      let last = scalars.lastIndex(where: { !$0.properties.isWhitespace })
+    else { return "" }
+    return String(self[first..<scalars.index(after: last)])
+  }
+
+  /// In quotes and cut short, to echo a user's input in an error.
+  package var quoted: String {
+    let start = unicodeScalars.prefix(60).map { $0.properties.generalCategory == .control ? "\u{FFFD}" : $0 }
+    return "\"\(String(String.UnicodeScalarView(start)))\(unicodeScalars.dropFirst(60).isEmpty ? "" : "…")\""
+  }
+
+  package var bytes: Bytes { Bytes(utf8) }
+
+  /// The text on both sides of the first `separator`, or nil if there is none.
+  package func cut(at separator: Unicode.Scalar) -> (before: String, after: String)? {
+    guard let index = unicodeScalars.firstIndex(of: separator) else { return nil }
+    return (String(self[..<index]), String(self[unicodeScalars.index(after: index)...]))
+  }
+}
+
+extension BinaryInteger {
+  package func padded(to width: Int) -> String {
+    let digits = String(self)
+    return String(repeating: "0", count: Swift.max(0, width - digits.utf8.count)) + digits
+  }
+
+  /// With commas between the thousands.
+  package var grouped: String {
+    if self < 0 { return "-" + magnitude.grouped }
+    return self < 1000 ? String(self) : "\((self / 1000).grouped),\((self % 1000).padded(to: 3))"
+  }
+}
+
+extension Comparable {
+  package func clamped(to range: ClosedRange<Self>) -> Self { min(max(self, range.lowerBound), range.upperBound) }
+}
+
+extension Array {
+  /// Consecutive runs of at most `size` elements.
+  package func chunks(of size: Int) -> [ArraySlice<Element>] {
+    stride(from: 0, to: count, by: size).map { self[$0..<Swift.min($0 + size, count)] }
+  }
+}
