@@ -12,6 +12,7 @@ func module(_ name: String, _ dependencies: [Target.Dependency], path: String? =
 // A module uses only those above it. docs/architecture.md gives each one's job.
 let package = Package(
   name: "Tocsin",
+  products: [.executable(name: "tocsin", targets: ["tocsin"])],
   targets: [
     system("CCurl", "libcurl", apt: "libcurl4-openssl-dev"),
     system("CJansson", "jansson", apt: "libjansson-dev"),
@@ -22,11 +23,23 @@ let package = Package(
     system("CUV", "libuv", apt: "libuv1-dev"),
     system("CYAML", "yaml-0.1", apt: "libyaml-dev"),
 
+    module("CTemplates", []),
+
     module("Support", []),
     module("Crypto", ["Support", "COpenSSL"]),
     module("Formats", ["Support", "CJansson", "CYAML"]),
     module("Networking", ["Support", "Crypto", "Formats", "CNghttp2", "COpenSSL", "CUV"]),
+    module("Outbound", ["Networking", "CCurl"]),
+    module("Wording", ["Support", "CTemplates"]),
     module("Database", ["Support", "CPostgres", "CSQLite"]),
+    module("Alerts", ["Support", "Crypto", "Formats", "Database"]),
+    module("Providers", ["Alerts", "Networking"]),
+    module("Delivery", ["Alerts", "Providers"]),
+    module("People", ["Alerts"]),
+    module("API", ["Alerts", "Networking", "People"]),
+    module("Server", ["API", "Delivery", "Wording"]),
+    module("MockProviders", ["Networking"]),
+    .executableTarget(name: "tocsin", dependencies: ["MockProviders", "Outbound", "Server"]),
   ],
   cLanguageStandard: .gnu2x
 )

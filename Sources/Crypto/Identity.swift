@@ -65,7 +65,9 @@ package struct Identity: Sendable {
     defer { shim_free_certificate_stack(others) }
     let handles = [certificate].compactMap { $0 } + AnyIterator { shim_shift_certificate(others) }
     let certificates = handles.map(Certificate.init)
-    guard let key else { throw CryptoError("\(name) holds no private key. Export the certificate and its key together.") }
+    guard let key else {
+      throw CryptoError("\(name) holds no private key. Export the certificate and its key together.")
+    }
     try self.init(certificates: certificates, key: Key(owning: key), name: name)
   }
 }

@@ -28,7 +28,8 @@ package final class Key: @unchecked Sendable {
 
   /// Reads a public key, or the private key that holds it.
   package static func verifying(_ bytes: Bytes, name: String) throws -> Key {
-    try reading(tidyPEM(bytes)) { PEM_read_bio_PUBKEY($0, nil, nil, nil) }.map(Key.init) ?? Key(private: bytes, name: name)
+    try reading(tidyPEM(bytes)) { PEM_read_bio_PUBKEY($0, nil, nil, nil) }.map(Key.init)
+      ?? Key(private: bytes, name: name)
   }
 
   private static func describe(_ bytes: Bytes, password: String?) -> String {
@@ -62,7 +63,9 @@ package final class Key: @unchecked Sendable {
   }
 
   /// PKCS #8, the form of Apple's .p8 files.
-  package func privatePEM() throws -> Bytes { try writing { PEM_write_bio_PrivateKey($0, handle, nil, nil, 0, nil, nil) } }
+  package func privatePEM() throws -> Bytes {
+    try writing { PEM_write_bio_PrivateKey($0, handle, nil, nil, 0, nil, nil) }
+  }
 
   /// An ES256 signature as JWTs carry it: r and s, each padded to 32 bytes.
   package func signES256(_ message: Bytes) throws -> Bytes {

@@ -40,7 +40,9 @@ func writing(_ body: (OpaquePointer?) -> Int32) throws -> Bytes {
 /// PEM as people paste it: with a byte order mark, CRLF, indentation, quotes, UTF-16's zeros or literal `\n`.
 func tidyPEM(_ bytes: Bytes) -> Bytes {
   let text = bytes.filter { $0 != 0 && $0 < 0x80 && $0 != 34 }.text
-  let lines = text.split(separator: "\\r").joined().split(separator: "\\n").flatMap { $0.split(whereSeparator: \.isNewline) }
+  let lines = text.split(separator: "\\r").joined().split(separator: "\\n").flatMap {
+    $0.split(whereSeparator: \.isNewline)
+  }
   return lines.flatMap { $0.trimmed.bytes + [10] }
 }
 

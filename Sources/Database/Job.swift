@@ -18,7 +18,8 @@ struct Job: Sendable {
   let fail: @Sendable (any Error) -> Void
 
   init<Value: Sendable>(
-    _ body: @escaping @Sendable (Transaction) throws -> Value, then: @escaping @Sendable (Result<Value, any Error>) -> Void
+    _ body: @escaping @Sendable (Transaction) throws -> Value,
+    then: @escaping @Sendable (Result<Value, any Error>) -> Void
   ) {
     perform = { transaction in
       let value = try body(transaction)
@@ -62,7 +63,9 @@ final class JobQueue: Sendable {
         return [slice]
       }
       var jobs: [Job] = []
-      while jobs.count < limit, let job = state.lanes[urgent].popFirst() ?? state.lanes[normal].popFirst() { jobs.append(job) }
+      while jobs.count < limit, let job = state.lanes[urgent].popFirst() ?? state.lanes[normal].popFirst() {
+        jobs.append(job)
+      }
       return jobs
     }
     if jobs.isEmpty { available.signal() }

@@ -1,4 +1,5 @@
 import CPostgres
+import Glibc
 import Support
 
 /// One connection to PostgreSQL, with prepared statements and binary values. It reconnects between transactions.
@@ -57,7 +58,8 @@ final class PostgresConnection: Connection {
       arena.withUnsafeBytes { bytes in
         let base = bytes.baseAddress?.assumingMemoryBound(to: CChar.self)
         return PQexecPrepared(
-          handle, name, Int32(parameters.count), parameters.map { $0.type == 0 ? nil : base?.advanced(by: $0.range.lowerBound) },
+          handle, name, Int32(parameters.count),
+          parameters.map { $0.type == 0 ? nil : base?.advanced(by: $0.range.lowerBound) },
           parameters.map { Int32(clamping: $0.range.count) }, parameters.map { _ in 1 }, 1)
       })
     try result.forEachRow(each)
@@ -93,7 +95,9 @@ final class PostgresConnection: Connection {
   }
 
   func commit() throws {
-    guard PQtransactionStatus(handle) != PQTRANS_INERROR else { throw DatabaseError.failed("The transaction has failed") }
+    guard PQtransactionStatus(handle) != PQTRANS_INERROR else {
+      throw DatabaseError.failed("The transaction has failed")
+    }
     _ = try checked(PQexec(handle, "COMMIT"))
   }
 
@@ -116,7 +120,9 @@ final class PostgresConnection: Connection {
   }
 
   private func failure(_ result: OpaquePointer?) -> DatabaseError {
-    func field(_ code: Unicode.Scalar) -> String? { PQresultErrorField(result, Int32(code.value)).map { String(cString: $0) } }
+    func field(_ code: Unicode.Scalar) -> String? {
+      PQresultErrorField(result, Int32(code.value)).map { String(cString: $0) }
+    }
     // Only the primary message: the detail can quote a row's values.
     let primary = field("M") ?? String(String(cString: PQerrorMessage(handle)).prefix { $0 != "\n" })
     let (message, state) = ("PostgreSQL: \(primary)", field("C") ?? "08")

@@ -26,12 +26,13 @@ final class PostgresResult: Row {
     if PQftype(handle, Int32(column)) == TypeID.numeric { return Self.wholeNumeric(bytes) }
     if bytes.count == 8 { return bytes.loadUnaligned(as: Int64.self).bigEndian }
     let unusedBits = 64 - 8 * min(8, bytes.count)
-    return Int64(bigEndianBytes: bytes) << unusedBits >> unusedBits
+    return (Int64(bigEndianBytes: bytes) << unusedBits) >> unusedBits
   }
 
   override func double(_ column: Int) -> Double {
     let number = int64(column)
-    return PQftype(handle, Int32(column)) == TypeID.float8 ? Double(bitPattern: UInt64(bitPattern: number)) : Double(number)
+    return PQftype(handle, Int32(column)) == TypeID.float8
+      ? Double(bitPattern: UInt64(bitPattern: number)) : Double(number)
   }
 
   override func append(_ column: Int, to bytes: inout Bytes) { bytes.append(contentsOf: raw(column)) }
@@ -39,20 +40,24 @@ final class PostgresResult: Row {
   override func text(_ column: Int) -> String { String(decoding: raw(column), as: UTF8.self) }
 
   private func raw(_ column: Int) -> UnsafeRawBufferPointer {
-    UnsafeRawBufferPointer(start: PQgetvalue(handle, row, Int32(column)), count: Int(PQgetlength(handle, row, Int32(column))))
+    UnsafeRawBufferPointer(
+      start: PQgetvalue(handle, row, Int32(column)), count: Int(PQgetlength(handle, row, Int32(column))))
   }
 
   /// `SUM` of whole numbers comes as NUMERIC: a count, a weight, a sign, a scale, and digits in base 10,000.
   private static func wholeNumeric(_ bytes: UnsafeRawBufferPointer) -> Int64 {
     let words = stride(from: 0, to: bytes.count - 1, by: 2).map { Int16(bigEndianBytes: bytes[$0..<$0 + 2]) }
     guard words.count > 4, words[1] >= 0 else { return 0 }
-    let magnitude = (4...4 + Int(words[1])).reduce(Int64(0)) { $0 &* 10_000 &+ ($1 < words.count ? Int64(words[$1]) : 0) }
+    let magnitude = (4...4 + Int(words[1])).reduce(Int64(0)) {
+      $0 &* 10_000 &+ ($1 < words.count ? Int64(words[$1]) : 0)
+    }
     return words[2] == 0 ? magnitude : 0 &- magnitude
   }
 }
 
 private enum TypeID {
-  static let bytea: Oid = 17, int8: Oid = 20, text: Oid = 25, float8: Oid = 701, int8Array: Oid = 1016, numeric: Oid = 1700
+  static let bytea: Oid = 17, int8: Oid = 20, text: Oid = 25, float8: Oid = 701, int8Array: Oid = 1016,
+    numeric: Oid = 1700
 }
 
 extension SQLValue {

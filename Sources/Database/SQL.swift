@@ -38,6 +38,10 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation {
       sql.values.append(value.sqlValue)
     }
 
+    package mutating func appendInterpolation(_ value: (some SQLBindable)?) {
+      appendInterpolation(value?.sqlValue ?? .null)
+    }
+
     package mutating func appendInterpolation(_ fragment: SQL) { sql += fragment }
 
     /// `id \(in: ids)`, for any number of whole numbers.
@@ -82,10 +86,6 @@ extension Double: SQLBindable { package var sqlValue: SQLValue { .double(self) }
 extension String: SQLBindable { package var sqlValue: SQLValue { .text(self) } }
 extension Instant: SQLBindable { package var sqlValue: SQLValue { .int(milliseconds) } }
 extension Bytes: SQLBindable { package var sqlValue: SQLValue { .bytes(self) } }
-
-extension Optional: SQLBindable where Wrapped: SQLBindable {
-  package var sqlValue: SQLValue { self?.sqlValue ?? .null }
-}
 
 extension SQLBindable where Self: RawRepresentable, RawValue: SQLBindable {
   package var sqlValue: SQLValue { rawValue.sqlValue }

@@ -55,7 +55,9 @@ final class SQLiteConnection: Connection {
       sqlite3_reset(statement.handle)
       statement.isRunning = false
     }
-    for (offset, value) in sql.values.enumerated() { try check(bind(value, at: Int32(offset + 1), in: statement.handle)) }
+    for (offset, value) in sql.values.enumerated() {
+      try check(bind(value, at: Int32(offset + 1), in: statement.handle))
+    }
     while case let result = sqlite3_step(statement.handle), result != SQLITE_DONE {
       if result == SQLITE_ROW { try each(statement) } else { try check(result) }
     }

@@ -63,7 +63,11 @@ package final class Session {
             if case DatabaseError.unavailable = error { throw error }
             if isAlone { throw error }
             try outer.run("ROLLBACK TO job")
-            if case DatabaseError.contended = error { contended.append(job) } else { replies.append { job.fail(error) } }
+            if case DatabaseError.contended = error {
+              contended.append(job)
+            } else {
+              replies.append { job.fail(error) }
+            }
           }
           if !isAlone { try outer.run("RELEASE job") }
         }

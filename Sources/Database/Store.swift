@@ -56,7 +56,9 @@ package final class Store: Sendable {
   }
 
   /// Why the database could not be used in the last few seconds, if so.
-  package var trouble: String? { outage.last.withLock { $0.flatMap { SystemClock().uptime - $0.at < 3 ? $0.reason : nil } } }
+  package var trouble: String? {
+    outage.last.withLock { $0.flatMap { SystemClock().uptime - $0.at < 3 ? $0.reason : nil } }
+  }
 
   /// How many transactions wait for the writer.
   package var waitingWrites: Int { writes.depth }

@@ -41,7 +41,10 @@ extension JSON: CustomStringConvertible {
     var text = text
     output.append(34)
     text.withUTF8 { bytes in
-      guard bytes.contains(where: { $0 < 32 || $0 == 34 || $0 == 92 }) else { return output += bytes }
+      guard bytes.contains(where: { $0 < 32 || $0 == 34 || $0 == 92 }) else {
+        output += bytes
+        return
+      }
       for byte in bytes {
         switch byte {
         case 34, 92: output += [92, byte]

@@ -56,7 +56,9 @@ package struct TableReader: Sendable {
   }
 
   private mutating func findLayout() throws(Problem) -> Layout {
-    guard let first = start.first(where: { !$0.isBlank }) else { throw .invalid("The file is empty.", code: "empty_file") }
+    guard let first = start.first(where: { !$0.isBlank }) else {
+      throw .invalid("The file is empty.", code: "empty_file")
+    }
     if first == UInt8(ascii: "{") { return .jsonLines(JSONLinesReader()) }
     let candidates = ",;\t|".utf8.flatMap { separator in
       var reader = CSVReader(separator: separator)

@@ -5,7 +5,10 @@ import Support
 /// A byte order mark or the pattern of zero bytes tells UTF-16. Otherwise valid UTF-8 is kept and every other byte is
 /// read as Windows-1252, so the first accent may come a million rows in.
 package struct TextDecoder: Sendable {
-  private enum Encoding { case eightBit, utf16(bigEndian: Bool) }
+  private enum Encoding {
+    case eightBit
+    case utf16(bigEndian: Bool)
+  }
 
   private var encoding: Encoding?
   private var held = Bytes()
@@ -40,7 +43,8 @@ package struct TextDecoder: Sendable {
       throw .invalid("This is \(kind), not text. Save or unpack it as plain text, such as CSV.", code: "not_text")
     }
     let marks: [(Bytes, Encoding)] = [
-      ([0xEF, 0xBB, 0xBF], .eightBit), ([0xFF, 0xFE], .utf16(bigEndian: false)), ([0xFE, 0xFF], .utf16(bigEndian: true)),
+      ([0xEF, 0xBB, 0xBF], .eightBit), ([0xFF, 0xFE], .utf16(bigEndian: false)),
+      ([0xFE, 0xFF], .utf16(bigEndian: true)),
     ]
     for (mark, encoding) in marks where held.starts(with: mark) {
       held.removeFirst(mark.count)

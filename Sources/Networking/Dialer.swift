@@ -9,7 +9,9 @@ package struct Destination: Sendable {
   package var proxy: Endpoint?
   package var resolver: Resolver
 
-  package init(_ endpoint: Endpoint, tls: TLSContext, proxy: Endpoint? = nil, resolver: @escaping Resolver = systemResolver) {
+  package init(
+    _ endpoint: Endpoint, tls: TLSContext, proxy: Endpoint? = nil, resolver: @escaping Resolver = systemResolver
+  ) {
     (self.endpoint, self.tls, self.proxy, self.resolver) = (endpoint, tls, proxy, resolver)
   }
 }
@@ -33,7 +35,8 @@ final class Dialer: TransportDelegate {
   private(set) var stage: String
 
   /// `completion` is never called before this returns.
-  init(_ destination: Destination, on loop: EventLoop, completion: @escaping (Result<Transport, NetworkError>) -> Void) {
+  init(_ destination: Destination, on loop: EventLoop, completion: @escaping (Result<Transport, NetworkError>) -> Void)
+  {
     (self.loop, self.destination, self.completion) = (loop, destination, completion)
     let hop = destination.proxy ?? destination.endpoint
     stage = "the look-up of \(hop.host)"
@@ -80,7 +83,9 @@ final class Dialer: TransportDelegate {
     let code = pendingError(on: socket)
     guard code == 0 else {
       Glibc.close(socket)
-      lastFailure = SystemError("Cannot connect to \(destination.proxy == nil ? "" : "the proxy ")\(address)", code: code).description
+      lastFailure =
+        SystemError("Cannot connect to \(destination.proxy == nil ? "" : "the proxy ")\(address)", code: code)
+        .description
       return tryNextAddress()
     }
     endAttempts()

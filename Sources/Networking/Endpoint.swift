@@ -44,7 +44,8 @@ package struct ProxyRule: Sendable, Equatable {
     let isDirect = exceptions.contains { entry in
       if let network = IPNetwork(entry) { return IPAddress(target.host).map(network.contains) ?? false }
       let domain = entry.lowercased().drop { $0 == "*" || $0 == "." }
-      return entry == "*" || target.host == domain || target.hostAndPort == domain || target.host.hasSuffix("." + domain)
+      return entry == "*" || target.host == domain || target.hostAndPort == domain
+        || target.host.hasSuffix("." + domain)
     }
     return isDirect ? nil : proxy
   }

@@ -1,4 +1,5 @@
 import CUV
+import Glibc
 import Support
 import Synchronization
 

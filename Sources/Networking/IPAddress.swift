@@ -22,10 +22,12 @@ package struct IPAddress: Hashable, Sendable, CustomStringConvertible {
 
   package var isV4: Bool { bits >> 32 == 0xFFFF }
   package var isLoopback: Bool { isV4 ? bits >> 24 & 0xFF == 127 : bits == 1 }
+  /// `0.0.0.0` or `::`, which stand for every address of the machine.
+  package var isUnspecified: Bool { octets.allSatisfy { $0 == 0 } }
   var octets: Bytes { Bytes(bits.bigEndianBytes.suffix(isV4 ? 4 : 16)) }
 
   /// What counts as one client for limits: an IPv4 address, or the /64 that an IPv6 subscriber is given.
-  package var subscriber: IPAddress { isV4 ? self : IPAddress(bits: bits >> 64 << 64) }
+  package var subscriber: IPAddress { isV4 ? self : IPAddress(bits: (bits >> 64) << 64) }
 
   package var description: String {
     var text = [CChar](repeating: 0, count: 46)

@@ -39,7 +39,9 @@ package final class LoopHandle {
     let events = Int32((read ? UV_READABLE.rawValue : 0) | (write ? UV_WRITABLE.rawValue : 0))
     guard events != watched, action != nil else { return }
     watched = events
-    uv_poll_start(pointer(), events) { poll, status, events in LoopHandle.fire(poll?.pointee.data, status < 0 ? -1 : events) }
+    uv_poll_start(pointer(), events) { poll, status, events in
+      LoopHandle.fire(poll?.pointee.data, status < 0 ? -1 : events)
+    }
   }
 }
 

@@ -30,7 +30,7 @@ package struct SocketAddress: Hashable, Sendable, CustomStringConvertible {
 
   /// Lends the address in the system's form.
   func withSystemForm(_ body: (UnsafePointer<sockaddr>?, socklen_t) -> Int32) -> Int32 {
-    func lend(_ address: some BitwiseCopyable) -> Int32 {
+    func lend(_ address: some Any) -> Int32 {
       withUnsafeBytes(of: address) { body($0.baseAddress?.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count)) }
     }
     if ip.isV4 {
@@ -51,7 +51,10 @@ package struct SocketAddress: Hashable, Sendable, CustomStringConvertible {
   ) -> (result: Int32, address: SocketAddress) {
     var (storage, size) = (sockaddr_storage(), socklen_t(MemoryLayout<sockaddr_storage>.size))
     return withUnsafeMutablePointer(to: &storage) { pointer in
-      (call(UnsafeMutableRawPointer(pointer).assumingMemoryBound(to: sockaddr.self), &size), SocketAddress(system: pointer))
+      (
+        call(UnsafeMutableRawPointer(pointer).assumingMemoryBound(to: sockaddr.self), &size),
+        SocketAddress(system: pointer)
+      )
     }
   }
 
@@ -71,7 +74,9 @@ package let systemResolver: Resolver = { host, port in
   var (hints, first) = (addrinfo(), UnsafeMutablePointer<addrinfo>?.none)
   hints.ai_socktype = Int32(SOCK_STREAM.rawValue)
   let result = getaddrinfo(host, String(port), &hints, &first)
-  guard result == 0, let first else { throw NetworkError("Cannot look up \(host): \(String(cString: gai_strerror(result)))") }
+  guard result == 0, let first else {
+    throw NetworkError("Cannot look up \(host): \(String(cString: gai_strerror(result)))")
+  }
   defer { freeaddrinfo(first) }
   return sequence(first: first) { $0.pointee.ai_next }.map { SocketAddress(system: $0.pointee.ai_addr) }
 }

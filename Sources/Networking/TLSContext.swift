@@ -1,5 +1,6 @@
 import COpenSSL
 import Crypto
+import Glibc
 import Support
 
 /// The settings from which TLS sessions are made. They never change; a reload makes a new context.
@@ -27,7 +28,8 @@ package final class TLSContext: @unchecked Sendable {
   package static func client(trusting authorities: [Certificate] = [], identity: Identity? = nil) throws -> TLSContext {
     let context = try TLSContext(method: TLS_client_method(), identity: identity, trusting: authorities)
     // The hashed folder is read one root at a time, as needed; the bundle costs 50 ms and a megabyte for each context.
-    let folder = String(cString: getenv(X509_get_default_cert_dir_env()).map { UnsafePointer($0) } ?? X509_get_default_cert_dir())
+    let folder = String(
+      cString: getenv(X509_get_default_cert_dir_env()).map { UnsafePointer($0) } ?? X509_get_default_cert_dir())
     if getenv(X509_get_default_cert_file_env()) == nil, hasHashedRoots(folder) {
       SSL_CTX_set_default_verify_dir(context.handle)
     } else {

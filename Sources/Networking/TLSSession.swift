@@ -1,5 +1,6 @@
 import COpenSSL
 import Crypto
+import Glibc
 import Support
 
 /// What one attempt to read or write a socket came to.
@@ -73,7 +74,8 @@ final class TLSSession {
     default:
       let (verdict, failure) = (SSL_get_verify_result(handle), CryptoError.library("TLS failed"))
       guard verdict != X509_V_OK else { return .failed(failure.description) }
-      return .failed("The peer's certificate is not trusted: \(String(cString: X509_verify_cert_error_string(verdict)))")
+      return .failed(
+        "The peer's certificate is not trusted: \(String(cString: X509_verify_cert_error_string(verdict)))")
     }
   }
 }

@@ -136,7 +136,9 @@ final class Transport {
         if !isFinishing { delegate?.received(UnsafeRawBufferPointer(rebasing: buffer[..<count])) }
         guard tls?.hasBuffered == true else { return }
       case .needsRead: return
-      case .needsWrite: return tlsNeedsWrite = true
+      case .needsWrite:
+        tlsNeedsWrite = true
+        return
       case .ended:
         hasEnded = true
         if !isFinishing { delegate?.peerFinished() } else if unsent == 0 { close() }

@@ -80,5 +80,7 @@ package final class File: Sendable {
     return bytes
   }
 
+  package static func isWritable(_ path: String) -> Bool { access(path, W_OK) == 0 }
+
   package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
 }

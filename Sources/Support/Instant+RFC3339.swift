@@ -55,7 +55,8 @@ extension Instant: CustomStringConvertible {
   private var dateAndTime: String {
     var (time, parts) = (time_t(seconds), tm())
     gmtime_r(&time, &parts)
-    let date = "\((parts.tm_year + 1900).padded(to: 4))-\((parts.tm_mon + 1).padded(to: 2))-\(parts.tm_mday.padded(to: 2))"
+    let date =
+      "\((parts.tm_year + 1900).padded(to: 4))-\((parts.tm_mon + 1).padded(to: 2))-\(parts.tm_mday.padded(to: 2))"
     return "\(date)T\(parts.tm_hour.padded(to: 2)):\(parts.tm_min.padded(to: 2)):\(parts.tm_sec.padded(to: 2))"
   }
 }

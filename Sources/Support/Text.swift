@@ -16,6 +16,8 @@ extension StringProtocol {
 
   package var bytes: Bytes { Bytes(utf8) }
 
+  package var nonEmpty: Self? { isEmpty ? nil : self }
+
   /// The text on both sides of the first `separator`, or nil if there is none.
   package func cut(at separator: Unicode.Scalar) -> (before: String, after: String)? {
     guard let index = unicodeScalars.firstIndex(of: separator) else { return nil }

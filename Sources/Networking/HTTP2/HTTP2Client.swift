@@ -61,7 +61,8 @@ package final class HTTP2Client: HTTP2Session {
     dialer = Dialer(destination, on: loop) { [self] result in
       dialer = nil
       switch result {
-      case .success(let transport): start(over: transport, asServer: false, settings: [(NGHTTP2_SETTINGS_ENABLE_PUSH, 0)])
+      case .success(let transport):
+        start(over: transport, asServer: false, settings: [(NGHTTP2_SETTINGS_ENABLE_PUSH, 0)])
       case .failure(let error): closed(reason: error.description)
       }
     }
@@ -182,7 +183,8 @@ package final class HTTP2Client: HTTP2Session {
       peerLimit = min(Self.streamCeiling, Int(announced))
       if state == .connecting { (state, allowedAt) = (.open, now) }
     } else if head.type == NGHTTP2_GOAWAY.rawValue {
-      let debug = UnsafeBufferPointer(start: frame.pointee.goaway.opaque_data, count: frame.pointee.goaway.opaque_data_len)
+      let debug = UnsafeBufferPointer(
+        start: frame.pointee.goaway.opaque_data, count: frame.pointee.goaway.opaque_data_len)
       farewell = farewell ?? Bytes(debug.prefix(Self.answerLimit))
       state = .draining
     }
@@ -190,12 +192,16 @@ package final class HTTP2Client: HTTP2Session {
 
   override func streamClosed(_ stream: Int32, code: UInt32) {
     guard let slot = slot(of: stream) else { return }
-    if streams[slot].isOwed { report(slot, code == NGHTTP2_REFUSED_STREAM.rawValue ? .refused : .lost(reason: "StreamReset")) }
+    if streams[slot].isOwed {
+      report(slot, code == NGHTTP2_REFUSED_STREAM.rawValue ? .refused : .lost(reason: "StreamReset"))
+    }
     streams[slot].body = []
     vacant.append(slot)
   }
 
-  override func fill(_ buffer: UnsafeMutableRawBufferPointer, on stream: Int32, tag: UnsafeMutableRawPointer?) -> (Int, isLast: Bool) {
+  override func fill(_ buffer: UnsafeMutableRawBufferPointer, on stream: Int32, tag: UnsafeMutableRawPointer?) -> (
+    Int, isLast: Bool
+  ) {
     let slot = Int(bitPattern: tag) - 1
     let (body, offset) = (streams[slot].body, streams[slot].bodySent)
     let count = min(buffer.count, body.count - offset)

@@ -90,7 +90,9 @@ package class HTTP2Session: TransportDelegate {
   func data(_ bytes: UnsafeBufferPointer<UInt8>, on stream: Int32) {}
   func frame(_ frame: UnsafePointer<nghttp2_frame>) {}
   func streamClosed(_ stream: Int32, code: UInt32) {}
-  func fill(_ buffer: UnsafeMutableRawBufferPointer, on stream: Int32, tag: UnsafeMutableRawPointer?) -> (Int, isLast: Bool) {
+  func fill(_ buffer: UnsafeMutableRawBufferPointer, on stream: Int32, tag: UnsafeMutableRawPointer?) -> (
+    Int, isLast: Bool
+  ) {
     (0, true)
   }
   /// Neither side has anything more to say.

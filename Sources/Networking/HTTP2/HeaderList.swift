@@ -1,4 +1,5 @@
 import CNghttp2
+import Glibc
 import Support
 
 /// Headers in the form nghttp2 takes them. One list is refilled for every request, so that sending allocates nothing.
@@ -38,13 +39,18 @@ package final class HeaderList {
 
   @inline(__always)
   private func append(_ name: UnsafeMutablePointer<UInt8>?, _ size: Int, _ value: Bytes, flags: UInt8) {
-    guard storage.count < storage.fields.count else { return storage.hasOverflowed = true }
-    storage.fields[storage.count] = nghttp2_nv(name: name, value: keep(value), namelen: size, valuelen: value.count, flags: flags)
+    guard storage.count < storage.fields.count else {
+      storage.hasOverflowed = true
+      return
+    }
+    storage.fields[storage.count] = nghttp2_nv(
+      name: name, value: keep(value), namelen: size, valuelen: value.count, flags: flags)
     storage.count += 1
   }
 
   @inline(__always) private func keep(_ bytes: Bytes) -> UnsafeMutablePointer<UInt8>? {
-    guard storage.used + bytes.count <= storage.arena.count, let start = storage.arena.baseAddress?.advanced(by: storage.used)
+    guard storage.used + bytes.count <= storage.arena.count,
+      let start = storage.arena.baseAddress?.advanced(by: storage.used)
     else {
       storage.hasOverflowed = true
       return nil

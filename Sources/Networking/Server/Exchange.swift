@@ -18,9 +18,10 @@ package struct Headers: Sendable, Equatable, ExpressibleByDictionaryLiteral {
   package mutating func add(_ name: String, _ value: String) { entries.append(Entry(name: name, value: value)) }
 
   /// Without the characters by which a value could start a header of its own.
-  var sanitized: [Entry] {
+  package var sanitized: [Entry] {
     entries.map { entry in
-      entry.value.utf8.contains { $0 < 32 } ? Entry(name: entry.name, value: entry.value.utf8.filter { $0 >= 32 }.text) : entry
+      entry.value.utf8.contains { $0 < 32 }
+        ? Entry(name: entry.name, value: entry.value.utf8.filter { $0 >= 32 }.text) : entry
     }
   }
 }

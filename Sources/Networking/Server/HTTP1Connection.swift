@@ -34,7 +34,8 @@ final class HTTP1Connection: ServerConnection, TransportDelegate {
     defer { isParsing = false }
     do {
       // A client that does not read its answers gets no further ones.
-      while current.map({ !$0.hasWholeRequest }) ?? (keepsAlive && transport.unsent == 0), let event = try parser.next() {
+      while current.map({ !$0.hasWholeRequest }) ?? (keepsAlive && transport.unsent == 0), let event = try parser.next()
+      {
         switch event {
         case .head(let head, let keepsAlive, let isLegacy):
           (self.keepsAlive, self.isLegacy, headStartedAt) = (keepsAlive, isLegacy, nil)
@@ -46,7 +47,9 @@ final class HTTP1Connection: ServerConnection, TransportDelegate {
         }
       }
     } catch { return refuse(error) }
-    if current == nil, parser.buffered > 0, transport.unsent == 0 { headStartedAt = headStartedAt ?? transport.loop.clock.uptime }
+    if current == nil, parser.buffered > 0, transport.unsent == 0 {
+      headStartedAt = headStartedAt ?? transport.loop.clock.uptime
+    }
     if isPeerDone, current?.hasWholeRequest != true, transport.unsent == 0 { return close() }
     if keepsAlive || current != nil { transport.isReading = parser.buffered + (current?.unused ?? 0) < Self.inputLimit }
   }
@@ -78,7 +81,9 @@ final class HTTP1Connection: ServerConnection, TransportDelegate {
   }
 
   func sendBody(for exchange: Exchange, _ bytes: Bytes, isLast: Bool) {
-    if !bytes.isEmpty { transport.write(isChunked ? "\(String(bytes.count, radix: 16))\r\n".bytes + bytes + [13, 10] : bytes) }
+    if !bytes.isEmpty {
+      transport.write(isChunked ? "\(String(bytes.count, radix: 16))\r\n".bytes + bytes + [13, 10] : bytes)
+    }
     waitingSince = transport.loop.clock.uptime
     guard isLast else { return transport.unsent > 0 ? transport.flush() : exchange.becameWritable() }
     if isChunked { transport.write("0\r\n\r\n".bytes) }

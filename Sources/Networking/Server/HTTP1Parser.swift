@@ -8,7 +8,15 @@ struct HTTP1Parser {
     case end
   }
 
-  private enum State { case head, body(left: Int), chunkSize, chunk(left: Int), chunkEnd, trailers(size: Int), done }
+  private enum State {
+    case head
+    case body(left: Int)
+    case chunkSize
+    case chunk(left: Int)
+    case chunkEnd
+    case trailers(size: Int)
+    case done
+  }
 
   private let headerLimit: Int
   private var state = State.head
@@ -81,7 +89,9 @@ struct HTTP1Parser {
       throw Self.malformed(first == 0x16 ? "This port speaks plain HTTP, not TLS" : "This is not an HTTP request")
     }
     let window = start + max(1, searched)..<max(start + max(1, searched), min(buffer.count, start + headerLimit))
-    let isComplete = window.contains { buffer[$0] == 10 && (buffer[$0 - 1] != 13 || ($0 - 2 > start && buffer[$0 - 2] == 10)) }
+    let isComplete = window.contains {
+      buffer[$0] == 10 && (buffer[$0 - 1] != 13 || ($0 - 2 > start && buffer[$0 - 2] == 10))
+    }
     guard isComplete else {
       guard buffered < headerLimit else { throw Self.oversized(headerLimit) }
       searched = buffered
@@ -121,7 +131,9 @@ struct HTTP1Parser {
       return .chunkSize
     }
     guard let text = lengths.first else { return .done }
-    guard text.utf8.allSatisfy(\.isDigit), let length = Int(text) else { throw malformed("Content-Length is not a number") }
+    guard text.utf8.allSatisfy(\.isDigit), let length = Int(text) else {
+      throw malformed("Content-Length is not a number")
+    }
     return length == 0 ? .done : .body(left: length)
   }
 

@@ -34,7 +34,8 @@ package final class HTTP2ServerConnection: HTTP2Session, ServerConnection {
     start(
       over: transport, asServer: true,
       settings: [
-        (NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, limits.streams), (NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE, limits.headerBytes),
+        (NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, limits.streams),
+        (NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE, limits.headerBytes),
       ])
     nghttp2_session_set_local_window_size(handle, 0, 0, Int32(clamping: limits.connectionWindow))
   }
@@ -95,7 +96,9 @@ package final class HTTP2ServerConnection: HTTP2Session, ServerConnection {
     exchange?.detach()
   }
 
-  override func fill(_ buffer: UnsafeMutableRawBufferPointer, on id: Int32, tag: UnsafeMutableRawPointer?) -> (Int, isLast: Bool) {
+  override func fill(_ buffer: UnsafeMutableRawBufferPointer, on id: Int32, tag: UnsafeMutableRawPointer?) -> (
+    Int, isLast: Bool
+  ) {
     guard let stream = streams[id] else { return (0, true) }
     let piece = stream.output[stream.sent...].prefix(buffer.count)
     piece.withUnsafeBytes(buffer.copyMemory)

@@ -99,7 +99,10 @@ package final class HTTPServer {
     }
     let newcomer = Newcomer(transport, onClose: site.onClose) { [self] isHTTP2 in
       newcomers[number] = nil
-      guard isHTTP2 else { return connections[number] = HTTP1Connection(transport, site: site) }
+      guard isHTTP2 else {
+        connections[number] = HTTP1Connection(transport, site: site)
+        return
+      }
       let connection = HTTP2ServerConnection(transport, site: site)
       connections[number] = connection
       onHTTP2?(connection)
@@ -110,7 +113,9 @@ package final class HTTPServer {
 
   private func tick() {
     let now = loop.clock.uptime
-    for newcomer in newcomers.values where now - newcomer.arrivedAt > limits.headerSeconds { newcomer.transport.close() }
+    for newcomer in newcomers.values where now - newcomer.arrivedAt > limits.headerSeconds {
+      newcomer.transport.close()
+    }
     for connection in connections.values { connection.tick(at: now) }
     if connectionCount < limits.connections { watch?.want(read: true, write: false) }
   }

@@ -38,7 +38,9 @@ extension Problem {
 }
 
 extension Exchange {
-  package func respond(_ problem: Problem) { respond(problem.status, headers: problem.headers, body: problem.document.bytes) }
+  package func respond(_ problem: Problem) {
+    respond(problem.status, headers: problem.headers, body: problem.document.bytes)
+  }
 }
 
 /// Undoes percent-encoding. Nil for a broken escape, a zero byte or bytes that are not UTF-8.
@@ -56,5 +58,6 @@ package func percentDecoded(_ text: some StringProtocol, plusIsSpace: Bool = fal
 }
 
 package func percentEncoded(_ text: String) -> String {
-  text.utf8.flatMap { $0.isLetter || $0.isDigit || "-._~".utf8.contains($0) ? [$0] : "%\([$0].hex.uppercased())".bytes }.text
+  text.utf8.flatMap { $0.isLetter || $0.isDigit || "-._~".utf8.contains($0) ? [$0] : "%\([$0].hex.uppercased())".bytes }
+    .text
 }

@@ -1,0 +1,69 @@
+import Alerts
+import Networking
+import People
+import Support
+
+/// Whose credential came with a request.
+package enum Caller: Sendable {
+  case anonymous
+  case key(APIKey)
+  case device(Device)
+
+  package var device: Device? { if case .device(let device) = self { device } else { nil } }
+  package var grant: Grant? { if case .key(let key) = self { key.grant } else { nil } }
+
+  package func has(_ role: Role) -> Bool { grant?.allows(role) ?? false }
+}
+
+/// Who may call a route. Every route states it, and it is checked before the handler runs.
+package enum Access: Equatable, Sendable {
+  /// A credential that comes along must still be a valid one.
+  case anyone
+  /// Anyone, with any credential ignored and no rate limit: for health checks.
+  case probe
+  /// The handler sees an unknown credential as none. An app may hold a secret that has since been replaced.
+  case newcomer
+  case role(Role)
+  /// A program on the same machine, or an admin.
+  case localOrAdmin
+  case anyDevice
+  /// The device that `{id}` names.
+  case thatDevice(orAdmin: Bool)
+
+  package func check(_ call: Call) throws(Problem) {
+    let caller = call.caller
+    let (isAllowed, needed): (Bool, String) =
+      switch self {
+      case .anyone, .probe, .newcomer: (true, "")
+      case .role(let role): (caller.has(role), "the role \(role)")
+      case .localOrAdmin: (call.isLocal || caller.has(.admin), "the role admin")
+      case .anyDevice: (caller.device != nil, "a device's secret")
+      case .thatDevice(let orAdmin):
+        (
+          caller.device.map { $0.id == (try? call.id(.device)) } ?? (orAdmin && caller.has(.admin)),
+          "that device's secret\(orAdmin ? " or the role admin" : "")"
+        )
+      }
+    guard !isAllowed else { return }
+    guard case .anonymous = caller else { throw .forbidden("This needs \(needed).") }
+    throw Problem(status: 401, code: "unauthenticated", "This needs \(needed). Send `Authorization: Bearer …`.")
+  }
+}
+
+package struct Route: Sendable {
+  package let method: String
+  package let path: String
+  package let access: Access
+  /// Whether it can send an alert. The handler then takes the rate limit itself, once it knows the priority.
+  package let isPublishing: Bool
+  package let handler: @Sendable (Call) async throws -> Response
+
+  package init(
+    _ method: String, _ path: String, _ access: Access, isPublishing: Bool = false,
+    handler: @escaping @Sendable (Call) async throws -> Response
+  ) {
+    (self.method, self.path, self.access, self.isPublishing, self.handler) = (
+      method, path, access, isPublishing, handler
+    )
+  }
+}

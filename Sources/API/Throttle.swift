@@ -1,0 +1,65 @@
+import Networking
+import Support
+import Synchronization
+
+/// Rate limits, by the generic cell rate algorithm: one time per client, and nothing for a client that is idle.
+package final class Throttle: Sendable {
+  /// At most `count` at once, and `count` more in every `seconds`.
+  package struct Rate: Sendable {
+    package var count: Int
+    package var seconds: Double
+
+    package init(_ count: Int, per seconds: Double) { (self.count, self.seconds) = (count, seconds) }
+  }
+
+  package enum Kind: Sendable { case address, credential, device, registration }
+
+  package struct Settings: Sendable {
+    package var exempt: [IPNetwork] = []
+    package var rates: [Kind: Rate] = [
+      .address: Rate(600, per: 60), .credential: Rate(6000, per: 60), .device: Rate(600, per: 60),
+      .registration: Rate(120, per: 3600),
+    ]
+
+    package init() {}
+  }
+
+  private struct Client: Hashable {
+    let kind: Kind
+    let name: String
+  }
+
+  private static let clientLimit = 100_000
+
+  private let settings: Settings
+  private let clock: any Clock
+  /// When each client's allowance is whole again.
+  private let restedAt = Mutex<[Client: Double]>([:])
+
+  package init(_ settings: Settings, clock: any Clock) { (self.settings, self.clock) = (settings, clock) }
+
+  /// Without a `name`, the address is the client.
+  package func take(_ kind: Kind, for name: String? = nil, from address: IPAddress) throws(Problem) {
+    guard let rate = settings.rates[kind], !settings.exempt.contains(where: { $0.contains(address) }) else { return }
+    let (client, now) = (Client(kind: kind, name: name ?? address.subscriber.description), clock.uptime)
+    let wait = restedAt.withLock { times in
+      if times.count >= Self.clientLimit { times = Self.busiest(of: times, at: now) }
+      let next = max(times[client] ?? now, now) + rate.seconds / Double(rate.count)
+      let wait = next - now - rate.seconds - 1e-6
+      if wait <= 0 { times[client] = next }
+      return wait
+    }
+    guard wait > 0 else { return }
+    let seconds = Int(wait.rounded(.up))
+    throw Problem(
+      status: 429, code: "rate_limited",
+      "The limit is \(rate.count.grouped) in \(Int(rate.seconds).grouped) s for each \(name == nil ? "address" : "credential"). Wait \(seconds) s.",
+      retryAfter: seconds)
+  }
+
+  /// Forgetting a client only gives it back its allowance, so those who have used least go first.
+  private static func busiest(of times: [Client: Double], at now: Double) -> [Client: Double] {
+    let threshold = max(now, times.values.sorted()[times.count / 2])
+    return times.filter { $0.value > threshold }
+  }
+}

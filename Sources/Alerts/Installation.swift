@@ -1,0 +1,96 @@
+import Database
+import Formats
+import Support
+
+package enum Platform: String, CaseIterable, Sendable, JSONRepresentable, SQLBindable {
+  case apns, fcm, webpush, tracker
+}
+
+package enum Environment: String, CaseIterable, Sendable, JSONRepresentable, SQLBindable {
+  case production, sandbox
+}
+
+/// One app's way to one provider's environment. Every device belongs to exactly one.
+package struct Channel: Hashable, Sendable, CustomStringConvertible {
+  package var id: Int64 = 0
+  package let app: String
+  package let platform: Platform
+  package let environment: Environment
+  /// Whether devices that name no environment go here.
+  package let isDefault: Bool
+
+  package init(app: String, platform: Platform, environment: Environment = .production, isDefault: Bool = true) {
+    (self.app, self.platform, self.environment, self.isDefault) = (app, platform, environment, isDefault)
+  }
+
+  package var description: String { "\(app)/\(platform)/\(environment)" }
+}
+
+/// What every transaction needs to know of this installation, and what never changes while it runs.
+package struct Installation: Sendable {
+  package let ids: PublicIDs
+  /// The configured channels, the first app's first.
+  package let channels: [Channel]
+  /// Called after a commit that leaves something to send or to stop.
+  package var queueChanged: @Sendable () -> Void = {}
+  /// Called after a commit that leaves an audience to list or batches to settle.
+  package var choresAdded: @Sendable () -> Void = {}
+
+  /// Gives each channel its lasting id, and makes the key for public ids on first use.
+  package init(channels wanted: [Channel], in transaction: Transaction) throws {
+    try transaction.run("INSERT INTO settings VALUES ('id_key', \(Bytes.random(16))) ON CONFLICT DO NOTHING")
+    let key = try transaction.first("SELECT value FROM settings WHERE name = 'id_key'") { $0.bytes(0) }
+    ids = try PublicIDs(key: key ?? [])
+    channels = try wanted.map { channel in
+      let values: SQL = "(\(channel.app), \(channel.platform), \(channel.environment))"
+      try transaction.run("INSERT INTO channels (app, platform, environment) VALUES \(values) ON CONFLICT DO NOTHING")
+      var channel = channel
+      channel.id = try transaction.number("SELECT id FROM channels WHERE (app, platform, environment) = \(values)") ?? 0
+      return channel
+    }
+  }
+
+  package var apps: [String] { channels.reduce(into: []) { if $0.last != $1.app { $0.append($1.app) } } }
+
+  package func app(named field: Field) throws(Problem) -> String {
+    let name = try field.string(limit: 100)
+    guard channels.contains(where: { $0.app == name }) else {
+      throw field.refusal("names \(name.quoted), which is not an app here: \(apps.joined(separator: ", ")).")
+    }
+    return name
+  }
+
+  /// The channel that the `app` and `environment` of `fields` choose.
+  package func channel(for platform: Platform, in fields: Field) throws(Problem) -> Channel {
+    let app: String
+    if let only = channels.first?.app, only == channels.last?.app, fields["app"] == nil {
+      app = only
+    } else {
+      app = try self.app(named: fields.required("app"))
+    }
+    let environment = platform == .apns ? try fields["environment"]?.choice(Environment.self) : nil
+    let match = channels.first { channel in
+      channel.app == app && channel.platform == platform
+        && (environment == nil ? channel.isDefault : environment == channel.environment)
+    }
+    guard let match else {
+      throw .invalid("`platform` is \(platform), and the app \(app.quoted) is not set up for it.", code: "no_provider")
+    }
+    return match
+  }
+
+  /// The channel and those that differ from it only in environment. A token is one device across them.
+  func siblings(of channel: Channel) -> [Int64] {
+    channels.filter { $0.app == channel.app && $0.platform == channel.platform }.map(\.id)
+  }
+
+  /// Apps that have active devices and are not in the configuration. No alert targets those devices.
+  package func abandonedApps(in transaction: Transaction) throws -> [String] {
+    try transaction.all(
+      """
+      SELECT DISTINCT app FROM channels WHERE id NOT IN \(list: channels.map(\.id))
+      AND EXISTS (SELECT 1 FROM devices WHERE channel_id = channels.id AND state = 0)
+      """
+    ) { $0.text(0) }
+  }
+}

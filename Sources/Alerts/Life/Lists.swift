@@ -1,0 +1,74 @@
+import Database
+import Formats
+import Support
+
+/// Alerts as publishers, devices and the public see them.
+extension Books {
+  /// For publishers.
+  package func view(of alert: Alert) -> JSON {
+    let revision = alert.revision
+    var counts = revision.counts.json
+    counts["acknowledged"] = alert.acknowledged.json
+    let facts: JSON = [
+      "id": ids.text(.alert, alert.id), "revision": revision.number, "priority": revision.priority,
+      "author": alert.author,
+      "state": alert.state(at: now), "live": alert.isLive(at: now), "public": alert.isPublic,
+      "created_at": alert.createdAt,
+      "send_at": alert.startsAt, "expires_at": revision.expiresAt, "counts": counts,
+      "audience": revision.audience.view(ids), "repeat": alert.repetition?.json { $0.view(ids) },
+      "repeats": alert.repeats,
+    ]
+    return .object((facts.members ?? []) + (revision.content.json.members ?? []))
+  }
+
+  /// For a reader of `language`. It says nothing of who else was told.
+  package func notice(of alert: Alert, in language: String?) -> JSON {
+    let (revision, content) = (alert.revision, alert.revision.content)
+    let text = content.text(for: language)
+    return [
+      "id": ids.text(.alert, alert.id), "revision": revision.number, "priority": revision.priority,
+      "kind": content.kind,
+      "title": text.title, "body": text.body, "author": alert.author, "data": content.data, "drill": content.isDrill,
+      "live": alert.isLive(at: now), "cancelled": alert.isCancelled, "sent_at": alert.startsAt,
+      "updated_at": revision.startsAt, "expires_at": revision.expiresAt,
+    ]
+  }
+
+  /// Newest first.
+  package func alerts(before: Int64, limit: Int) throws -> [Alert] {
+    try db.all("\(Alert.selection) WHERE a.id < \(before) ORDER BY a.id DESC LIMIT \(limit)", Alert.init)
+  }
+
+  /// Public alerts: the live ones by priority and then newest first, and then those that have ended.
+  package func feed(limit: Int = 10) throws -> [Alert] {
+    let shown: SQL = "\(Alert.selection) WHERE a.is_public = 1 AND a.starts_at <= \(now)"
+    let isLive: SQL = "a.is_cancelled = 0 AND a.expires_at > \(now)"
+    let newest: SQL = "a.starts_at DESC, a.id DESC"
+    let live = try db.all("\(shown) AND \(isLive) ORDER BY a.priority DESC, \(newest) LIMIT \(limit)", Alert.init)
+    return try live + db.all("\(shown) AND NOT (\(isLive)) ORDER BY \(newest) LIMIT \(limit - live.count)", Alert.init)
+  }
+
+  /// The alerts that targeted a device, newest first. A page can be short, and `next` is nil only at the end.
+  package func history(of device: Device, before: Int64, limit: Int) throws -> (alerts: [Alert], next: Int64?) {
+    let reach = limit + 1000
+    let own = try db.numbers(
+      """
+      SELECT DISTINCT alert_id FROM batch_members WHERE device_id = \(device.id) AND alert_id < \(before)
+      ORDER BY alert_id DESC LIMIT \(reach)
+      """)
+    let wide = try db.numbers(
+      "SELECT id FROM alerts WHERE is_wide = 1 AND id < \(before) ORDER BY id DESC LIMIT \(reach)")
+    let candidates = Set(own + wide).sorted(by: >).prefix(reach)
+    var found: [Alert] = []
+    for id in candidates {
+      guard let revision = try latestRevision(of: id, targeting: device.id) else { continue }
+      let alert = try alert(id)
+      guard alert.isPublic || revision > device.privateFrom, !alert.revision.content.apple.isBackground else {
+        continue
+      }
+      guard found.count < limit else { return (found, found.last?.id) }
+      found.append(alert)
+    }
+    return (found, candidates.count == reach ? candidates.last : nil)
+  }
+}

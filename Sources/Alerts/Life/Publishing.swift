@@ -1,0 +1,141 @@
+import Database
+import Formats
+import Support
+
+/// Accepts, changes and ends alerts. Each call is part of its caller's transaction.
+extension Books {
+  @discardableResult package func publish(_ draft: Draft, by actor: Actor) throws -> Alert {
+    try actor.checkMayUse(draft.priority)
+    let start = max(draft.sendAt ?? now, now)
+    let expiry = (draft.sendAt ?? now) + (draft.lifetime ?? draft.priority.usualLifetime)
+    var alert = Alert(
+      revision: Revision(
+        priority: draft.priority, startsAt: start, expiresAt: expiry, content: draft.content, audience: draft.audience),
+      author: draft.author ?? actor.name, createdAt: now, startsAt: start, isPublic: draft.isPublic,
+      publicChoice: draft.publicChoice, repetition: draft.repetition)
+    alert.revision.alert = try db.insert(
+      """
+      INSERT INTO alerts (author, revision, priority, created_at, starts_at, expires_at, is_public, public_choice, repetition)
+      VALUES (\(alert.author), 1, \(draft.priority), \(now), \(start), \(expiry), \(alert.isPublic), \(draft.publicChoice),
+        \(draft.repetition?.json(audience: \.stored).description))
+      """)
+    try open(&alert.revision)
+    if let repetition = draft.repetition {
+      try setTimer(.repetition, for: alert.id, at: start + Double(repetition.interval))
+    }
+    try audit("alert.send", of: alert, by: actor)
+    return alert
+  }
+
+  @discardableResult package func update(_ id: Int64, with change: Amendment, by actor: Actor) throws -> Alert {
+    var alert = try lockedAlert(id)
+    try actor.checkMayUse(max(alert.revision.priority, change.priority ?? .background))
+    guard !alert.isCancelled else {
+      throw Problem.conflict("The alert is cancelled. Publish a new one.", code: "alert_cancelled")
+    }
+    guard change.lifetime != nil || now < alert.revision.expiresAt else {
+      throw Problem.conflict("The alert has expired. Give a `ttl` to bring it back.", code: "alert_expired")
+    }
+    try supersede(&alert, scope: change.notifies ? .all : .newcomers) { revision in
+      revision.content = try change.applied(to: revision.content)
+      revision.priority = change.priority ?? revision.priority
+      revision.audience = change.audience ?? revision.audience
+      if let lifetime = change.lifetime { revision.expiresAt = revision.startsAt + lifetime }
+    }
+    try audit("alert.update", of: alert, by: actor)
+    return alert
+  }
+
+  /// Stops what is unsent and the repeats. An `allClear` then goes to all whom the alert may have reached.
+  @discardableResult package func cancel(_ id: Int64, allClear: Amendment?, by actor: Actor) throws -> Alert {
+    var alert = try lockedAlert(id)
+    try actor.checkMayUse(max(alert.revision.priority, min(allClear?.priority ?? .background, .urgent)))
+    // Cancelling twice must not stop an all-clear that is on its way.
+    guard allClear != nil || !alert.isCancelled else { return alert }
+    alert.isCancelled = true
+    try clearTimer(.repetition, for: id)
+    if let allClear {
+      try supersede(&alert, scope: .reached) { revision in
+        var content = Content(Text(body: ""), kind: "all_clear")
+        (content.data, content.isDrill) = (revision.content.data, revision.content.isDrill)
+        (content.apple.collapseID, content.apple.threadID) = (
+          revision.content.apple.collapseID, revision.content.apple.threadID
+        )
+        revision.content = try allClear.applied(to: content)
+        revision.priority = min(allClear.priority ?? revision.priority, .urgent)
+        (revision.startsAt, revision.escalation) = (now, nil)
+        revision.expiresAt = now + (allClear.lifetime ?? revision.priority.usualLifetime)
+      }
+    } else {
+      try revoke(alert.revision)
+      try save(&alert)
+    }
+    try audit(allClear == nil ? "alert.cancel" : "alert.all_clear", of: alert, by: actor)
+    return try self.alert(id)
+  }
+
+  /// Replaces the newest revision with a changed copy, and cancels its pending pushes.
+  func supersede(_ alert: inout Alert, scope: Revision.Scope, _ change: (inout Revision) throws -> Void) throws {
+    let old = alert.revision
+    guard old.number < 1000 || scope == .reached else {
+      throw Problem.conflict("The alert has 1,000 revisions. Publish a new one.", code: "too_many_revisions")
+    }
+    alert.revision = Revision(
+      alert: old.alert, number: old.number + 1, priority: old.priority, scope: scope,
+      startsAt: max(now, alert.startsAt),
+      expiresAt: old.expiresAt, content: old.content, audience: old.audience, escalation: old.escalation)
+    try change(&alert.revision)
+    try revoke(old)
+    try save(&alert)
+    try open(&alert.revision)
+  }
+
+  private func save(_ alert: inout Alert) throws {
+    let revision = alert.revision
+    // An alert that is cancelled before its time never shows, and one that is cancelled later shows as before.
+    alert.isPublic =
+      alert.isCancelled
+      ? alert.isPublic && alert.startsAt <= now
+      : alert.publicChoice ?? (revision.audience.isOpen && !revision.content.apple.isBackground)
+    try db.run(
+      """
+      UPDATE alerts SET revision = \(revision.number), priority = \(revision.priority), expires_at = \(revision.expiresAt),
+        is_public = \(alert.isPublic), is_cancelled = \(alert.isCancelled), repeats = \(alert.repeats) WHERE id = \(alert.id)
+      """)
+  }
+
+  /// Stores a revision and lists the start of its audience, so that a small alert needs no second commit.
+  private func open(_ revision: inout Revision) throws {
+    revision.id = try db.insert(
+      """
+      INSERT INTO revisions (alert_id, number, priority, scope, starts_at, expires_at, planned_through, nonce, content,
+        audience, escalation)
+      VALUES (\(revision.alert), \(revision.number), \(revision.priority), \(revision.scope), \(revision.startsAt),
+        \(revision.expiresAt), 0, \(revision.nonce), \(revision.content.json.description),
+        \(revision.audience.stored.description), \(revision.escalation?.stored.description))
+      """)
+    try plan(&revision)
+  }
+
+  private func revoke(_ revision: Revision) throws {
+    try db.run("UPDATE revisions SET planned_through = NULL WHERE id = \(revision.id)")
+    let revoked = try db.run(
+      "UPDATE queue SET expires_at = \(Instant.revoked) WHERE revision_id = \(revision.id) AND expires_at > \(now)")
+    guard revoked > 0 else { return }
+    try settleEnded()
+    db.afterCommit(installation.queueChanged)
+    db.afterCommit(installation.choresAdded)
+  }
+
+  private func audit(_ action: String, of alert: Alert, by actor: Actor) throws {
+    let (revision, text) = (alert.revision, alert.revision.content.main)
+    var audience = revision.audience.stored
+    audience["devices"] = revision.audience.devices?.count.json
+    let detail: JSON = [
+      "revision": revision.number, "priority": revision.priority, "title": text.title,
+      "body": String(text.body.unicodeScalars.prefix(500)), "drill": revision.content.isDrill,
+      "audience": revision.audience == .everyone ? revision.audience.view(ids) : audience,
+    ]
+    try audit(action, subject: ids.text(.alert, alert.id), detail: detail.compacted, by: actor)
+  }
+}

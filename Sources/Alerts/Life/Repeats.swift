@@ -1,0 +1,52 @@
+import Database
+import Support
+
+extension TimerKind {
+  package static let repetition = TimerKind("repeat")
+}
+
+/// Acknowledgements, and the repeats that they end.
+extension Books {
+  package func acknowledge(_ id: Int64, from device: Int64) throws {
+    guard try latestRevision(of: id, targeting: device) != nil else { throw Problem.notFound("alert for this device") }
+    let alert = try lockedAlert(id)
+    guard try db.run("INSERT INTO acknowledgements VALUES (\(id), \(device), \(now)) ON CONFLICT DO NOTHING") == 1
+    else {
+      return
+    }
+    try db.run("UPDATE alerts SET acknowledged = acknowledged + 1 WHERE id = \(id)")
+    if alert.repetition?.until == .anyone { try clearTimer(.repetition, for: id) }
+  }
+
+  /// The handler of `TimerKind.repetition`.
+  package func repeatAlert(_ id: Int64) throws {
+    var alert = try lockedAlert(id)
+    guard let rule = alert.repetition, alert.isLive(at: now), alert.repeats < rule.limit,
+      rule.until == .each || alert.acknowledged == 0
+    else { return }
+    let last = alert.revision
+    // A repeat starts again from the first device, so a long fan-out must reach the last one before it.
+    let untried: SQL = "SELECT 1 FROM queue WHERE revision_id = \(last.id) AND is_small = 0 AND generation = 0"
+    guard last.plannedThrough == nil, try !db.exists(untried) else {
+      return try setTimer(.repetition, for: id, at: now + 1)
+    }
+    if alert.acknowledged > 0, try haveAllAcknowledged(last) { return }
+    let escalation = alert.repeats >= rule.escalateAfter ? rule.escalation : nil
+    alert.repeats += 1
+    try supersede(&alert, scope: .unacknowledged) { $0.escalation = escalation }
+    if alert.repeats < rule.limit { try setTimer(.repetition, for: id, at: now + Double(rule.interval)) }
+  }
+
+  private func haveAllAcknowledged(_ revision: Revision) throws -> Bool {
+    var after = Int64(0)
+    while after < .max {
+      let through = try horizon(of: revision.id, after: after, batches: 1)
+      let devices = try entries(of: revision.id, in: after + 1...through).map(\.device)
+      let answered = try db.number(
+        "SELECT COUNT(*) FROM acknowledgements WHERE alert_id = \(revision.alert) AND device_id \(in: devices)")
+      guard answered == Int64(devices.count) else { return false }
+      after = through
+    }
+    return revision.scope != .newcomers
+  }
+}

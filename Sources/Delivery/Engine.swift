@@ -1,0 +1,116 @@
+import Alerts
+import Database
+import Formats
+import Networking
+import Providers
+import Support
+import Synchronization
+
+/// Delivery as it runs in a server: the dispatcher on a loop of its own, and the chores on the store's writer.
+package final class Engine: Sendable {
+  package typealias CarrierMaker = @Sendable (Channel, EventLoop) -> (any Carrier)?
+
+  /// Its transactions prompt the engine when they commit.
+  package let keeper: Bookkeeper
+  private let log: Log
+  private let parts: LoopBound<(dispatcher: Dispatcher, carriers: [(Channel, any Carrier)])>
+  private let tasks = Mutex<[Task<Void, Never>]>([])
+  private let lastBacklog = Mutex<[Backlog]>([])
+
+  package init(
+    store: Store, installation plain: Installation, chores: Chores, retention: Retention, clock: any Clock, log: Log,
+    makeCarrier: @escaping CarrierMaker
+  ) async throws {
+    if store.location.dialect == .sqlite { try await store.write { try Books($0, plain).endAllLeases() } }
+    let (prompts, prompt) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
+    var installation = plain
+    installation.choresAdded = { prompt.yield() }
+    let loop = try EventLoop(name: "delivery", clock: clock)
+    let parts = try await loop.make { [installation] in
+      let carriers = installation.channels.compactMap { channel in makeCarrier(channel, loop).map { (channel, $0) } }
+      let dispatcher = Dispatcher(
+        carriers: carriers, ledger: Self.ledger(store, installation, on: loop), clock: clock, random: SeededRandom(),
+        log: log)
+      loop.every(Dispatcher.tickInterval, dispatcher.tick)
+      return (dispatcher: dispatcher, carriers: carriers)
+    }
+    let wakeIsQueued = Flag()
+    installation.queueChanged = {
+      guard !wakeIsQueued.value.exchange(true, ordering: .acquiringAndReleasing) else { return }
+      parts.execute {
+        wakeIsQueued.value.store(false, ordering: .releasing)
+        $0.dispatcher.wake()
+      }
+    }
+    let keeper = Bookkeeper(store, installation)
+    (self.keeper, self.log, self.parts) = (keeper, log, parts)
+    let started = [
+      Task { for await _ in prompts { await work(through: chores) } }, repeating(every: 0.2) { prompt.yield() },
+      repeating(every: 1) { [self] in
+        let backlog = try await keeper.read { try $0.backlog() }
+        lastBacklog.withLock { $0 = backlog }
+      },
+      repeating(every: 10) {
+        try await keeper.write(.bulk) { try $0.mendQueueTimes() }
+        while !Task.isCancelled, try await keeper.write(.bulk, retention.prune) {}
+      },
+    ]
+    tasks.withLock { $0 = started }
+  }
+
+  private final class Flag: Sendable {
+    let value = Atomic(false)
+  }
+
+  private static func ledger(_ store: Store, _ installation: Installation, on loop: EventLoop) -> Dispatcher.Ledger {
+    { request, reply in
+      let reply = LoopBound(reply, on: loop)
+      store.write(.urgent) {
+        try Books($0, installation).exchange(request)
+      } then: { result in
+        reply.execute { $0(result) }
+      }
+    }
+  }
+
+  private func work(through chores: Chores) async {
+    var next: Urgency? = .urgent
+    while let urgency = next, !Task.isCancelled {
+      do { next = try await keeper.write(urgency, chores.step) } catch {
+        if case DatabaseError.unavailable = error {} else { log.error("A chore failed", ["reason": "\(error)"]) }
+        next = nil
+        try? await Task.sleep(for: .milliseconds(500))
+      }
+    }
+  }
+
+  private func repeating(every seconds: Double, _ job: @escaping @Sendable () async throws -> Void) -> Task<Void, Never>
+  {
+    Task {
+      repeat {
+        do { try await job() } catch DatabaseError.unavailable {} catch {
+          log.error("A chore failed", ["reason": "\(error)"])
+        }
+      } while (try? await Task.sleep(for: .seconds(seconds))) != nil
+    }
+  }
+
+  /// What waited in the queue a second ago at most.
+  package var backlog: [Backlog] { lastBacklog.withLock { $0 } }
+
+  package func status() async throws -> [ChannelStatus] { try await parts.run { $0.dispatcher.status } }
+
+  /// Lets `change` at each carrier, on the loop.
+  package func reconfigure(_ change: @escaping @Sendable (Channel, any Carrier) -> Void) async throws {
+    try await parts.run { for (channel, carrier) in $0.carriers { change(channel, carrier) } }
+  }
+
+  /// Waits up to `grace` seconds for the answers that are owed, and records them.
+  package func stop(grace: Double) async {
+    let running = tasks.withLock { exchange(&$0, with: []) }
+    for task in running { task.cancel() }
+    await parts.wait { parts, done in parts.dispatcher.drain(grace: grace, then: done) }
+    for task in running { await task.value }
+    await parts.loop.stop()
+  }
+}

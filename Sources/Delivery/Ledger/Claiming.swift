@@ -1,0 +1,88 @@
+import Alerts
+import Database
+import Support
+
+extension Books {
+  private struct Waiting {
+    let lease: Lease
+    let revision: Int64
+    let priority: Int, pending: Int
+    /// Whether a node held it and vanished.
+    let wasHeld: Bool
+  }
+
+  /// Leases the next batches of a channel: the highest priority first, and within it by turn.
+  func claim(_ demand: Demand, for request: LedgerRequest) throws -> [Claim] {
+    guard let lowest = demand.room.firstIndex(where: { $0 > 0 }) else { return [] }
+    let limit = demand.isSmall ? 200 : 12 + (demand.room.max() ?? 0) / 500
+    let waiting = try db.all(
+      """
+      SELECT batch_id, generation, revision_id, priority, pending, owner FROM queue
+      WHERE channel_id = \(demand.channel) AND is_small = \(demand.isSmall) AND priority >= \(lowest)
+        AND ready_at <= \(now) AND expires_at + 0 > \(now)
+      ORDER BY priority DESC, turn, batch_id LIMIT \(limit) {skip locked}
+      """
+    ) { row in
+      Waiting(
+        lease: Lease(batch: row.int64(0), generation: row.int64(1)), revision: row.int64(2),
+        priority: row.int(3).clamped(to: 0...5), pending: row.int(4), wasHeld: !row.isNull(5))
+    }
+    var (claims, taken) = ([Claim](), 0)
+    for item in waiting where taken < demand.room[item.priority] && !request.held.contains(item.lease) {
+      let known = claims.last.flatMap { $0.revision.id == item.revision ? $0.revision : nil }
+      guard let revision = try known ?? revision(item.revision), let (devices, sheet) = try batch(item.lease.batch)
+      else { continue }
+      var claim = Claim(
+        lease: Lease(batch: item.lease.batch, generation: item.lease.generation + 1), channel: demand.channel,
+        isSmall: demand.isSmall, revision: revision, alertID: ids.text(.alert, revision.alert), claimedAt: now,
+        devices: devices, sheet: sheet)
+      if item.wasHeld {
+        claim.sheet.doubtPending()
+        try store(claim.sheet, of: item.lease.batch)
+      }
+      try loadTokens(into: &claim)
+      claims.append(claim)
+      taken += item.pending
+    }
+    guard !claims.isEmpty else { return [] }
+    try db.run(
+      """
+      UPDATE queue SET owner = \(request.node), generation = generation + 1, ready_at = \(now + Lease.length)
+      WHERE batch_id \(in: claims.map(\.lease.batch))
+      """)
+    return claims
+  }
+
+  /// Tokens are read now and not at planning, so a device that has changed its token since gets the push.
+  private func loadTokens(into claim: inout Claim) throws {
+    let (devices, sheet) = (claim.devices, claim.sheet)
+    let wanted = devices.indices.compactMap { sheet.outcome(at: $0) == .pending ? devices[$0] : nil }
+    let (low, high) = (wanted.first ?? 0, wanted.last ?? 0)
+    let match: SQL = high - low < wanted.count * 4 ? "BETWEEN \(low) AND \(high)" : "\(in: wanted)"
+    var (tokens, offsets) = (Bytes(), [Int32(0)])
+    var (languages, languageOf) = (claim.languages, [UInt16](repeating: 0, count: devices.count))
+    tokens.reserveCapacity(wanted.count * 32)
+    offsets.reserveCapacity(devices.count + 1)
+    let varies = !claim.revision.content.translations.isEmpty || claim.revision.content.isDrill
+    try db.each(
+      "SELECT id, token, language FROM devices WHERE id \(match) AND state = 0 AND channel_id = \(claim.channel) ORDER BY id"
+    ) { row in
+      let id = row.int64(0)
+      while offsets.count <= devices.count, devices[offsets.count - 1] < id { offsets.append(Int32(tokens.count)) }
+      let index = offsets.count - 1
+      guard index < devices.count, devices[index] == id else { return }
+      row.append(1, to: &tokens)
+      offsets.append(Int32(tokens.count))
+      guard varies, let language = row.optional(2, row.text) else { return }
+      if !languages.contains(language) { languages.append(language) }
+      languageOf[index] = UInt16(languages.firstIndex(of: language) ?? 0)
+    }
+    offsets += repeatElement(Int32(tokens.count), count: devices.count + 1 - offsets.count)
+    for index in devices.indices where offsets[index] == offsets[index + 1] && sheet.outcome(at: index) == .pending {
+      claim.sheet.note("DeviceInactive", at: index)
+      claim.sheet.set(.failed, at: index)
+    }
+    (claim.tokens, claim.offsets, claim.languages, claim.languageOf) = (tokens, offsets, languages, languageOf)
+    if claim.revision.priority.isRoutine { claim.yielding = try underEmergency(among: wanted) }
+  }
+}

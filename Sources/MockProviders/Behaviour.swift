@@ -1,0 +1,55 @@
+import Formats
+import Support
+
+/// How a mock misbehaves. By default it does not.
+package struct Behaviour: Sendable {
+  package static let names = [
+    "delay", "streams", "goaway_every", "answer", "answer_rate", "ignore_rate", "reset_rate", "silent", "tokens",
+  ]
+
+  /// Seconds before each answer.
+  package var delay = 0.0
+  /// The stream limit once a connection has shown a valid credential.
+  package var streams = 1000
+  package var goawayEvery: Int?
+  /// One of Apple's reasons, given to `answerRate` of the pushes.
+  package var answer: String?
+  package var answerRate = 1.0, ignoreRate = 0.0, resetRate = 0.0
+  /// Connections stay open, and nothing is read or answered.
+  package var isSilent = false
+  /// The reason to give each of these tokens.
+  package var tokens: [String: String] = [:]
+
+  package init() {}
+
+  package init(_ fields: Field) throws(Problem) {
+    try fields.only(Self.names)
+    delay = try fields["delay"]?.double(0...600) ?? delay
+    streams = try fields["streams"]?.int(0...100_000) ?? streams
+    goawayEvery = try fields["goaway_every"]?.int(1...1_000_000_000)
+    answer = try fields["answer"].read(Self.reason)
+    answerRate = try fields["answer_rate"]?.double(0...1) ?? answerRate
+    ignoreRate = try fields["ignore_rate"]?.double(0...1) ?? ignoreRate
+    resetRate = try fields["reset_rate"]?.double(0...1) ?? resetRate
+    isSilent = try fields["silent"]?.bool() ?? false
+    for (token, field) in try fields["tokens"]?.entries(limit: 10_000) ?? [] {
+      tokens[token.lowercased()] = try Self.reason(field)
+    }
+  }
+
+  private static func reason(_ field: Field) throws(Problem) -> String {
+    guard let reason = field.json.string, AppleRules.statuses[reason] != nil else {
+      throw field.refusal(
+        "must be one of Apple's reasons: \(AppleRules.statuses.keys.sorted().joined(separator: ", ")).")
+    }
+    return reason
+  }
+}
+
+/// What a mock does with one push.
+package enum Reaction: Sendable, Equatable {
+  case accept
+  /// With one of Apple's reasons. A 410 carries `since`, or else the present time.
+  case refuse(String, since: Instant? = nil)
+  case ignore, reset
+}

@@ -1,0 +1,41 @@
+import Alerts
+import Formats
+import Support
+
+extension Revision {
+  /// The `tocsin` object that every provider's payload carries.
+  func stamp(alertID: String) -> JSON {
+    let stamp: JSON = [
+      "id": alertID, "revision": number, "priority": priority, "kind": content.kind, "expires_at": expiresAt,
+      "drill": content.isDrill ? true : nil,
+    ]
+    return stamp.compacted
+  }
+}
+
+extension Text {
+  /// Encodes as much of the text as fits into `limit` bytes, cut between graphemes. The body gives way first, but
+  /// never to less than a line or so while there is a title to shorten.
+  func fitted(into limit: Int, encode: (Text) -> Bytes) -> Bytes {
+    let whole = encode(self)
+    guard whole.count > limit else { return whole }
+    var text = self
+    if let title {
+      let opening = Self.longestStart(of: body) { $0.json.bytes.count <= 160 }
+      text.title = Self.longestStart(of: title) { encode(Text(title: $0, body: opening)).count <= limit }
+    }
+    text.body = Self.longestStart(of: body) { encode(Text(title: text.title, body: $0)).count <= limit }
+    return encode(text)
+  }
+
+  private static func longestStart(of text: String, that fits: (String) -> Bool) -> String {
+    if fits(text) { return text }
+    let graphemes = Array(text)
+    var (kept, tooMany) = (0, graphemes.count)
+    while tooMany - kept > 1 {
+      let middle = (kept + tooMany) / 2
+      if fits(String(graphemes[..<middle]) + "…") { kept = middle } else { tooMany = middle }
+    }
+    return String(graphemes[..<kept]) + "…"
+  }
+}

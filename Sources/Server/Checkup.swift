@@ -1,0 +1,102 @@
+import Alerts
+import Database
+import Formats
+import Networking
+import Providers
+import Support
+
+/// Tries everything that a configuration names, without changing anything or pushing to anyone.
+package struct Checkup {
+  package enum Finding: Sendable, Equatable {
+    case good(String)
+    case warning(String)
+    case fault(String)
+  }
+
+  package private(set) var findings: [Finding] = []
+
+  package init(_ configuration: Configuration) async {
+    findings = configuration.warnings.map(Finding.warning) + [Self.database(configuration.database)]
+    do {
+      let secrets = try Secrets(configuration)
+      findings +=
+        [.good("The keys and certificates load.")] + secrets.warnings(at: SystemClock().now).map(Finding.warning)
+      for channel in configuration.channels {
+        guard let settings = secrets.apns[channel.description] else { continue }
+        let route = "\(channel) at \(settings.destination.endpoint)"
+        guard let trouble = try await Self.probe(settings) else {
+          findings.append(.good("\(route) takes the credential."))
+          continue
+        }
+        findings.append(channel.isDefault ? .fault("\(route): \(trouble)") : .warning("\(route): \(trouble)"))
+      }
+    } catch { findings.append(.fault("\(error)")) }
+  }
+
+  private static func database(_ location: DatabaseLocation) -> Finding {
+    if case .sqlite(let path) = location, !File.exists(path) {
+      let folder = path.lastIndex(of: "/").map { String(path[...$0]) } ?? "."
+      return File.isWritable(folder)
+        ? .good("The database \(path) will be made at the first start.")
+        : .fault("The database's folder \(folder) is missing or read-only.")
+    }
+    do {
+      let applied = try Session(location, writing: false).transaction(writing: false) {
+        try $0.appliedMigrations(knowing: Gateway.migrations)
+      }
+      return .good("The database opens, with \(applied.count) of \(Gateway.migrations.count) migrations applied.")
+    } catch { return .fault("\(error)") }
+  }
+
+  /// Pushes to a token of zeros. A provider that objects to the token has taken the credential and the topic.
+  private static func probe(_ settings: APNsSettings) async throws -> String? {
+    let loop = try EventLoop(name: "check")
+    let trouble: String? = await withCheckedContinuation { done in
+      loop.execute {
+        _ = Probe(APNsCarrier(settings, name: "check", on: loop, log: .silent), on: loop, then: done.resume)
+      }
+    }
+    await loop.stop()
+    return trouble
+  }
+}
+
+private final class Probe: CarrierDelegate {
+  private let carrier: any Carrier
+  private let parcel: any Parcel
+  private var then: ((sending String?) -> Void)?
+  private var isSent = false
+
+  init(_ carrier: any Carrier, on loop: EventLoop, then: @escaping (sending String?) -> Void) {
+    let revision = Revision(.normal, Content(Text(body: "A check of the credential")), expiresAt: loop.clock.now + 60)
+    (self.carrier, self.then, parcel) = (carrier, then, carrier.parcel(for: revision, alertID: "check", language: nil))
+    carrier.delegate = self
+    carrier.wake()
+    loop.after(20) { self.finish("No answer came in 20 s.") }
+    loop.every(0.05) { self.advance() }
+  }
+
+  private func advance() {
+    carrier.tick()
+    if let trouble = carrier.condition.trouble { return finish(trouble) }
+    guard !isSent, carrier.freeStreams > 0 else { return }
+    isSent = parcel.send(to: ArraySlice(repeating: 0, count: 32), device: 0, yields: true, ticket: 0)
+    carrier.flush()
+  }
+
+  func carrierChanged() {}
+
+  func push(_ ticket: UInt64, ended verdict: Verdict) {
+    switch verdict {
+    case .accepted, .gone, .unknownToken: finish(nil)
+    case .refused: isSent = false
+    case .retry(let reason, _), .badMessage(let reason), .failed(let reason): finish("The provider answers \(reason).")
+    }
+  }
+
+  private func finish(_ trouble: String?) {
+    guard let then = exchange(&then, with: nil) else { return }
+    carrier.close()
+    then(trouble)
+  }
+}

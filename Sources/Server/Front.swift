@@ -1,0 +1,100 @@
+import API
+import Alerts
+import Crypto
+import Database
+import Formats
+import Networking
+import People
+import Support
+
+/// What every request goes through: routing, the credential, the rate limit, the route's rule, and errors as problems.
+struct Front: Sendable {
+  private let node: Node
+  private let throttle: Throttle
+  private var router = Router<Route>()
+
+  init(_ node: Node, routes: [Route]) {
+    (self.node, throttle) = (node, Throttle(node.configuration.rates, clock: node.clock))
+    for route in routes { router.add(route.method, route.path, route) }
+  }
+
+  @Sendable func respond(to request: Request) async -> Response {
+    let start = node.clock.uptime
+    var (response, name) = (Response(), "unmatched")
+    switch router.match(request.method, request.path) {
+    case .nothing:
+      response = Response(Problem(status: 404, code: "no_such_route", "There is no such route. See /openapi.json."))
+    case .wrongMethod(let allowed):
+      let list = allowed.joined(separator: ", ")
+      response = Response(Problem(status: 405, code: "wrong_method", "This route takes \(list)."))
+      response.headers.add("allow", list)
+    case .found(let route, let parameters):
+      name = "\(route.method) \(route.path)"
+      do { response = try await handle(request, on: route, parameters: parameters) } catch {
+        response = Response(problem(for: error, on: name))
+      }
+    }
+    if response.headers["cache-control"] == nil { response.headers.add("cache-control", "no-store") }
+    response.headers.add("x-content-type-options", "nosniff")
+    let seconds = node.clock.uptime - start
+    node.requests.add(route: name, status: response.status, seconds: seconds)
+    // The route's pattern and not the target, whose query can hold a secret or a position.
+    node.log.debug("Request", ["route": name, "status": response.status, "ms": Int(seconds * 1000)])
+    return response
+  }
+
+  private func handle(_ request: Request, on route: Route, parameters: [String: String]) async throws -> Response {
+    var call = Call(
+      request, parameters: parameters, keeper: node.keeper, throttle: throttle, address: address(of: request),
+      now: node.clock.now, bodyLimit: node.configuration.bodyBytes)
+    guard route.access != .probe else { return try await route.handler(call) }
+    if let header = request.headers["authorization"] {
+      if let caller = try await identify(header, urgency: route.isPublishing ? .urgent : .normal) {
+        call.caller = caller
+      } else if route.access != .newcomer {
+        try call.takeTurn()
+        throw Problem(
+          status: 401, code: "unauthenticated",
+          "The credential is unknown or was revoked. Send `Authorization: Bearer …`.")
+      }
+    }
+    if !route.isPublishing || !call.caller.has(.publisher) { try call.takeTurn() }
+    try route.access.check(call)
+    return try await route.handler(call)
+  }
+
+  private func identify(_ header: String, urgency: Urgency) async throws -> Caller? {
+    guard let (scheme, rest) = header.cut(at: " "), scheme.lowercased() == "bearer" else { return nil }
+    let secret = rest.trimmed
+    if secretsMatch(secret.bytes, node.secrets.withLock { $0.adminKey }.bytes) { return .key(.first) }
+    return try await node.keeper.read(urgency) { books in
+      try secret.hasPrefix(APIKey.prefix)
+        ? books.key(withSecret: secret).map(Caller.key) : books.device(withSecret: secret).map(Caller.device)
+    }
+  }
+
+  /// The last address in `X-Forwarded-For` that is no trusted proxy's. Whatever stands before it, the client wrote.
+  private func address(of request: Request) -> IPAddress {
+    var (address, hops) = (request.peer, request.headers.all("x-forwarded-for").flatMap { $0.split(separator: ",") })
+    while node.configuration.trustedProxies.contains(where: { $0.contains(address) }),
+      let text = hops.popLast()?.trimmed,
+      let hop = IPAddress(text) ?? SocketAddress(text)?.ip
+    {
+      address = hop
+    }
+    return address
+  }
+
+  private func problem(for error: any Error, on route: String) -> Problem {
+    switch error {
+    case let problem as Problem: return problem
+    case DatabaseError.unavailable(let reason), DatabaseError.contended(let reason):
+      node.log.warning("The store is unavailable", ["route": route, "reason": reason])
+      return Problem(
+        status: 503, code: "store_unavailable", "The store is down or full. Try again shortly.", retryAfter: 2)
+    default:
+      node.log.error("A request failed", ["route": route, "reason": "\(error)"])
+      return Problem(status: 500, code: "internal_error", "Something went wrong. The server's log says what.")
+    }
+  }
+}

@@ -1,0 +1,110 @@
+import API
+import Alerts
+import Database
+import Delivery
+import Formats
+import Networking
+import People
+import Providers
+import Support
+import Synchronization
+
+package let version = "0.1.0"
+
+/// One running server: the store, delivery and the API, wired together.
+package final class Gateway: Sendable {
+  package static let migrations: [Migration] = [.alerts, .keys]
+
+  package let address: SocketAddress
+  private let node: Node
+  private let server: LoopBound<HTTPServer>
+
+  /// Returns once it serves.
+  package init(_ configuration: Configuration, clock: any Clock = SystemClock(), log: Log) async throws {
+    let secrets = try Secrets(configuration)
+    for warning in configuration.warnings + secrets.warnings(at: clock.now) { log.warning(warning) }
+    let store = try await Store(
+      configuration.database, migrations: Self.migrations, clock: clock is SystemClock ? nil : clock)
+    var cleanUp: [() async -> Void] = [store.close]
+    do {
+      let installation = try await store.write { try Installation(channels: configuration.channels, in: $0) }
+      let engine = try await Engine(
+        store: store, installation: installation, chores: Chores(), retention: configuration.retention, clock: clock,
+        log: log
+      ) { channel, loop in
+        secrets.apns[channel.description].map { APNsCarrier($0, name: channel.description, on: loop, log: log) }
+      }
+      cleanUp.append { await engine.stop(grace: configuration.drainSeconds) }
+      node = Node(configuration, secrets: secrets, engine: engine, clock: clock, log: log)
+      let front = Front(node, routes: try node.routes())
+      let loop = try EventLoop(name: "api")
+      cleanUp.append(loop.stop)
+      server = try await loop.make {
+        try HTTPServer(
+          listeningOn: configuration.listen, tls: secrets.tls, limits: configuration.limits, on: loop,
+          handler: loop.responder(front.respond))
+      }
+      address = try await server.run { $0.address }
+    } catch {
+      for step in cleanUp.reversed() { await step() }
+      throw error
+    }
+    log.info("Serving", ["version": version, "address": address.description, "tls": secrets.tls != nil])
+    for app in (try? await node.keeper.read { try $0.installation.abandonedApps(in: $0.db) }) ?? [] {
+      log.warning("An app has devices and is not in the configuration. No alert reaches them.", ["app": app])
+    }
+  }
+
+  package var routes: [Route] { (try? node.routes()) ?? [] }
+
+  /// Takes the keys, certificates and provider settings of `configuration`. If one is wrong, nothing changes.
+  package func reload(_ configuration: Configuration) async throws {
+    let secrets = try Secrets(configuration)
+    guard configuration.channels == node.configuration.channels, (secrets.tls == nil) == (node.configuration.tls == nil)
+    else {
+      throw Problem.invalid("Adding or removing an app or `tls`, or changing an `environment`, needs a restart.")
+    }
+    node.secrets.withLock { $0 = secrets }
+    try await server.run { $0.tls = secrets.tls }
+    try await node.engine.reconfigure { channel, carrier in
+      if let settings = secrets.apns[channel.description] { (carrier as? APNsCarrier)?.reconfigure(settings) }
+    }
+    node.log.info("Reloaded keys and certificates")
+  }
+
+  /// Finishes the requests and the pushes at hand, records them, and closes.
+  package func stop() async {
+    node.isDraining.store(true, ordering: .relaxed)
+    node.log.info("Draining")
+    let grace = node.configuration.drainSeconds
+    async let delivery: Void = node.engine.stop(grace: grace)
+    await server.wait { $0.stop(grace: grace, then: $1) }
+    await delivery
+    await server.loop.stop()
+    await node.keeper.store.close()
+    node.log.info("Stopped")
+  }
+}
+
+/// What the routes of one server share.
+final class Node: Sendable {
+  let configuration: Configuration
+  let secrets: Mutex<Secrets>
+  let engine: Engine
+  let clock: any Clock
+  let log: Log
+  let startedAt: Instant
+  let requests = RequestCounts()
+  let isDraining = Atomic(false)
+
+  init(_ configuration: Configuration, secrets: Secrets, engine: Engine, clock: any Clock, log: Log) {
+    (self.configuration, self.engine, self.clock, self.log, startedAt) = (configuration, engine, clock, log, clock.now)
+    self.secrets = Mutex(secrets)
+  }
+
+  var keeper: Bookkeeper { engine.keeper }
+
+  func routes() throws -> [Route] {
+    try operationRoutes() + keyRoutes + deviceRoutes + transferRoutes + publishingRoutes + readingRoutes
+  }
+}

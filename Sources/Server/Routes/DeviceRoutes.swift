@@ -1,0 +1,74 @@
+import API
+import Alerts
+import Formats
+import Networking
+import Support
+
+extension Node {
+  var deviceRoutes: [Route] {
+    [
+      Route("POST", "/v1/devices", .newcomer, handler: register),
+      Route("GET", "/v1/devices/{id}", .thatDevice(orAdmin: true)) { call in
+        Response(json: try await call.keeper.read { try $0.view(of: $0.device(for: call)) })
+      },
+      Route("PATCH", "/v1/devices/{id}", .thatDevice(orAdmin: true)) { call in
+        let body = try await call.body().only(["token", "environment", "language", "topics"])
+        guard body["token"] == nil || call.caller.device != nil else {
+          throw Problem.forbidden("Only the device's own secret can change its `token`.")
+        }
+        let view = try await call.keeper.write { books in
+          try books.change(call.id(.device), by: body)
+          return try books.view(of: books.device(for: call))
+        }
+        return Response(json: view)
+      },
+      Route("DELETE", "/v1/devices/{id}", .thatDevice(orAdmin: true)) { call in
+        try await call.keeper.write { books in
+          try books.removeDevice(call.id(.device))
+          if call.caller.device == nil {
+            try books.audit("device.delete", subject: call.parameters["id"], by: call.actor)
+          }
+        }
+        return .noContent
+      },
+      Route("GET", "/v1/devices/{id}/alerts", .thatDevice(orAdmin: false)) { call in
+        let page = try call.page()
+        let list = try await call.keeper.read { books in
+          let device = try books.device(for: call)
+          let (alerts, next) = try books.history(of: device, before: page.before, limit: page.limit)
+          return page.answer(alerts.map { books.notice(of: $0, in: device.language) }, next: next)
+        }
+        return Response(json: list)
+      },
+    ]
+  }
+
+  @Sendable private func register(_ call: Call) async throws -> Response {
+    let wanted = try await Registration(call.body().only(Registration.fields), in: call.installation)
+    let isVouchedFor = call.caller.has(.admin)
+    // A device that renews its own registration, as apps do at each launch, is no stranger.
+    let isRenewal =
+      call.caller.device.map { $0.token != nil && $0.token == wanted.token && $0.app == wanted.channel.app } ?? false
+    if !isVouchedFor, !isRenewal {
+      guard configuration.isRegistrationOpen else {
+        throw Problem.forbidden(
+          "Open registration is off. Devices are registered with an admin's key.", code: "registration_closed")
+      }
+      try call.throttle.take(.registration, from: call.address)
+    }
+    let limit = isVouchedFor ? nil : configuration.maxOpenDevices
+    let done = try await call.keeper.write {
+      try $0.register(wanted, holder: call.caller.device?.id, strangerLimit: limit)
+    }
+    let secret = done.secret ?? call.request.headers["authorization"]?.cut(at: " ")?.after.trimmed
+    return Response(done.isNew ? 201 : 200, json: ["id": call.ids.text(.device, done.id), "secret": secret])
+  }
+}
+
+extension Books {
+  /// The device that the path names.
+  func device(for call: Call) throws -> Device {
+    guard let device = try device(call.id(.device)) else { throw Problem.notFound("device") }
+    return device
+  }
+}

@@ -1,0 +1,97 @@
+import API
+import Alerts
+import Formats
+import Networking
+import Support
+
+extension Node {
+  /// Transactions waiting for the writer, beyond which alerts below priority 4 are turned away.
+  private static let writerLimit = 2000
+
+  var publishingRoutes: [Route] {
+    [
+      Route("POST", "/v1/alerts", .role(.publisher), isPublishing: true, handler: publish),
+      Route("POST", "/v1/alerts/{id}/updates", .role(.publisher), isPublishing: true) { call in
+        try await Self.amend(call) { body in
+          let change = try Amendment(update: body, in: call.installation)
+          return { try $0.update(call.id(.alert), with: change, by: call.actor) }
+        }
+      },
+      Route("POST", "/v1/alerts/{id}/cancel", .role(.publisher), isPublishing: true) { call in
+        try await Self.amend(call) { body in
+          let allClear = try Amendment(allClear: body)
+          return { try $0.cancel(call.id(.alert), allClear: allClear, by: call.actor) }
+        }
+      },
+      Route("POST", "/v1/alerts/{id}/ack", .anyDevice) { call in
+        try await call.body(mayBeEmpty: true).only([])
+        try await call.keeper.write { try $0.acknowledge(call.id(.alert), from: call.caller.device?.id ?? 0) }
+        return .noContent
+      },
+    ]
+  }
+
+  @Sendable private func publish(_ call: Call) async throws -> Response {
+    let (body, draft, isDryRun): (Field, Draft, Bool)
+    do {
+      isDryRun = try call.query("dry_run")["dry_run"]?.bool() ?? false
+      body = try await call.body()
+      draft = try Draft(body, in: call.installation, now: call.now)
+      try call.actor.checkMayUse(draft.priority)
+    } catch {
+      try call.takeTurn()
+      throw error
+    }
+    try call.takeTurn(isUrgent: draft.priority.isUrgent && !isDryRun)
+    guard !isDryRun else {
+      let count = try await call.keeper.read(.bulk) { try $0.reach(of: draft.audience) }
+      return Response(json: ["recipients": count, "unlocated": 0, "public": draft.isPublic])
+    }
+    let key = try call.idempotencyKey(for: body)
+    if !draft.priority.isUrgent, isOverloaded(for: draft.audience) {
+      // Whoever repeats a request that was accepted must hear so, whatever the load.
+      if key != nil,
+        let known = try await call.keeper.read(
+          .normal, { books in try books.replay(key, by: call.actor).map(books.view) })
+      {
+        return Response(202, json: known)
+      }
+      throw Problem(
+        status: 429, code: "overloaded", "Too much is waiting to be sent. Only priorities 4 and 5 are taken now.",
+        retryAfter: 5)
+    }
+    return try await Self.commit(call, key: key, isUrgent: draft.priority.isUrgent) {
+      try $0.publish(draft, by: call.actor)
+    }
+  }
+
+  /// An app whose provider is down fills only its own share of the queue.
+  private func isOverloaded(for audience: Audience) -> Bool {
+    let backlog = engine.backlog
+    guard keeper.store.waitingWrites <= Self.writerLimit else { return true }
+    guard backlog.reduce(0, { $0 + $1.batches }) >= configuration.backlog else { return false }
+    return (audience.apps ?? keeper.installation.apps).allSatisfy { app in
+      let channels = keeper.installation.channels.filter { $0.app == app }.map(\.id)
+      return backlog.filter { channels.contains($0.channel) }.reduce(0) { $0 + $1.batches } >= configuration.backlog
+    }
+  }
+
+  /// A correction is urgent whatever it corrects, and is never turned away for load.
+  private static func amend(_ call: Call, _ read: (Field) throws -> @Sendable (Books) throws -> Alert) async throws
+    -> Response
+  {
+    try call.takeTurn(isUrgent: true)
+    _ = try call.query()
+    let body = try await call.body(mayBeEmpty: true)
+    return try await commit(call, key: call.idempotencyKey(for: body), isUrgent: true, read(body))
+  }
+
+  private static func commit(
+    _ call: Call, key: IdempotencyKey?, isUrgent: Bool, _ work: @escaping @Sendable (Books) throws -> Alert
+  ) async throws -> Response {
+    let view = try await call.keeper.write(isUrgent ? .urgent : .normal) { books in
+      books.view(of: try books.once(key, by: call.actor) { try work(books) })
+    }
+    return Response(202, json: view)
+  }
+}

@@ -1,0 +1,94 @@
+import Formats
+import Networking
+import Support
+
+let sendCommand = Command(
+  name: "send", operands: "[BODY]", summary: "Publish an alert and follow it to its final counts",
+  options: [
+    Option("priority", "0-5", "How urgent it is. Default: 3"), Option("title", "TEXT", "The title"),
+    Option("everyone", nil, "Send to every device"), Option("topic", "NAME", "Send to a topic. May be repeated"),
+    Option("device", "ID", "Send to a device. May be repeated"),
+    Option("app", "NAME", "Send to an app's devices. May be repeated"),
+    Option("ttl", "SECONDS", "How long it is worth sending"), Option("at", "TIME", "Send later, at an RFC 3339 time"),
+    Option("drill", nil, "Mark it as a drill"),
+    Option("json", "FILE", "The alert as the API takes it. Options override it"),
+    Option("idempotency-key", "KEY", "Makes it safe to run the command again"),
+    Option("dry-run", nil, "Only count the recipients"), Option("no-wait", nil, "Print the id and return"),
+  ] + Client.options
+) { arguments in
+  let (alert, client) = try (draft(from: arguments), Client(arguments))
+  guard try !arguments.has("dry-run") else {
+    let answer = try await client.call("POST", "/v1/alerts?dry_run=true", body: alert)
+    return say("It would go to \((answer["recipients"]?.int ?? 0).grouped) devices. Nothing was sent.")
+  }
+  var fetch = client.request("POST", "/v1/alerts")
+  fetch.body = alert.bytes
+  fetch.headers.add("content-type", "application/json")
+  if let key = arguments.text("idempotency-key") { fetch.headers.add("idempotency-key", key) }
+  let accepted = try await client.send(fetch)
+  let id = accepted["id"]?.string ?? ""
+  if try arguments.has("no-wait") { return say(id) }
+  guard accepted["state"]?.string != "scheduled" else {
+    return say("Alert \(id) is scheduled for \(accepted["send_at"]?.string ?? "").")
+  }
+  say("Alert \(id) is stored. It is sent whether or not this command keeps running.")
+  let counts = try await follow(id, with: client)
+  guard counts["accepted"]?.int != 0 else {
+    throw Problem.invalid(
+      counts["targeted"]?.int == 0
+        ? "No device matches the audience." : "No push was accepted. See /v1/alerts/\(id)/deliveries.")
+  }
+}
+
+private func draft(from arguments: Arguments) throws -> JSON {
+  var alert =
+    try arguments.text("json").map { try JSON(parsing: TextDecoder.decode(File.contents(of: $0, limit: 32 << 20))) }
+    ?? [:]
+  var audience: JSON = [
+    "everyone": try arguments.has("everyone") ? true : nil, "topics": arguments.values["topic"],
+    "devices": arguments.values["device"], "apps": arguments.values["app"],
+  ]
+  audience = audience.compacted
+  let given: JSON = [
+    "body": arguments.operands.first, "title": arguments.text("title"), "send_at": arguments.text("at"),
+    "priority": try arguments["priority"]?.int(0...5) ?? (alert["priority"] == nil ? 3 : nil),
+    "ttl": try arguments["ttl"]?.int(1...28 * 86400), "drill": try arguments.has("drill") ? true : nil,
+    "audience": audience == [:] ? nil : audience,
+  ]
+  for member in given.compacted.members ?? [] { alert[member.name] = member.value }
+  guard alert["audience"] != nil else { throw UsageError("Say who it is for: --everyone, --topic, --device or --app.") }
+  return alert
+}
+
+/// Shows an alert's progress until nothing is pending, and returns its counts.
+@discardableResult func follow(_ id: String, with client: Client) async throws -> JSON {
+  let clock = SystemClock()
+  let start = clock.uptime
+  var (lastPending, movedAt, told) = (-1, start, Set<String>())
+  defer { ProgressBar.clear() }
+  while true {
+    let alert = try await client.call("GET", "/v1/alerts/\(id)")
+    let counts = alert["counts"] ?? [:]
+    let (targeted, pending) = (counts["targeted"]?.int ?? 0, counts["pending"]?.int ?? 0)
+    if pending == 0, alert["state"]?.string != "sending" {
+      ProgressBar.clear()
+      let outcomes = ["accepted", "failed", "expired", "cancelled"].map { "\((counts[$0]?.int ?? 0).grouped) \($0)" }
+      say(
+        "\(targeted.grouped) targeted: \(outcomes.joined(separator: ", ")), in \(((clock.uptime - start) * 100).rounded() / 100) s."
+      )
+      return counts
+    }
+    if pending != lastPending { (lastPending, movedAt) = (pending, clock.uptime) }
+    if clock.uptime - movedAt > 2 {
+      movedAt = clock.uptime
+      // Only an admin may ask why.
+      let channels = (try? await client.call("GET", "/v1/status"))?["channels"]?.array ?? []
+      for trouble in channels.compactMap({ $0["error"]?.string }) where told.insert(trouble).inserted {
+        ProgressBar.clear()
+        File.standardError.print("Waiting: \(trouble)")
+      }
+    }
+    ProgressBar.show(targeted - pending, of: targeted, "\((targeted - pending).grouped) of \(targeted.grouped)")
+    try await Task.sleep(for: .milliseconds(clock.uptime - start < 5 ? 50 : 250))
+  }
+}

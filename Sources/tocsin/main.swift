@@ -1,0 +1,35 @@
+import FoundationEssentials
+import Glibc
+import Server
+import Support
+
+let commands = [
+  initCommand, serveCommand, checkCommand, sendCommand, importCommand, exportCommand, demoCommand, mockCommand,
+]
+
+let overview = """
+  Tocsin is a self-hosted alert gateway.
+
+  Usage: tocsin COMMAND [OPTIONS]
+
+  \(table(commands.map { ($0.name, $0.summary) }))
+
+  `tocsin COMMAND --help` lists a command's options, and `tocsin --version` prints the version.
+  """
+
+// A file that reaches its size limit is then a failed write, as on a full disk, and not the end of the process.
+signal(SIGXFSZ, SIG_IGN)
+
+var words = Array(CommandLine.arguments.dropFirst())
+if words.first == "help", words.count > 1 { words = [words[1], "--help"] }
+do {
+  switch words.first {
+  case nil: throw UsageError(overview)
+  case "--help", "-h", "help": File.standardOutput.print(overview)
+  case "--version": File.standardOutput.print("tocsin \(version)")
+  case let name?: try await Command.named(name, among: commands).run(words.dropFirst())
+  }
+} catch {
+  File.standardError.print(words.isEmpty ? "\(error)" : "tocsin: \(error)")
+  exit(error is UsageError ? 2 : 1)
+}

@@ -1,0 +1,45 @@
+# Tocsin's configuration. Paths count from this file, and `tocsin check` tests it.
+# A variable overrides any key: TOCSIN_LISTEN, TOCSIN_APPS_MAIN_APNS_KEY_FILE, and so on.
+
+# Plain HTTP is allowed only on loopback or behind trusted_proxies.
+listen: 127.0.0.1:8470
+# public_url: https://alerts.example.org
+# tls: {cert_file: cert.pem, key_file: key.pem}
+# trusted_proxies: [127.0.0.1]
+
+# A SQLite file, or postgres://user:password@host/database
+database: tocsin.db
+
+# One line: the first API key, with the role admin.
+admin_key_file: admin.key
+
+apps:
+  main:
+    apns:
+      # The app's bundle id, and the key from "Keys" in your Apple developer account.
+      topic: org.example.app
+      team_id: ABCDE12345
+      key_id: KEY1234567
+      key_file: AuthKey.p8
+      # Or a certificate in place of the three lines above:
+      # cert_file: push.p12
+      # cert_password: secret
+
+      # For devices that name none. Builds run from Xcode are in the sandbox.
+      environment: production
+      # True only if the app holds Apple's entitlement.
+      critical_alerts: false
+      connections: 2
+
+# Whether a device can register without a key, and how many can.
+registration:
+  open: true
+  per_address: 120 # in an hour
+  max_devices: 2000000
+
+# Many phones behind one address, as on a campus, need an exemption.
+# rate_limits:
+#   exempt: [10.8.0.0/16]
+
+# retention: {alert_days: 90, audit_days: 730}
+# proxy: http://proxy.example.org:3128
