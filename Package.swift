@@ -40,6 +40,7 @@ let package = Package(
     module("Server", ["API", "Delivery", "Wording"]),
     module("MockProviders", ["Networking"]),
     .executableTarget(name: "tocsin", dependencies: ["MockProviders", "Outbound", "Server"]),
+    .testTarget(name: "TocsinTests", dependencies: ["MockProviders", "Outbound", "Server"], path: "Tests"),
   ],
   cLanguageStandard: .gnu2x
 )

@@ -30,21 +30,29 @@ package enum Access: Equatable, Sendable {
   /// The device that `{id}` names.
   case thatDevice(orAdmin: Bool)
 
+  /// What a caller must have, in words. Nil if nothing.
+  package var requirement: String? {
+    switch self {
+    case .anyone, .probe, .newcomer: nil
+    case .role(let role): "the role \(role)"
+    case .localOrAdmin: "the role admin, except from the same machine"
+    case .anyDevice: "a device's secret"
+    case .thatDevice(let orAdmin): "that device's secret\(orAdmin ? " or the role admin" : "")"
+    }
+  }
+
   package func check(_ call: Call) throws(Problem) {
     let caller = call.caller
-    let (isAllowed, needed): (Bool, String) =
+    let isAllowed =
       switch self {
-      case .anyone, .probe, .newcomer: (true, "")
-      case .role(let role): (caller.has(role), "the role \(role)")
-      case .localOrAdmin: (call.isLocal || caller.has(.admin), "the role admin")
-      case .anyDevice: (caller.device != nil, "a device's secret")
+      case .anyone, .probe, .newcomer: true
+      case .role(let role): caller.has(role)
+      case .localOrAdmin: call.isLocal || caller.has(.admin)
+      case .anyDevice: caller.device != nil
       case .thatDevice(let orAdmin):
-        (
-          caller.device.map { $0.id == (try? call.id(.device)) } ?? (orAdmin && caller.has(.admin)),
-          "that device's secret\(orAdmin ? " or the role admin" : "")"
-        )
+        caller.device.map { $0.id == (try? call.id(.device)) } ?? (orAdmin && caller.has(.admin))
       }
-    guard !isAllowed else { return }
+    guard !isAllowed, let needed = requirement else { return }
     guard case .anonymous = caller else { throw .forbidden("This needs \(needed).") }
     throw Problem(status: 401, code: "unauthenticated", "This needs \(needed). Send `Authorization: Bearer …`.")
   }

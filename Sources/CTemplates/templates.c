@@ -1,17 +1,26 @@
+// Written by Scripts/embed.
 #include "templates.h"
+
+static const unsigned char openapi_alerts_yaml[] = {
+#embed "../../Templates/openapi/alerts.yaml"
+};
+static const unsigned char openapi_api_yaml[] = {
+#embed "../../Templates/openapi/api.yaml"
+};
+static const unsigned char openapi_devices_yaml[] = {
+#embed "../../Templates/openapi/devices.yaml"
+};
+static const unsigned char tocsin_yaml[] = {
+#embed "../../Templates/tocsin.yaml"
+};
 
 #define ENTRY(name, bytes) {name, bytes, sizeof bytes}
 
-static const unsigned char configuration[] = {
-#embed "../../Templates/tocsin.yaml"
-};
-static const unsigned char openapi[] = {
-#embed "../../Templates/openapi.yaml"
-};
-
 static const embedded_template templates[] = {
-    ENTRY("tocsin.yaml", configuration),
-    ENTRY("openapi.yaml", openapi),
+    ENTRY("openapi/alerts.yaml", openapi_alerts_yaml),
+    ENTRY("openapi/api.yaml", openapi_api_yaml),
+    ENTRY("openapi/devices.yaml", openapi_devices_yaml),
+    ENTRY("tocsin.yaml", tocsin_yaml),
 };
 
 const embedded_template *embedded_template_at(size_t index) {

@@ -41,7 +41,7 @@ package final class Dispatcher {
 
   /// The queue has changed.
   package func wake() {
-    for line in lines { line.isHungry = [true, true] }
+    for line in lines { line.expected = [5, 5] }
     isPrompted = true
     advance()
   }
@@ -112,7 +112,10 @@ package final class Dispatcher {
     isPrompted = false
     if request.held.isEmpty { renewedAt = now }
     guard !request.reports.isEmpty || !request.demands.isEmpty || !request.held.isEmpty else { return }
-    for demand in request.demands { line(demand.channel)?.isHungry[demand.isSmall ? 1 : 0] = false }
+    // An empty answer shows that nothing waits, for those priorities that had room.
+    for demand in request.demands {
+      line(demand.channel)?.expected[demand.isSmall ? 1 : 0] = demand.room.lastIndex { $0 <= 0 } ?? -1
+    }
     isExchanging = true
     ledger(request) { [self, renews = request.renews] result in
       isExchanging = false
@@ -153,7 +156,8 @@ package final class Dispatcher {
     }
     for claim in reply.claims {
       guard let line = line(claim.channel) else { continue }
-      line.isHungry[claim.isSmall ? 1 : 0] = true
+      let size = claim.isSmall ? 1 : 0
+      line.expected[size] = max(line.expected[size], claim.revision.priority.rawValue)
       line.adopt(claim)
     }
     if drain != nil { for line in lines { for work in line.works { line.stop(work, as: .pending) } } }

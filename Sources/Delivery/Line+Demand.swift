@@ -11,10 +11,10 @@ extension Line {
   /// batch is claimed however many routine ones are in hand.
   /// - Returns: The demands, and whether one of them is for at least half of what the line can hold.
   func demands() -> (all: [Demand], isLow: Bool) {
-    guard isHungry.contains(true), carrier.isAvailable else { return ([], false) }
+    guard expected != [-1, -1], carrier.isAvailable else { return ([], false) }
     let (works, lookahead) = (works, lookahead)
     var (demands, isLow) = ([Demand](), false)
-    for isSmall in [true, false] where isHungry[isSmall ? 1 : 0] {
+    for (isSmall, top) in [(true, expected[1]), (false, expected[0])] where top >= 0 {
       var (ready, batches) = ([Int](repeating: 0, count: 6), [Int](repeating: 0, count: 6))
       for work in works where work.claim.isSmall == isSmall {
         for level in 0...work.flow.priority.rawValue {
@@ -24,9 +24,9 @@ extension Line {
       }
       let limit = isSmall ? Self.smallBatchLimit : Self.largeBatchLimit
       let room = (0...5).map { batches[$0] < limit ? lookahead - ready[$0] : 0 }
-      guard room[5] > 0 else { continue }
+      guard room[top] > 0 else { continue }
       demands.append(Demand(channel: channel.id, isSmall: isSmall, room: room))
-      isLow = isLow || room[0] >= lookahead / 2
+      isLow = isLow || room[top] >= lookahead / 2
     }
     return (demands, isLow)
   }

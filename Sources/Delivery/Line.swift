@@ -12,8 +12,8 @@ final class Line: CarrierDelegate {
   @exclusivity(unchecked) private(set) var totals = PushTotals()
   /// Batches that are done with here, until the ledger has their last report.
   var closed: [(work: Work, releaseAfter: Double)] = []
-  /// Whether the store may have batches for it: large ones, and small ones.
-  var isHungry = [true, true]
+  /// The highest priority at which the store may have large batches for it, and small ones. -1 for none.
+  var expected = [5, 5]
   var warning: (text: String, at: Instant)?
 
   private let clock: any Clock
@@ -61,6 +61,7 @@ final class Line: CarrierDelegate {
     }
     slots[work.slot] = work
     carrier.wake()
+    guard clock.now < revision.expiresAt else { return stop(work, as: .expired) }
     if work.ready.isEmpty { closeIfIdle(work) } else { lanes.offer(work) }
   }
 

@@ -93,6 +93,7 @@ package final class EventLoop: @unchecked Sendable {
     // A few rounds let a job's follow-up run at once. Past that, the sockets get their turn first.
     for _ in 0..<3 where !deferred.isEmpty {
       for job in exchange(&deferred, with: []) { job() }
+      runInbox()
     }
     if !deferred.isEmpty { uv_async_send(wakeUp) }
   }

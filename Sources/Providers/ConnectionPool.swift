@@ -24,6 +24,8 @@ final class ConnectionPool {
     func clientChanged(_ client: HTTP2Client) { pool.review(self) }
   }
 
+  /// Requests to make in one go: about a millisecond's work, which is how long an urgent alert then waits for the loop.
+  static let burst = 256
   private static let longestPause = 5.0
 
   @exclusivity(unchecked) var onEnd: (Link, UInt64, RequestEnd) -> Void = { _, _, _ in }
@@ -37,7 +39,7 @@ final class ConnectionPool {
   private var destination: Destination, size: Int
   @exclusivity(unchecked) private var links: [Link] = []
   @exclusivity(unchecked) private var current: Link?
-  private var isWanted = false
+  private var isWanted = false, isOfferQueued = false
   private var connectAt = 0.0, pause = 0.0
 
   init(_ destination: Destination, size: Int, on loop: EventLoop) {
@@ -58,6 +60,12 @@ final class ConnectionPool {
   func flush() {
     current = nil
     for link in links { link.client?.flush() }
+    guard !isOfferQueued, freeStreams > 0 else { return }
+    isOfferQueued = true
+    loop.later { [self] in
+      isOfferQueued = false
+      onChange()
+    }
   }
 
   func wake() {

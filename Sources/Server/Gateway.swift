@@ -105,6 +105,8 @@ final class Node: Sendable {
   var keeper: Bookkeeper { engine.keeper }
 
   func routes() throws -> [Route] {
-    try operationRoutes() + keyRoutes + deviceRoutes + transferRoutes + publishingRoutes + readingRoutes
+    let routes = operationRoutes + keyRoutes + deviceRoutes + transferRoutes + publishingRoutes + readingRoutes
+    let description = Response(json: try OpenAPI.document(for: routes))
+    return routes + [Route("GET", "/openapi.json", .anyone) { _ in description }]
   }
 }

@@ -1,14 +1,14 @@
 import FoundationEssentials
 
-package typealias Bytes = [UInt8]
+@usableFromInline package typealias Bytes = [UInt8]
 
 extension UInt8 {
-  package var isDigit: Bool { self &- 48 < 10 }
-  package var isLetter: Bool { (self | 32) &- 97 < 26 }
-  package var isBlank: Bool { self == 32 || self &- 9 < 5 }
+  @inlinable package var isDigit: Bool { self &- 48 < 10 }
+  @inlinable package var isLetter: Bool { (self | 32) &- 97 < 26 }
+  @inlinable package var isBlank: Bool { self == 32 || self &- 9 < 5 }
 
   /// The value of this hexadecimal digit, in either case.
-  package var hexValue: UInt8? { isDigit ? self - 48 : (self | 32) &- 97 < 6 ? (self | 32) - 87 : nil }
+  @inlinable package var hexValue: UInt8? { isDigit ? self - 48 : (self | 32) &- 97 < 6 ? (self | 32) - 87 : nil }
 
   /// The lower-case digit for the low four bits.
   @inlinable package var hexDigit: UInt8 { self & 15 < 10 ? self & 15 &+ 48 : self & 15 &+ 87 }
@@ -16,9 +16,9 @@ extension UInt8 {
 
 extension Collection<UInt8> {
   /// Read as UTF-8, with U+FFFD for what is not.
-  package var text: String { String(decoding: self, as: UTF8.self) }
+  @inlinable package var text: String { String(decoding: self, as: UTF8.self) }
 
-  package var hex: String {
+  @inlinable package var hex: String {
     var digits = Bytes()
     digits.reserveCapacity(count * 2)
     for byte in self {
@@ -35,7 +35,7 @@ extension Collection<UInt8> {
 }
 
 extension Bytes {
-  package init?(hex digits: some Collection<UInt8>) {
+  @inlinable package init?(hex digits: some Collection<UInt8>) {
     guard digits.count.isMultiple(of: 2) else { return nil }
     self.init()
     reserveCapacity(digits.count / 2)
@@ -63,9 +63,9 @@ extension Bytes {
 }
 
 extension FixedWidthInteger {
-  package var bigEndianBytes: Bytes { withUnsafeBytes(of: bigEndian) { Bytes($0) } }
+  @inlinable package var bigEndianBytes: [UInt8] { withUnsafeBytes(of: bigEndian) { [UInt8]($0) } }
 
-  package init(bigEndianBytes bytes: some Sequence<UInt8>) {
+  @inlinable package init(bigEndianBytes bytes: some Sequence<UInt8>) {
     self = bytes.reduce(0) { $0 << 8 | Self(truncatingIfNeeded: $1) }
   }
 }

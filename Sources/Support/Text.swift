@@ -1,6 +1,6 @@
 extension StringProtocol {
   /// Without the white space at either end.
-  package var trimmed: String {
+  @inlinable package var trimmed: String {
     let scalars = unicodeScalars
     guard let first = scalars.firstIndex(where: { !$0.properties.isWhitespace }),
       let last = scalars.lastIndex(where: { !$0.properties.isWhitespace })
@@ -14,19 +14,19 @@ extension StringProtocol {
     return "\"\(String(String.UnicodeScalarView(start)))\(unicodeScalars.dropFirst(60).isEmpty ? "" : "…")\""
   }
 
-  package var bytes: Bytes { Bytes(utf8) }
+  @inlinable package var bytes: Bytes { Bytes(utf8) }
 
-  package var nonEmpty: Self? { isEmpty ? nil : self }
+  @inlinable package var nonEmpty: Self? { isEmpty ? nil : self }
 
   /// The text on both sides of the first `separator`, or nil if there is none.
-  package func cut(at separator: Unicode.Scalar) -> (before: String, after: String)? {
+  @inlinable package func cut(at separator: Unicode.Scalar) -> (before: String, after: String)? {
     guard let index = unicodeScalars.firstIndex(of: separator) else { return nil }
     return (String(self[..<index]), String(self[unicodeScalars.index(after: index)...]))
   }
 }
 
 extension BinaryInteger {
-  package func padded(to width: Int) -> String {
+  @inlinable package func padded(to width: Int) -> String {
     let digits = String(self)
     return String(repeating: "0", count: Swift.max(0, width - digits.utf8.count)) + digits
   }
@@ -39,12 +39,14 @@ extension BinaryInteger {
 }
 
 extension Comparable {
-  package func clamped(to range: ClosedRange<Self>) -> Self { min(max(self, range.lowerBound), range.upperBound) }
+  @inlinable package func clamped(to range: ClosedRange<Self>) -> Self {
+    min(max(self, range.lowerBound), range.upperBound)
+  }
 }
 
 extension Array {
   /// Consecutive runs of at most `size` elements.
-  package func chunks(of size: Int) -> [ArraySlice<Element>] {
+  @inlinable package func chunks(of size: Int) -> [ArraySlice<Element>] {
     stride(from: 0, to: count, by: size).map { self[$0..<Swift.min($0 + size, count)] }
   }
 }

@@ -68,8 +68,14 @@ extension Books {
   /// Ends every lease. Right only where there can be no other node.
   package func endAllLeases() throws { try db.run("UPDATE queue SET ready_at = 0 WHERE owner IS NOT NULL") }
 
-  /// After the clock was set back, leases and retries would otherwise wait for it to catch up.
+  /// After the clock was set back, leases, retries and unlisted audiences would otherwise wait for it to catch up.
   package func mendQueueTimes() throws {
+    try db.run(
+      """
+      UPDATE revisions SET starts_at = \(now) WHERE planned_through IS NOT NULL AND starts_at > \(now)
+      AND (planned_through > 0 OR EXISTS (SELECT 1 FROM alerts a WHERE a.id = alert_id
+        AND (a.starts_at = a.created_at OR a.starts_at < revisions.starts_at)))
+      """)
     try db.run("UPDATE queue SET ready_at = \(now + Lease.length) WHERE ready_at > \(now + 2 * RetryRule.longestWait)")
   }
 }

@@ -54,7 +54,9 @@ package final class APNsCarrier: Carrier {
   }
 
   package var streamLimit: Int { breaker.reason == nil ? pool.streamLimit : 1 }
-  package var freeStreams: Int { min(pool.freeStreams, breaker.allowance(at: clock.uptime) ?? .max) }
+  package var freeStreams: Int {
+    min(pool.freeStreams, ConnectionPool.burst, breaker.allowance(at: clock.uptime) ?? .max)
+  }
   package var isAvailable: Bool {
     pool.failure == nil && (breaker.isProbing || breaker.allowance(at: clock.uptime) != 0)
   }

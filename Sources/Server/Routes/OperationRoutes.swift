@@ -3,17 +3,11 @@ import Delivery
 import Formats
 import Networking
 import Support
-import Wording
 
 /// What operators and their tools ask.
 extension Node {
-  func operationRoutes() throws -> [Route] {
-    var description = try YAML.parse(Templates.file("openapi.yaml"), typed: true)
-    var info = description["info"]
-    info?["version"] = version.json
-    description["info"] = info
-    let openAPI = Response(json: description)
-    return [
+  var operationRoutes: [Route] {
+    [
       Route("GET", "/healthz", .probe) { _ in Response(json: ["status": "ok"]) },
       Route("GET", "/readyz", .probe) { [self] _ in
         guard !isDraining.load(ordering: .relaxed) else {
@@ -24,7 +18,7 @@ extension Node {
         }
         return Response(json: ["status": "ready"])
       },
-      Route("GET", "/openapi.json", .anyone) { _ in openAPI },
+
       Route("GET", "/metrics", .localOrAdmin) { [self] _ in
         Response(headers: ["content-type": "text/plain; version=0.0.4; charset=utf-8"], body: try await metrics().bytes)
       },

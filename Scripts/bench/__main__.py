@@ -1,0 +1,19 @@
+"""Runs the benchmarks of docs/performance.md: python3 Scripts/bench BINARY [NAME...]"""
+
+import sys
+
+import delivery
+from rig import Rig
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (delivery.million, delivery.overtaking, delivery.singles, delivery.delayed, delivery.ten_million)
+}
+
+binary, *names = sys.argv[1:]
+if unknown := set(names) - BENCHMARKS.keys():
+    sys.exit(f"There is no benchmark {', '.join(unknown)}. Choose among {', '.join(BENCHMARKS)}.")
+for name in names or BENCHMARKS:
+    with Rig(binary) as rig:
+        BENCHMARKS[name](rig)
+    sys.stdout.flush()

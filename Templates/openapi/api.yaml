@@ -1,0 +1,102 @@
+openapi: 3.1.0
+info:
+  title: Tocsin
+  summary: A self-hosted alert gateway.
+  description: >-
+    Ids are opaque. Times are RFC 3339, with any offset in and UTC out. An unknown field in a body is refused.
+    A 2xx answer to a write means that it is on disk. Answers may gain fields, and enumerations may grow.
+  license: {name: MIT, identifier: MIT}
+paths:
+  /healthz:
+    get: {operationId: getHealth, summary: Whether the process serves, responses: {200: {description: It does.}}}
+  /readyz:
+    get:
+      operationId: getReadiness
+      summary: Whether it can take alerts
+      responses: {200: {description: It can.}, 503: {$ref: "#/components/responses/Problem"}}
+  /openapi.json:
+    get: {operationId: getDescription, summary: This document, responses: {200: {description: OpenAPI 3.1.}}}
+  /metrics:
+    get: {operationId: getMetrics, summary: Metrics for Prometheus, responses: {200: {description: The text format.}}}
+  /v1/status:
+    get: {operationId: getStatus, summary: The state of the store and of each channel, responses: {200: Status}}
+  /v1/audit:
+    get:
+      operationId: listAudit
+      summary: Who did what, newest first
+      query: {subject: {type: string, description: "Only the entries about this alert, key or device."}}
+      responses: {200: [AuditEntry]}
+  /v1/keys:
+    post: {operationId: createKey, summary: Make an API key, body: NewKey, responses: {201: Key}}
+    get: {operationId: listKeys, summary: The keys without their secrets, responses: {200: [Key]}}
+  /v1/keys/{id}:
+    delete: {operationId: revokeKey, summary: Revoke a key at once, responses: {204: {description: Revoked.}}}
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: An API key or a device's secret.}
+  responses:
+    Problem:
+      description: A refusal, as in RFC 9457.
+      content: {application/problem+json: {schema: {$ref: Problem}}}
+  schemas:
+    Time: {type: string, format: date-time}
+    Priority: {type: integer, minimum: 0, maximum: 5, description: 5 is the most urgent.}
+    Role: {enum: [admin, publisher, responder]}
+    Problem:
+      type: object
+      required: [status, code, detail]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        code: {type: string, description: "Stable, for programs."}
+        detail: {type: string, description: The field and the cure.}
+    NewKey:
+      type: object
+      required: [name, roles]
+      properties:
+        name: {type: string, maxLength: 200}
+        roles: {type: array, minItems: 1, items: {$ref: Role}}
+        max_priority: {$ref: Priority}
+    Key:
+      allOf: [{$ref: NewKey}]
+      properties:
+        id: {type: string}
+        key: {type: string, description: The secret. It is shown only when the key is made.}
+        created_at: {$ref: Time}
+    AuditEntry:
+      type: object
+      properties:
+        time: {$ref: Time}
+        actor: {type: string}
+        actor_name: {type: string}
+        action: {type: string, examples: [alert.send]}
+        subject: {type: [string, "null"]}
+        detail: {type: object}
+    Status:
+      type: object
+      properties:
+        state: {enum: [ok, degraded]}
+        version: {type: string}
+        started_at: {$ref: Time}
+        warnings: {type: array, items: {type: string}}
+        store:
+          type: object
+          properties: {kind: {enum: [sqlite, postgres]}, state: {enum: [ok, unavailable]}, error: {type: [string, "null"]}}
+        channels: {type: array, items: {$ref: ChannelStatus}}
+    ChannelStatus:
+      type: object
+      properties:
+        app: {type: string}
+        platform: {$ref: Platform}
+        environment: {$ref: Environment}
+        state: {enum: [ok, idle, parked]}
+        error: {type: [string, "null"], description: "Why it is parked, with the cure."}
+        warning: {type: [string, "null"]}
+        last_error: {type: [string, "null"]}
+        last_error_at: {type: [string, "null"], format: date-time}
+        connections: {type: integer}
+        in_flight: {type: integer}
+        queued: {type: array, items: {type: integer}, description: Pushes that wait at each priority from 0 to 5.}
+        accepted: {type: integer}
+        failed: {type: integer}
+        retried: {type: integer}

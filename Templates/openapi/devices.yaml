@@ -1,0 +1,75 @@
+paths:
+  /v1/devices:
+    post:
+      operationId: registerDevice
+      summary: Register a device. A known token answers 200 with the same id
+      body: Registration
+      responses: {200: Registered, 201: Registered}
+  /v1/devices/{id}:
+    get: {operationId: getDevice, summary: A device without its token, responses: {200: Device}}
+    patch:
+      operationId: changeDevice
+      summary: Change a device. Only its own secret can change the token
+      body: DeviceChange
+      responses: {200: Device}
+    delete: {operationId: removeDevice, summary: Remove a device, responses: {204: {description: Removed.}}}
+  /v1/devices/{id}/alerts:
+    get: {operationId: listNotices, summary: The alerts sent to a device in its language, responses: {200: [Notice]}}
+  /v1/devices/import:
+    post:
+      operationId: importDevices
+      summary: Load devices from CSV or JSON Lines
+      query:
+        app: {type: string, description: For rows that name none.}
+        environment: {$ref: Environment}
+      requestBody: {required: true, content: {text/csv: {}, application/jsonl: {}}}
+      responses: {200: ImportReport}
+  /v1/devices/export:
+    get:
+      operationId: exportDevices
+      summary: All devices with their tokens, and without positions
+      query: {format: {enum: [csv, jsonl]}}
+      responses: {200: {description: A file that the import takes., content: {text/csv: {}, application/jsonl: {}}}}
+components:
+  schemas:
+    Platform: {enum: [apns, fcm, webpush, tracker]}
+    Environment: {enum: [production, sandbox]}
+    Topics: {type: array, maxItems: 100, items: {type: string, maxLength: 128}}
+    DeviceChange:
+      type: object
+      properties:
+        token: {type: string}
+        environment: {$ref: Environment}
+        language: {type: [string, "null"], examples: [es-MX]}
+        topics: {$ref: Topics}
+    Registration:
+      allOf: [{$ref: DeviceChange}]
+      required: [platform]
+      properties:
+        app: {type: string, description: Needed where there are several.}
+        platform: {$ref: Platform}
+    Registered:
+      type: object
+      required: [id, secret]
+      properties: {id: {type: string}, secret: {type: string}}
+    Device:
+      type: object
+      properties:
+        id: {type: string}
+        app: {type: string}
+        platform: {$ref: Platform}
+        environment: {$ref: Environment}
+        language: {type: [string, "null"]}
+        topics: {$ref: Topics}
+        state: {enum: [active, suspended, gone]}
+        registered_at: {$ref: Time}
+    ImportReport:
+      type: object
+      properties:
+        imported: {type: integer}
+        rejected:
+          type: array
+          maxItems: 10000
+          items: {type: object, properties: {line: {type: integer}, reason: {type: string}}}
+        rejected_count: {type: integer}
+        ignored_columns: {type: array, items: {type: string}}

@@ -1,0 +1,104 @@
+@Suite struct AnswerTests {
+  @Test(arguments: dialects) func `each answer gives its outcome and its state of the device`(dialect: Dialect)
+    async throws
+  {
+    try await withSite(dialect) { site in
+      let table = [
+        ("Unregistered", "gone"), ("ExpiredToken", "gone"), ("BadDeviceToken", "suspended"),
+        ("DeviceTokenNotForTopic", "suspended"), ("PayloadTooLarge", "active"), ("BadPath", "active"),
+      ]
+      var phones: [Phone] = []
+      for (number, row) in table.enumerated() {
+        phones.append(try await site.register(number))
+        await site.mock.change { $0.behaviour.tokens[token(number)] = row.0 }
+      }
+      try await site.register(99)
+      let id = try await site.publish()
+      #expect(try await site.finish(id) == "accepted 1, failed 6")
+      let failed = try await site.ok("GET /v1/alerts/\(id)/deliveries?outcome=failed")
+      #expect(failed["items.*.reason"] == table.map(\.0).json && failed["items.*.device"] == phones.map(\.id).json)
+      for (phone, row) in zip(phones, table) { #expect(try await site.state(of: phone).text == row.1) }
+      try await site.register(2)
+      #expect(try await site.state(of: phones[2]) == "active")
+    }
+  }
+
+  @Test(arguments: ["Unregistered", "ExpiredToken"])
+  func `a 410 from before the last registration keeps the device`(reason: String) async throws {
+    try await withSite { site in
+      let (kept, gone, now) = (try await site.register(1), try await site.register(2), site.clock.now)
+      await site.mock.change { $0.script = { .refuse(reason, since: $0.token == kept.token ? now - 60 : now + 1) } }
+      #expect(try await site.send() == "failed 2")
+      #expect(try await [site.state(of: kept), site.state(of: gone)] == ["active", "gone"])
+      await site.mock.change { $0.script = nil }
+      try await site.ok("PATCH /v1/devices/\(gone.id)", "{token: \(token(3))}", as: gone.secret)
+      try await site.send()
+      #expect(site.accepted.tokens == [token(1), token(3)])
+    }
+  }
+
+  @Test func `each device goes to its own environment`() async throws {
+    try await withSite(started: false) { site in
+      let sandbox = try await site.addMock()
+      try site.set("{apps: {campus: {apns: {sandbox: {url: 'https://\(sandbox.address)'}}}}}")
+      try await site.start()
+      try await site.load(0..<700)
+      try await site.load(700..<1400, query: "environment=sandbox")
+      #expect(try await site.send() == "accepted 1400")
+      #expect(site.pushes.tokens == Set((0..<700).map(token)))
+      #expect(sandbox.state.pushes.tokens == Set((700..<1400).map(token)))
+    }
+  }
+
+  @Test func `when nearly every token is unknown the status warns, and no device is suspended`() async throws {
+    try await withSite { site in
+      try await site.load(0..<3000)
+      await site.mock.change { $0.behaviour.answer = "BadDeviceToken" }
+      #expect(try await site.send() == "failed 3000")
+      #expect(try await site.channel().at("warning").text.contains("environment"))
+      await site.mock.change { $0.behaviour.answer = nil }
+      #expect(try await site.send() == "accepted 3000")
+    }
+  }
+
+  @Test func `retries keep the id and the expiry, and end when it comes`() async throws {
+    try await withSite { site in
+      await site.mock.change { $0.behaviour.answer = "TooManyRequests" }
+      try await site.register(1)
+      let id = try await site.publish(3, "ttl: 300")
+      let expiry = try #require(Instant(rfc3339: await site.alert(id)["expires_at"].text))
+      #expect((298...300).contains(expiry.seconds(since: site.clock.now)))
+      try await until(hurrying: site.clock) { site.pushes.count == 3 }
+      site.clock.jump(by: 300)
+      #expect(try await site.finish(id) == "expired 1")
+      #expect(Set(site.pushes.map { $0.headers["apns-expiration"] }) == ["\(expiry.seconds)"])
+      #expect(Set(site.pushes.map { $0.headers["apns-id"] }).count == 1)
+      #expect(try await site.ok("GET /v1/alerts/\(id)/deliveries")["items.0.reason"] == "TooManyRequests")
+    }
+  }
+
+  @Test func `waits grow with jitter, start under five seconds and stay under thirty`() {
+    var random = SeededRandom(seed: 1)
+    let waits = [1, 4, 200].map { tries in
+      (0..<100).map { _ in RetryRule.wait(afterTry: tries, at: .high, using: &random) }
+    }
+    #expect(
+      waits[0].allSatisfy { $0 > 0 && $0 < 4 } && waits[1].allSatisfy { $0 >= 4 } && waits[2].allSatisfy { $0 < 30 })
+    #expect(Set(waits[0]).count == 100)
+  }
+
+  @Test func `fifty thousand devices each get one push, and an emergency overtakes them`() async throws {
+    try await withSite(.sqlite, "{apps: {campus: {apns: {connections: 4}}}}") { site in
+      await site.mock.change { $0.script = { $0.token.hasSuffix("777") ? .refuse("Unregistered") : nil } }
+      try await site.load(0..<50_000)
+      let phone = try await site.register(50_000)
+      let routine = try await site.publish(1)
+      try await until { site.mock.state.received > 0 }
+      #expect(try await site.send(5, "body: Fire, audience: {devices: ['\(phone.id)']}") == "accepted 1")
+      #expect(try await site.finish(routine) == "accepted 49951, failed 50")
+      #expect(site.pushes.count == 50_002 && site.pushes.tokens.count == 50_001)
+      #expect(site.heard(by: phone) == ["Fire", "Leave now."])
+      #expect(try await site.ok("GET /v1/alerts/\(routine)/deliveries?outcome=failed").items.count == 50)
+    }
+  }
+}

@@ -1,0 +1,100 @@
+@testable import Networking
+
+@Suite struct HTTPTests {
+  private func parse(_ bytes: Bytes, by size: Int) -> String {
+    var (parser, story) = (HTTP1Parser(headerLimit: 200), "")
+    for piece in bytes.chunks(of: size) {
+      parser.feed(piece)
+      do {
+        while let event = try parser.next() {
+          switch event {
+          case .head(let head, _, _): story += "\(head.method) \(head.target) "
+          case .body(let bytes): story += bytes.map { $0 < 128 ? $0 : 63 }.text
+          case .end: story += ";"
+          }
+        }
+      } catch { return story + "\(error.status)" }
+    }
+    return story
+  }
+
+  private static let requests = [
+    ("GET /a HTTP/1.1\nHost: h\n\nGET http://h/b HTTP/1.0\n\n", "GET /a ;GET /b ;"),
+    ("POST / HTTP/1.1\nHost: h\nContent-Length: 3\n\nabc", "POST / abc;"),
+    ("POST / HTTP/1.1\nHost: h\nTransfer-Encoding: Chunked\n\n2;x=1\nab\n1\nc\n0\nT: 1\n\n", "POST / abc;"),
+    ("POST / HTTP/1.1\nHost: h\nContent-Length: 3\nTransfer-Encoding: chunked\n\n", "400"),
+    ("POST / HTTP/1.1\nHost: h\nContent-Length: +3\n\n", "400"), ("GET / HTTP/1.1\nHost : h\n\n", "400"),
+    ("GET / HTTP/1.1\nHost: h\n folded\n\n", "400"), ("GET / HTTP/1.1\n\n", "400"), ("GET / HTTP/3\n\n", "505"),
+    ("POST / HTTP/1.1\nHost: h\nTransfer-Encoding: chunked\n\nffffffffffffffffff\n", "POST / 400"),
+    ("GET / HTTP/1.1\nHost: \(String(repeating: "h", count: 200))\n\n", "431"),
+  ].map { ($0.replacing("\n", with: "\r\n").bytes, $1) }
+
+  @Test func `a request reads the same whole and byte by byte, and ambiguous framing is refused`() {
+    for (bytes, story) in Self.requests { #expect(parse(bytes, by: 1000) == story && parse(bytes, by: 1) == story) }
+  }
+
+  @Test func `damaged requests read the same in any pieces`() {
+    var random = SeededRandom(seed: 7)
+    for round in 0..<4000 {
+      var bytes = Self.requests[round % 3].0
+      for _ in 0...round % 3 {
+        bytes[.random(in: bytes.indices, using: &random)] = "\r\n :0f\t\0;é".bytes.randomElement(using: &random) ?? 0
+      }
+      #expect(parse(bytes, by: 1000) == parse(bytes, by: .random(in: 1...9, using: &random)), "\(bytes.text.json)")
+    }
+  }
+
+  @Test func `one connection serves a chunked request after 100 Continue, and then another`() async throws {
+    try await withSite { site in
+      let wire = try Wire(to: #require(site.gateway).address)
+      wire.send(
+        "POST /v1/devices HTTP/1.1\r\nHost: h\r\nTransfer-Encoding: chunked\r\nExpect: 100-continue\r\n\r\n".bytes)
+      #expect(try await wire.read(through: "\r\n\r\n") == "HTTP/1.1 100 Continue\r\n\r\n")
+      wire.send("c\r\n{\"platform\":\r\na\r\n\"tracker\"}\r\n0\r\n\r\n".bytes)
+      #expect(try await wire.read(through: "}").hasPrefix("HTTP/1.1 201"))
+      wire.send("GET /healthz HTTP/1.1\r\nHost: h\r\nConnection: close\r\n\r\n".bytes)
+      #expect(try await wire.read().hasSuffix(#"{"status":"ok"}"#))
+    }
+  }
+
+  @Test func `slow and idle clients are dropped, which makes room for those who wait`() async throws {
+    try await withSite(.sqlite, "{limits: {connections: 2}}") { site in
+      let address = try #require(site.gateway).address
+      let (slow, idle, waiting) = try (Wire(to: address), Wire(to: address), Wire(to: address))
+      for wire in [slow, idle] {
+        wire.send("GET /healthz HTTP/1.1\r\nHost: h\r\n\r\n\(wire === slow ? "GET /healthz HT" : "")".bytes)
+        _ = try await wire.read(through: "}")
+      }
+      waiting.send("GET /healthz HTTP/1.1\r\nHost: h\r\n\r\n".bytes)
+      let (start, hurry) = (site.clock.now, Task { [clock = site.clock] in try await until(hurrying: clock) { false } })
+      defer { hurry.cancel() }
+      #expect(try await waiting.read(through: "}").hasPrefix("HTTP/1.1 200") && site.clock.now > start + 9)
+      #expect(try await slow.read().hasPrefix("HTTP/1.1 408"))
+      #expect(try await idle.read().isEmpty)
+    }
+  }
+
+  @Test(arguments: ["1.1", "2"]) func `TLS carries either version, with large bodies both ways`(version: String)
+    async throws
+  {
+    try await withSite(.sqlite, "{tls: {cert_file: server.pem}}", started: false) { site in
+      let identity = site.credentials.server
+      try site.scratch.write("server.pem", identity.certificate.pem() + identity.key.privatePEM())
+      try await site.start()
+      let file = try site.scratch.write(
+        "devices.csv", ("token\n" + (0..<6000).map(token).joined(separator: "\n")).bytes)
+      func curl(_ words: String...) async throws -> String {
+        let options = [
+          "-sS", "--http\(version)", "--cacert", site.credentials.caFile, "-w", " %{http_version} %{http_code}",
+        ]
+        let program = try Program(["curl", "--oauth2-bearer", Site.admin] + options + words)
+        try await program.wait()
+        return program.output
+      }
+      #expect(try await curl("--data-binary", "@\(file)", site.url + "/v1/devices/import").hasSuffix(" \(version) 200"))
+      #expect(try await curl(site.url + "/v1/devices/export").split(separator: "\r\n").count == 6002)
+      #expect(
+        try await curl("-H", "a: \(String(repeating: "b", count: 17_000))", site.url + "/healthz").hasSuffix("431"))
+    }
+  }
+}

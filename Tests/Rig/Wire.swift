@@ -1,0 +1,97 @@
+import Glibc
+
+@testable import Networking
+
+/// A blocking TCP socket on loopback.
+final class Wire: Sendable {
+  private let descriptor: Int32
+
+  private init(descriptor: Int32) { self.descriptor = descriptor }
+
+  convenience init(to address: SocketAddress) throws {
+    self.init(descriptor: socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0))
+    guard address.withSystemForm({ connect(descriptor, $0, $1) }) == 0 else { throw SystemError("Cannot connect") }
+  }
+
+  /// Holds a free port. Unless it `listens`, connections to it are refused.
+  convenience init(listens: Bool) throws {
+    self.init(descriptor: socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0))
+    let bound = SocketAddress(.loopback, port: 0).withSystemForm { bind(descriptor, $0, $1) }
+    guard bound == 0, !listens || listen(descriptor, 64) == 0 else { throw SystemError("Cannot listen") }
+  }
+
+  deinit { close(descriptor) }
+
+  var address: SocketAddress { SocketAddress.filled { getsockname(descriptor, $0, $1) }.address }
+
+  func accept() -> Wire? {
+    let client = Glibc.accept(descriptor, nil, nil)
+    _ = fcntl(client, F_SETFD, FD_CLOEXEC)
+    return client < 0 ? nil : Wire(descriptor: client)
+  }
+
+  func send(_ bytes: Bytes) { _ = Glibc.send(descriptor, bytes, bytes.count, Int32(MSG_NOSIGNAL)) }
+
+  /// Empty at the end.
+  func receive() -> Bytes {
+    Bytes(unsafeUninitializedCapacity: 65536) { $1 = max(0, recv(descriptor, $0.baseAddress, 65536, 0)) }
+  }
+
+  func end() { shutdown(descriptor, Int32(SHUT_RDWR)) }
+
+  /// Reads until the text has `ending`, or the peer closes.
+  func read(through ending: String = "\0") async throws -> String {
+    try await blocking { [self] in
+      var bytes = Bytes()
+      while !bytes.text.contains(ending), case let piece = receive(), !piece.isEmpty { bytes += piece }
+      return bytes.text
+    }
+  }
+}
+
+/// Passes connections on to one address: a firewall that can forget them, or an HTTP proxy that can fail.
+final class Relay: Sendable {
+  enum Mode { case direct, proxy, refusingProxy, hangingProxy }
+
+  let mode: Shared<Mode>
+  /// The CONNECT requests that it got.
+  let requests = Shared<[String]>([])
+  private let listener: Wire
+  private let wires = Shared<[Wire]>([])
+  private let epoch = Shared(0)
+
+  init(to target: SocketAddress, _ mode: Mode) throws {
+    (self.mode, listener) = (Shared(mode), try Wire(listens: true))
+    _ = try Thread(name: "relay") { [self] in
+      while let client = listener.accept() {
+        wires.change { $0.append(client) }
+        _ = try? Thread(name: "relay") { [self] in try? serve(client, target: target) }
+      }
+    }
+  }
+
+  var address: SocketAddress { listener.address }
+
+  /// The open connections stay open and carry nothing more.
+  func forgetConnections() { epoch.change { $0 += 1 } }
+
+  func stop() { for wire in wires.value + [listener] { wire.end() } }
+
+  private func serve(_ client: Wire, target: SocketAddress) throws {
+    let mode = mode.value
+    if mode != .direct {
+      let request = client.receive().text
+      requests.change { $0.append(request) }
+      if mode != .hangingProxy { client.send("HTTP/1.1 \(mode == .proxy ? "200 OK" : "503 Down")\r\n\r\n".bytes) }
+      guard mode == .proxy else { return }
+    }
+    let (server, born) = (try Wire(to: target), epoch.value)
+    wires.change { $0.append(server) }
+    for (source, sink) in [(client, server), (server, client)] {
+      _ = try Thread(name: "relay") { [epoch] in
+        while case let bytes = source.receive(), !bytes.isEmpty { if epoch.value == born { sink.send(bytes) } }
+        if epoch.value == born { sink.end() }
+      }
+    }
+  }
+}
