@@ -43,3 +43,25 @@ registration:
 
 # retention: {alert_days: 90, audit_days: 730}
 # proxy: http://proxy.example.org:3128
+
+# Official sources. None is on until you remove the # before it. The weather services name zones, which you load with
+# `tocsin import zones`.
+# feeds:
+#   - name: usgs
+#     url: https://earthquake.usgs.gov/earthquakes/feed/v1.0/summary/2.5_hour.geojson
+#     min_magnitude: 4.5
+#     region: {lat: 34.05, lon: -118.24, radius: 30000}
+#     audience: {topics: [residents]} # also those who share no position
+#   - name: nws
+#     url: https://api.weather.gov/alerts/active/area/MN
+#     min_severity: severe
+#     ignore_events: [small craft]
+#   - name: gdacs
+#     url: https://www.gdacs.org/xml/rss.xml
+#     interval: 300
+#     min_severity: severe
+#     hold: true # a person approves each alert
+#   - name: meteoalarm
+#     url: https://feeds.meteoalarm.org/feeds/meteoalarm-legacy-atom-france
+#     interval: 120
+#     priorities: {moderate: 2}

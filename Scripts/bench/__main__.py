@@ -2,12 +2,21 @@
 
 import sys
 
+import areas
 import delivery
 from rig import Rig
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (delivery.million, delivery.overtaking, delivery.singles, delivery.delayed, delivery.ten_million)
+    for benchmark in (
+        delivery.million,
+        delivery.overtaking,
+        delivery.singles,
+        delivery.delayed,
+        delivery.ten_million,
+        areas.polygon,
+        areas.fixes,
+    )
 }
 
 binary, *names = sys.argv[1:]

@@ -8,21 +8,17 @@ import Support
 package struct Call: Sendable {
   package let request: Request
   package let parameters: [String: String]
-  package let keeper: Bookkeeper
-  package let throttle: Throttle
+  package let venue: Venue
   /// The client's address, which behind a trusted proxy is the one that the proxy names.
   package let address: IPAddress
   package let now: Instant
   package var caller = Caller.anonymous
-  private let bodyLimit: Int
-
-  package init(
-    _ request: Request, parameters: [String: String], keeper: Bookkeeper, throttle: Throttle, address: IPAddress,
-    now: Instant, bodyLimit: Int
-  ) {
-    (self.request, self.parameters, self.keeper, self.throttle) = (request, parameters, keeper, throttle)
-    (self.address, self.now, self.bodyLimit) = (address, now, bodyLimit)
+  package init(_ request: Request, parameters: [String: String], venue: Venue, address: IPAddress, now: Instant) {
+    (self.request, self.parameters, self.venue, self.address, self.now) = (request, parameters, venue, address, now)
   }
+
+  package var keeper: Bookkeeper { venue.keeper }
+  package var throttle: Throttle { venue.throttle }
 
   package var installation: Installation { keeper.installation }
   package var ids: PublicIDs { keeper.installation.ids }
@@ -49,8 +45,17 @@ package struct Call: Sendable {
 
   /// The JSON body. An empty one reads as `{}` if it `mayBeEmpty`.
   package func body(mayBeEmpty: Bool = false, limit: Int? = nil) async throws(Problem) -> Field {
-    let bytes = try await request.body.collect(limit: limit ?? bodyLimit)
-    return Field(mayBeEmpty && bytes.allSatisfy(\.isBlank) ? [:] : try JSON(parsing: bytes))
+    let bytes = try await request.body.collect(limit: limit ?? venue.bodyLimit)
+    if mayBeEmpty, bytes.allSatisfy(\.isBlank) { return Field([:]) }
+    // A file that someone saved can be in any encoding, and a request's own JSON is UTF-8.
+    let isUTF16 = bytes.prefix(2).contains { $0 == 0 || $0 >= 0xFE }
+    return Field(try JSON(parsing: isUTF16 ? TextDecoder.decode(bytes) : bytes))
+  }
+
+  /// The `language` of a query, or else the browser's first.
+  package func language(in query: Field) throws(Problem) -> String? {
+    try query["language"].read(Language.tag)
+      ?? request.headers["accept-language"].flatMap { Language.tag(String($0.prefix { $0 != "," && $0 != ";" })) }
   }
 
   /// The query, which may hold only `names`. A misspelt `dry_run` must not send an alert.
@@ -100,6 +105,11 @@ package struct Page: Sendable {
 
   package func answer(_ items: [JSON], next: Int64?) -> JSON {
     ["items": items, "next": next.map { ids.text(.cursor, $0) }]
+  }
+
+  /// For up to `limit + 1` items of a list whose cursor is a count.
+  package func answer(counted items: [JSON]) -> JSON {
+    answer(Array(items.prefix(limit)), next: items.count > limit ? after + Int64(limit) : nil)
   }
 
   /// For up to `limit + 1` rows, where the last one only shows that there is more.

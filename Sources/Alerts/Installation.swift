@@ -36,6 +36,9 @@ package struct Installation: Sendable {
   /// Called after a commit that leaves an audience to list or batches to settle.
   package var choresAdded: @Sendable () -> Void = {}
 
+  package var hooks = Hooks()
+  let areas = AreaCache()
+
   /// Gives each channel its lasting id, and makes the key for public ids on first use.
   package init(channels wanted: [Channel], in transaction: Transaction) throws {
     try transaction.run("INSERT INTO settings VALUES ('id_key', \(Bytes.random(16))) ON CONFLICT DO NOTHING")

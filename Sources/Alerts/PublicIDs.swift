@@ -9,6 +9,7 @@ package struct PublicIDs: Sendable {
     case alert = 2
     case key = 3
     case cursor = 4
+    case event = 5
   }
 
   private let cipher: BlockCipher

@@ -7,8 +7,14 @@ static const unsigned char openapi_alerts_yaml[] = {
 static const unsigned char openapi_api_yaml[] = {
 #embed "../../Templates/openapi/api.yaml"
 };
+static const unsigned char openapi_areas_yaml[] = {
+#embed "../../Templates/openapi/areas.yaml"
+};
 static const unsigned char openapi_devices_yaml[] = {
 #embed "../../Templates/openapi/devices.yaml"
+};
+static const unsigned char phrases_yaml[] = {
+#embed "../../Templates/phrases.yaml"
 };
 static const unsigned char tocsin_yaml[] = {
 #embed "../../Templates/tocsin.yaml"
@@ -19,7 +25,9 @@ static const unsigned char tocsin_yaml[] = {
 static const embedded_template templates[] = {
     ENTRY("openapi/alerts.yaml", openapi_alerts_yaml),
     ENTRY("openapi/api.yaml", openapi_api_yaml),
+    ENTRY("openapi/areas.yaml", openapi_areas_yaml),
     ENTRY("openapi/devices.yaml", openapi_devices_yaml),
+    ENTRY("phrases.yaml", phrases_yaml),
     ENTRY("tocsin.yaml", tocsin_yaml),
 };
 

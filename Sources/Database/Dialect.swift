@@ -14,6 +14,8 @@ package enum Dialect: String, Sendable {
     ("{bytes}", "BLOB", "BYTEA"),
     // Keeps the rows in the primary key's own tree.
     ("{clustered}", "WITHOUT ROWID", ""),
+    // Where the second text starts in the first, or 0.
+    ("{find}", "INSTR", "STRPOS"),
     ("{least}", "MIN", "LEAST"),
     ("{greatest}", "MAX", "GREATEST"),
   ]

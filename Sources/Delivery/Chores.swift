@@ -5,6 +5,8 @@ import Support
 /// The work that no request waits for: listing audiences, ending what has expired, and timers.
 package struct Chores: Sendable {
   package var timers: [TimerKind: TimerKind.Handler] = [.repetition: { try $0.repeatAlert($1) }]
+  /// Each removes a slice of what is too old, and returns whether there may be more.
+  package var pruners: [@Sendable (Books) throws -> Bool] = []
 
   package init() {}
 

@@ -18,7 +18,7 @@ package final class Engine: Sendable {
   private let lastBacklog = Mutex<[Backlog]>([])
 
   package init(
-    store: Store, installation plain: Installation, chores: Chores, retention: Retention, clock: any Clock, log: Log,
+    store: Store, installation plain: Installation, chores: Chores, clock: any Clock, log: Log,
     makeCarrier: @escaping CarrierMaker
   ) async throws {
     if store.location.dialect == .sqlite { try await store.write { try Books($0, plain).endAllLeases() } }
@@ -52,7 +52,7 @@ package final class Engine: Sendable {
       },
       repeating(every: 10) {
         try await keeper.write(.bulk) { try $0.mendQueueTimes() }
-        while !Task.isCancelled, try await keeper.write(.bulk, retention.prune) {}
+        for prune in chores.pruners { while !Task.isCancelled, try await keeper.write(.bulk, prune) {} }
       },
     ]
     tasks.withLock { $0 = started }

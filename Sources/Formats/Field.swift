@@ -63,7 +63,7 @@ package struct Field: Sendable {
   }
 
   package func double(_ range: ClosedRange<Double>) throws(Problem) -> Double {
-    guard let value = json.double ?? textual.flatMap({ Double($0) }), range.contains(value) else {
+    guard let value = json.double ?? textual.flatMap(Double.init(written:)), range.contains(value) else {
       let bounds = [range.lowerBound, range.upperBound].map { Int(exactly: $0)?.grouped ?? $0.description }
       throw refusal("must be a number from \(bounds[0]) to \(bounds[1]).")
     }
@@ -112,4 +112,11 @@ package struct Field: Sendable {
   }
 
   private var textual: String? { isTextual ? json.string?.trimmed : nil }
+}
+
+extension Double {
+  /// A number as a spreadsheet writes it, with a decimal point or a decimal comma.
+  package init?(written text: String) {
+    self.init(text.unicodeScalars.map { $0 == "," ? 46 : $0 == "−" ? 45 : UInt8(clamping: $0.value) }.text)
+  }
 }

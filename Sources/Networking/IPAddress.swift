@@ -22,6 +22,16 @@ package struct IPAddress: Hashable, Sendable, CustomStringConvertible {
 
   package var isV4: Bool { bits >> 32 == 0xFFFF }
   package var isLoopback: Bool { isV4 ? bits >> 24 & 0xFF == 127 : bits == 1 }
+  /// Whether it is on the internet at large: not private, shared, link-local, reserved or a tunnel to one of those.
+  package var isPublic: Bool {
+    (isV4 || bits >> 125 == 1) && !Self.special.contains { $0.contains(self) }
+  }
+
+  private static let special = [
+    "0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12", "192.0.0.0/24",
+    "192.168.0.0/16", "198.18.0.0/15", "224.0.0.0/3", "2001::/32", "2002::/16",
+  ].compactMap(IPNetwork.init)
+
   /// `0.0.0.0` or `::`, which stand for every address of the machine.
   package var isUnspecified: Bool { octets.allSatisfy { $0 == 0 } }
   var octets: Bytes { Bytes(bits.bigEndianBytes.suffix(isV4 ? 4 : 16)) }

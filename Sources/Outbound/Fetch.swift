@@ -24,6 +24,8 @@ package struct Fetch: Sendable {
   /// Seconds for the whole request. Zero is no limit.
   package var timeout = 30
   package var proxy: Endpoint?
+  /// The connection goes to one of these, whatever the host's name resolves to.
+  package var pin: [SocketAddress] = []
   /// The only authority to trust, in place of the system's.
   package var caFile: String?
 
@@ -38,7 +40,7 @@ private final class Transfer {
 
   private let request: Fetch
   private let handle: UnsafeMutableRawPointer
-  private var headerList: UnsafeMutablePointer<curl_slist>?
+  private var headerList: UnsafeMutablePointer<curl_slist>?, pinList: UnsafeMutablePointer<curl_slist>?
   private var answer = Fetch.Answer()
   private var uploaded = 0
   private var failure: (any Error)?
@@ -51,6 +53,7 @@ private final class Transfer {
   deinit {
     curl_easy_cleanup(handle)
     curl_slist_free_all(headerList)
+    curl_slist_free_all(pinList)
   }
 
   func perform() throws -> Fetch.Answer {
@@ -77,6 +80,11 @@ private final class Transfer {
     shim_set_text(handle, CURLOPT_NOPROXY, "")
     if let login = request.proxy?.credentials { shim_set_text(handle, CURLOPT_PROXYUSERPWD, login) }
     if let file = request.caFile { shim_set_text(handle, CURLOPT_CAINFO, file) }
+    // For any host and port, in case libcurl reads the URL otherwise than we do.
+    if let address = request.pin.first(where: \.ip.isV4) ?? request.pin.first, request.proxy == nil {
+      pinList = curl_slist_append(nil, "::\(address)")
+      shim_set_pointer(handle, CURLOPT_CONNECT_TO, pinList)
+    }
     shim_set_long(handle, CURLOPT_NOSIGNAL, 1)
     shim_set_long(handle, CURLOPT_CONNECTTIMEOUT, 10)
     shim_set_long(handle, CURLOPT_TIMEOUT, request.timeout)

@@ -10,11 +10,14 @@ import Support
 /// What every request goes through: routing, the credential, the rate limit, the route's rule, and errors as problems.
 struct Front: Sendable {
   private let node: Node
-  private let throttle: Throttle
+  private let venue: Venue
   private var router = Router<Route>()
 
   init(_ node: Node, routes: [Route]) {
-    (self.node, throttle) = (node, Throttle(node.configuration.rates, clock: node.clock))
+    let (configuration, throttle) = (node.configuration, Throttle(node.configuration.rates, clock: node.clock))
+    (self.node, venue) = (
+      node, Venue(keeper: node.keeper, throttle: throttle, url: configuration.url, bodyLimit: configuration.bodyBytes)
+    )
     for route in routes { router.add(route.method, route.path, route) }
   }
 
@@ -45,8 +48,7 @@ struct Front: Sendable {
 
   private func handle(_ request: Request, on route: Route, parameters: [String: String]) async throws -> Response {
     var call = Call(
-      request, parameters: parameters, keeper: node.keeper, throttle: throttle, address: address(of: request),
-      now: node.clock.now, bodyLimit: node.configuration.bodyBytes)
+      request, parameters: parameters, venue: venue, address: address(of: request), now: node.clock.now)
     guard route.access != .probe else { return try await route.handler(call) }
     if let header = request.headers["authorization"] {
       if let caller = try await identify(header, urgency: route.isPublishing ? .urgent : .normal) {

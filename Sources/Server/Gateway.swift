@@ -13,11 +13,12 @@ package let version = "0.1.0"
 
 /// One running server: the store, delivery and the API, wired together.
 package final class Gateway: Sendable {
-  package static let migrations: [Migration] = [.alerts, .keys]
+  package static let migrations: [Migration] = [.alerts, .keys, .areas, .disasters]
 
   package let address: SocketAddress
   private let node: Node
   private let server: LoopBound<HTTPServer>
+  private let jobs: [Task<Void, Never>]
 
   /// Returns once it serves.
   package init(_ configuration: Configuration, clock: any Clock = SystemClock(), log: Log) async throws {
@@ -29,7 +30,8 @@ package final class Gateway: Sendable {
     do {
       let installation = try await store.write { try Installation(channels: configuration.channels, in: $0) }
       let engine = try await Engine(
-        store: store, installation: installation, chores: Chores(), retention: configuration.retention, clock: clock,
+        store: store, installation: installation, chores: Producers.chores(keeping: configuration.retention),
+        clock: clock,
         log: log
       ) { channel, loop in
         secrets.apns[channel.description].map { APNsCarrier($0, name: channel.description, on: loop, log: log) }
@@ -49,6 +51,7 @@ package final class Gateway: Sendable {
       for step in cleanUp.reversed() { await step() }
       throw error
     }
+    jobs = node.backgroundJobs.map { job in Task { await job() } }
     log.info("Serving", ["version": version, "address": address.description, "tls": secrets.tls != nil])
     for app in (try? await node.keeper.read { try $0.installation.abandonedApps(in: $0.db) }) ?? [] {
       log.warning("An app has devices and is not in the configuration. No alert reaches them.", ["app": app])
@@ -76,6 +79,7 @@ package final class Gateway: Sendable {
   package func stop() async {
     node.isDraining.store(true, ordering: .relaxed)
     node.log.info("Draining")
+    for job in jobs { job.cancel() }
     let grace = node.configuration.drainSeconds
     async let delivery: Void = node.engine.stop(grace: grace)
     await server.wait { $0.stop(grace: grace, then: $1) }
@@ -105,7 +109,8 @@ final class Node: Sendable {
   var keeper: Bookkeeper { engine.keeper }
 
   func routes() throws -> [Route] {
-    let routes = operationRoutes + keyRoutes + deviceRoutes + transferRoutes + publishingRoutes + readingRoutes
+    let routes =
+      operationRoutes + keyRoutes + deviceRoutes + transferRoutes + publishingRoutes + readingRoutes + producerRoutes
     let description = Response(json: try OpenAPI.document(for: routes))
     return routes + [Route("GET", "/openapi.json", .anyone) { _ in description }]
   }

@@ -66,6 +66,10 @@ extension Node {
           )
         }
       })
+    let (feeds, unplaced) = await sources()
+    family(
+      "feed_up", "gauge", "0 while a feed is failing.", feeds.map { ("feed=\"\($0.name)\"", $0.failures == 0 ? 1 : 0) })
+    family("events_unplaced", "gauge", "Live events that should go out and have no area.", [("", unplaced)])
     let served = requests.snapshot.map { (labels: "route=\"\($0.route)\",status=\"\($0.status)\"", totals: $1) }
     family("http_requests_total", "counter", "Answered requests.", served.map { ($0, $1.count) })
     family("http_request_seconds_total", "counter", "Time spent on them.", served.map { ($0, $1.seconds) })

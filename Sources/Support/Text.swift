@@ -18,6 +18,16 @@ extension StringProtocol {
 
   @inlinable package var nonEmpty: Self? { isEmpty ? nil : self }
 
+  /// At most `limit` bytes, ending between graphemes.
+  package func cut(to limit: Int) -> String {
+    guard utf8.count > limit else { return String(self) }
+    var left = limit - 3
+    return prefix { grapheme in
+      left -= grapheme.utf8.count
+      return left >= 0
+    } + "…"
+  }
+
   /// The text on both sides of the first `separator`, or nil if there is none.
   @inlinable package func cut(at separator: Unicode.Scalar) -> (before: String, after: String)? {
     guard let index = unicodeScalars.firstIndex(of: separator) else { return nil }

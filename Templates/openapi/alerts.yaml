@@ -7,7 +7,11 @@ paths:
       parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
       body: NewAlert
       responses: {202: Alert, 200: DryRun}
-    get: {operationId: listAlerts, summary: "All alerts, newest first", responses: {200: [Alert]}}
+    get:
+      operationId: listAlerts
+      summary: All alerts, newest first
+      query: {held: {type: boolean, description: Only those that wait for approval.}}
+      responses: {200: [Alert]}
   /v1/alerts/{id}:
     get: {operationId: getAlert, summary: An alert and its counts, responses: {200: Alert}}
   /v1/alerts/{id}/deliveries:

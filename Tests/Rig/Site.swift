@@ -28,7 +28,7 @@ final class Site {
   static let admin = "the-first-admin-key"
 
   let scratch: Scratch
-  let clock = TestClock()
+  let clock = TestClock(), startedAt = SystemClock().now
   let credentials: MockCredentials
   let mock: MockAPNs
   let database: DatabaseLocation

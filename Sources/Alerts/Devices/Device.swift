@@ -101,5 +101,6 @@ extension Books {
       UPDATE devices SET state = \(state) WHERE id = \(id) AND token = \(token)
       AND (registered_at <= \(since) OR secret_hash IS NULL)
       """)
+    try refreshPositions(of: id)
   }
 }

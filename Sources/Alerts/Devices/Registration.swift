@@ -1,5 +1,6 @@
 import Database
 import Formats
+import Geo
 import Support
 
 /// What a device, or a row of an import, says about itself.
@@ -10,6 +11,7 @@ package struct Registration: Sendable {
   package let topics: [String]?
   /// Only an import says otherwise, so that an export comes back as it was.
   package var state = Device.State.active
+  package var location: Fix?
 
   package static let fields = ["app", "platform", "token", "environment", "language", "topics"]
 
@@ -42,7 +44,10 @@ extension Books {
           language = COALESCE(\(wanted.language), language) WHERE id = \(id)
         """)
       if let topics = wanted.topics { try setTopics(topics, of: id) }
-      return Registered(id: id, isNew: false, secret: holder == id ? nil : try issueSecret(for: id))
+      let secret = holder == id ? nil : try issueSecret(for: id)
+      try report(wanted.location.map { [$0] } ?? [], from: id)
+      try refreshPositions(of: id)
+      return Registered(id: id, isNew: false, secret: secret)
     }
     if let strangerLimit {
       let counted = try db.run(
@@ -53,19 +58,21 @@ extension Books {
       }
     }
     let id = try insert(wanted, isStranger: strangerLimit != nil)
-    return Registered(id: id, isNew: true, secret: try issueSecret(for: id))
+    let secret = try issueSecret(for: id)
+    try report(wanted.location.map { [$0] } ?? [], from: id)
+    return Registered(id: id, isNew: true, secret: secret)
   }
 
   /// Adds a device without a secret. A known one keeps its secret, state and environment, and gains the topics.
   package func importDevice(_ wanted: Registration) throws {
     guard let id = try owner(of: wanted.token, beside: wanted.channel) else {
-      _ = try insert(wanted, isStranger: false)
-      return
+      return try place(insert(wanted, isStranger: false), at: wanted.location)
     }
     if let language = wanted.language {
       try db.run("UPDATE devices SET language = \(language) WHERE id = \(id) AND language IS NULL")
     }
     try addTopics(wanted.topics ?? [], to: id)
+    try place(id, at: wanted.location)
   }
 
   /// Applies a PATCH. `language: null` clears the language.
@@ -75,7 +82,12 @@ extension Books {
       try db.run("UPDATE devices SET language = \(try fields["language"].read(Language.tag)) WHERE id = \(id)")
     }
     if let topics = fields["topics"] { try setTopics(Topic.names(topics, mayBeEmpty: true), of: id) }
-    guard fields["token"] != nil || fields["environment"] != nil else { return }
+    if fields["token"] != nil || fields["environment"] != nil { try readdress(device, by: fields) }
+    try refreshPositions(of: id)
+  }
+
+  private func readdress(_ device: Device, by fields: Field) throws {
+    let id = device.id
     let merged: JSON = [
       "app": device.app, "platform": device.platform, "token": fields["token"]?.json ?? (device.token?.hex).json,
       "environment": fields["environment"]?.json ?? device.environment.json,

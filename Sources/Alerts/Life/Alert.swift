@@ -31,6 +31,7 @@ package struct Revision: Sendable {
   package var nonce = Bytes.random(16)
   package var content: Content
   package var audience: Audience
+  /// A second audience, which is told as well.
   package var escalation: Audience?
 
   static let columns: SQL = """
@@ -60,7 +61,7 @@ extension Revision {
 /// An alert with its newest revision.
 package struct Alert: Sendable {
   package enum State: String, Sendable, JSONRepresentable {
-    case scheduled, sending, sent, cancelled
+    case held, scheduled, sending, sent, cancelled
   }
 
   package var revision: Revision
@@ -68,22 +69,33 @@ package struct Alert: Sendable {
   package var createdAt: Instant, startsAt: Instant
   package var isPublic: Bool, publicChoice: Bool?
   package var isCancelled = false
+  /// Whether it waits for a person's approval.
+  package var isHeld = false
   package var repetition: Repetition?
   package var repeats = 0, acknowledged = 0
 
+  /// When it was last updated or cancelled, if ever.
+  package var changedAt = Instant.epoch
+
   package var id: Int64 { revision.alert }
 
-  package func isLive(at now: Instant) -> Bool { !isCancelled && startsAt <= now && now < revision.expiresAt }
+  /// Whether anyone may read it.
+  package func isShown(at now: Instant) -> Bool { isPublic && startsAt <= now }
+
+  package func isLive(at now: Instant) -> Bool {
+    !isCancelled && !isHeld && startsAt <= now && now < revision.expiresAt
+  }
 
   package func state(at now: Instant) -> State {
     if isCancelled { return .cancelled }
+    if isHeld { return .held }
     if revision.plannedThrough != nil { return startsAt > now ? .scheduled : .sending }
     return revision.counts.pending > 0 ? .sending : .sent
   }
 
   static let selection: SQL = """
     SELECT \(Revision.columns), a.author, a.created_at, a.starts_at, a.is_public, a.public_choice, a.is_cancelled,
-      a.repetition, a.repeats, a.acknowledged
+      a.repetition, a.repeats, a.acknowledged, a.is_held, a.changed_at
     FROM alerts a JOIN revisions r ON r.alert_id = a.id AND r.number = a.revision
     """
 }
@@ -96,7 +108,8 @@ extension Alert {
     )
     (isPublic, publicChoice, isCancelled) = (row.bool(at + 3), row.optional(at + 4, row.bool), row.bool(at + 5))
     repetition = try row.optional(at + 6, row.json).map(Repetition.init(stored:))
-    (repeats, acknowledged) = (row.int(at + 7), row.int(at + 8))
+    (repeats, acknowledged, isHeld) = (row.int(at + 7), row.int(at + 8), row.bool(at + 9))
+    changedAt = row.instant(at + 10)
   }
 }
 

@@ -35,8 +35,9 @@ extension Books {
   }
 
   /// Newest first.
-  package func alerts(before: Int64, limit: Int) throws -> [Alert] {
-    try db.all("\(Alert.selection) WHERE a.id < \(before) ORDER BY a.id DESC LIMIT \(limit)", Alert.init)
+  package func alerts(before: Int64, limit: Int, onlyHeld: Bool = false) throws -> [Alert] {
+    let held: SQL = onlyHeld ? "AND a.is_held = 1 AND a.is_cancelled = 0 AND a.expires_at > \(now)" : ""
+    return try db.all("\(Alert.selection) WHERE a.id < \(before) \(held) ORDER BY a.id DESC LIMIT \(limit)", Alert.init)
   }
 
   /// Public alerts: the live ones by priority and then newest first, and then those that have ended.
@@ -46,6 +47,13 @@ extension Books {
     let newest: SQL = "a.starts_at DESC, a.id DESC"
     let live = try db.all("\(shown) AND \(isLive) ORDER BY a.priority DESC, \(newest) LIMIT \(limit)", Alert.init)
     return try live + db.all("\(shown) AND NOT (\(isLive)) ORDER BY \(newest) LIMIT \(limit - live.count)", Alert.init)
+  }
+
+  /// Newest first, the cancelled ones too.
+  package func unexpiredPublicAlerts(limit: Int) throws -> [Alert] {
+    try db.all(
+      "\(Alert.selection) WHERE a.expires_at > \(now) AND a.is_public + 0 = 1 AND a.starts_at <= \(now) ORDER BY a.id + 0 DESC LIMIT \(limit)",
+      Alert.init)
   }
 
   /// The alerts that targeted a device, newest first. A page can be short, and `next` is nil only at the end.

@@ -31,8 +31,9 @@ extension Books {
       else {
         return true
       }
-      try db.run("DELETE FROM idempotency_keys WHERE alert_id = \(alert)")
-      try db.run("DELETE FROM revisions WHERE alert_id = \(alert)")
+      for table: SQL in ["idempotency_keys", "areas", "area_cells", "revisions"] {
+        try db.run("DELETE FROM \(table) WHERE alert_id = \(alert)")
+      }
       try db.run("DELETE FROM alerts WHERE id = \(alert)")
     }
     return !old.isEmpty

@@ -6,24 +6,29 @@ import Support
 extension Books {
   @discardableResult package func publish(_ draft: Draft, by actor: Actor) throws -> Alert {
     try actor.checkMayUse(draft.priority)
+    var draft = draft
+    draft.audience = try resolved(draft.audience)
+    if let escalation = draft.repetition?.escalation { draft.repetition?.escalation = try resolved(escalation) }
     let start = max(draft.sendAt ?? now, now)
     let expiry = (draft.sendAt ?? now) + (draft.lifetime ?? draft.priority.usualLifetime)
     var alert = Alert(
       revision: Revision(
-        priority: draft.priority, startsAt: start, expiresAt: expiry, content: draft.content, audience: draft.audience),
-      author: draft.author ?? actor.name, createdAt: now, startsAt: start, isPublic: draft.isPublic,
-      publicChoice: draft.publicChoice, repetition: draft.repetition)
+        priority: draft.priority, startsAt: start, expiresAt: expiry, content: draft.content, audience: draft.audience,
+        escalation: draft.others),
+      author: draft.author ?? actor.name, createdAt: now, startsAt: start, isPublic: draft.isPublic && !draft.isHeld,
+      publicChoice: draft.publicChoice, isHeld: draft.isHeld, repetition: draft.repetition)
     alert.revision.alert = try db.insert(
       """
-      INSERT INTO alerts (author, revision, priority, created_at, starts_at, expires_at, is_public, public_choice, repetition)
+      INSERT INTO alerts (author, revision, priority, created_at, starts_at, expires_at, is_public, public_choice, is_held,
+        repetition)
       VALUES (\(alert.author), 1, \(draft.priority), \(now), \(start), \(expiry), \(alert.isPublic), \(draft.publicChoice),
-        \(draft.repetition?.json(audience: \.stored).description))
+        \(draft.isHeld), \(draft.repetition?.json(audience: \.stored).description))
       """)
-    try open(&alert.revision)
-    if let repetition = draft.repetition {
-      try setTimer(.repetition, for: alert.id, at: start + Double(repetition.interval))
-    }
-    try audit("alert.send", of: alert, by: actor)
+    try keep([draft.audience, draft.repetition?.escalation], for: alert.id)
+    if draft.audience.isLocated { try relist(alert) }
+    try open(&alert)
+    try scheduleRepeats(of: alert)
+    try audit(draft.isHeld ? "alert.hold" : "alert.send", of: alert, by: actor)
     return alert
   }
 
@@ -36,10 +41,18 @@ extension Books {
     guard change.lifetime != nil || now < alert.revision.expiresAt else {
       throw Problem.conflict("The alert has expired. Give a `ttl` to bring it back.", code: "alert_expired")
     }
+    let audience = try change.audience.map(resolved)
+    if audience != nil {
+      let earlier = try db.all("SELECT audience FROM revisions WHERE alert_id = \(id)") {
+        Audience(stored: try $0.json(0))
+      }
+      try Audience.checkLocatesNobody(earlier + [audience, alert.repetition?.escalation])
+      try keep([audience], for: id)
+    }
     try supersede(&alert, scope: change.notifies ? .all : .newcomers) { revision in
       revision.content = try change.applied(to: revision.content)
       revision.priority = change.priority ?? revision.priority
-      revision.audience = change.audience ?? revision.audience
+      (revision.audience, revision.escalation) = (audience ?? revision.audience, change.others ?? revision.escalation)
       if let lifetime = change.lifetime { revision.expiresAt = revision.startsAt + lifetime }
     }
     try audit("alert.update", of: alert, by: actor)
@@ -87,31 +100,36 @@ extension Books {
     try change(&alert.revision)
     try revoke(old)
     try save(&alert)
-    try open(&alert.revision)
+    try open(&alert)
   }
 
-  private func save(_ alert: inout Alert) throws {
+  func save(_ alert: inout Alert) throws {
     let revision = alert.revision
     // An alert that is cancelled before its time never shows, and one that is cancelled later shows as before.
     alert.isPublic =
-      alert.isCancelled
+      alert.isCancelled || alert.isHeld
       ? alert.isPublic && alert.startsAt <= now
       : alert.publicChoice ?? (revision.audience.isOpen && !revision.content.apple.isBackground)
     try db.run(
       """
       UPDATE alerts SET revision = \(revision.number), priority = \(revision.priority), expires_at = \(revision.expiresAt),
-        is_public = \(alert.isPublic), is_cancelled = \(alert.isCancelled), repeats = \(alert.repeats) WHERE id = \(alert.id)
+        is_public = \(alert.isPublic), is_cancelled = \(alert.isCancelled), repeats = \(alert.repeats),
+        changed_at = \(now) WHERE id = \(alert.id)
       """)
+    try relist(alert)
   }
 
   /// Stores a revision and lists the start of its audience, so that a small alert needs no second commit.
-  private func open(_ revision: inout Revision) throws {
+  private func open(_ alert: inout Alert) throws {
+    var revision = alert.revision
+    defer { alert.revision = revision }
+    if alert.isHeld { revision.plannedThrough = nil }
     revision.id = try db.insert(
       """
       INSERT INTO revisions (alert_id, number, priority, scope, starts_at, expires_at, planned_through, nonce, content,
         audience, escalation)
       VALUES (\(revision.alert), \(revision.number), \(revision.priority), \(revision.scope), \(revision.startsAt),
-        \(revision.expiresAt), 0, \(revision.nonce), \(revision.content.json.description),
+        \(revision.expiresAt), \(revision.plannedThrough), \(revision.nonce), \(revision.content.json.description),
         \(revision.audience.stored.description), \(revision.escalation?.stored.description))
       """)
     try plan(&revision)
@@ -127,14 +145,14 @@ extension Books {
     db.afterCommit(installation.choresAdded)
   }
 
-  private func audit(_ action: String, of alert: Alert, by actor: Actor) throws {
+  func audit(_ action: String, of alert: Alert, by actor: Actor) throws {
     let (revision, text) = (alert.revision, alert.revision.content.main)
-    var audience = revision.audience.stored
+    var audience = revision.audience.view(ids)
     audience["devices"] = revision.audience.devices?.count.json
     let detail: JSON = [
       "revision": revision.number, "priority": revision.priority, "title": text.title,
       "body": String(text.body.unicodeScalars.prefix(500)), "drill": revision.content.isDrill,
-      "audience": revision.audience == .everyone ? revision.audience.view(ids) : audience,
+      "audience": audience,
     ]
     try audit(action, subject: ids.text(.alert, alert.id), detail: detail.compacted, by: actor)
   }

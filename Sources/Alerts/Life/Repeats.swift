@@ -18,6 +18,11 @@ extension Books {
     if alert.repetition?.until == .anyone { try clearTimer(.repetition, for: id) }
   }
 
+  func scheduleRepeats(of alert: Alert) throws {
+    guard let rule = alert.repetition, !alert.isHeld else { return }
+    try setTimer(.repetition, for: alert.id, at: alert.startsAt + Double(rule.interval))
+  }
+
   /// The handler of `TimerKind.repetition`.
   package func repeatAlert(_ id: Int64) throws {
     var alert = try lockedAlert(id)

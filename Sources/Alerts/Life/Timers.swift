@@ -5,7 +5,7 @@ import Support
 package struct TimerKind: Hashable, Sendable {
   package typealias Handler = @Sendable (Books, _ subject: Int64) throws -> Void
 
-  let name: String
+  package let name: String
 
   package init(_ name: String) { self.name = name }
 }

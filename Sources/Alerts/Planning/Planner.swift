@@ -61,11 +61,14 @@ extension Books {
     guard !earlier.isEmpty else { return stretch }
     for id in earlier { stretch.cut(at: try horizon(of: id, after: after, batches: 4)) }
     let range = after + 1...stretch.through
+    // Whoever the last revision for all did not get to is still owed its news.
+    let owed =
+      try db.number("SELECT MAX(id) FROM revisions WHERE id \(in: earlier) AND scope = \(Revision.Scope.all)") ?? 0
     var (reached, served) = (Set<Int64>(), Set<Int64>())
     for id in earlier {
       for entry in try entries(of: id, in: range) where entry.mayHaveReached {
         reached.insert(entry.device)
-        if entry.outcome == .accepted { served.insert(entry.device) }
+        if entry.outcome == .accepted, id >= owed { served.insert(entry.device) }
       }
     }
     if revision.scope == .newcomers {
@@ -85,7 +88,7 @@ extension Books {
     return stretch
   }
 
-  private func enqueue(_ recipients: [Recipient], for revision: Revision, isRanged: Bool, isSmall: Bool) throws {
+  func enqueue(_ recipients: [Recipient], for revision: Revision, isRanged: Bool, isSmall: Bool) throws {
     guard !recipients.isEmpty else { return }
     if isRanged { try db.run("UPDATE alerts SET is_wide = 1 WHERE id = \(revision.alert) AND is_wide = 0") }
     var turns: [Int64: Int64] = [:]

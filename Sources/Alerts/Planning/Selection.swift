@@ -39,8 +39,27 @@ extension Books {
   /// Devices looked at in one stretch: a few milliseconds of the writer's time.
   static let stretchSize = 5000
 
+  /// Positions that are read by cell in one go. A larger area is walked in order of id, like any other audience.
+  private static let areaSize = 200_000
+
   func stretch(of audience: Audience, after: Int64) throws -> Stretch {
-    let channels = pushChannels(of: audience.apps)
+    let (channels, areas) = (pushChannels(of: audience.apps), try audience.shapes.map(area))
+    guard audience.isLocated else { return try stretch(of: audience, after: after, on: channels) }
+    if after == 0, audience.topics == nil, !audience.includesUnlocated,
+      let inside = try recipients(touching: areas, on: channels, limit: Self.areaSize)
+    {
+      return Stretch(recipients: inside)
+    }
+    var stretch = try stretch(of: audience, after: after, on: channels)
+    let (inside, located) = try whereabouts(of: stretch.recipients.map(\.device), in: areas)
+    stretch.recipients.removeAll {
+      !inside.contains($0.device) && (!audience.includesUnlocated || located.contains($0.device))
+    }
+    return stretch
+  }
+
+  /// The audience wherever its devices are.
+  private func stretch(of audience: Audience, after: Int64, on channels: [Int64]) throws -> Stretch {
     if let devices = audience.devices {
       var wanted = devices.filter { $0 > after }
       if let topics = audience.topics {
@@ -86,11 +105,20 @@ extension Books {
     return stretch
   }
 
-  /// How many devices an alert to `audience` would target now.
-  package func reach(of audience: Audience) throws -> Int {
+  /// How many devices of an audience with an area have no recent fix, and watch no spot inside it.
+  package func unlocated(in audience: Audience) throws -> Int {
+    guard audience.isLocated else { return 0 }
+    var (with, without) = (audience, audience)
+    (with.includesUnlocated, without.includesUnlocated) = (true, false)
+    return try reach(of: with) - reach(of: without)
+  }
+
+  /// How many devices an alert to `audience` and `others` would target now.
+  package func reach(of audience: Audience, and others: Audience? = nil) throws -> Int {
     var (count, after) = (0, Int64(0))
     while after < .max {
-      let stretch = try stretch(of: audience, after: after)
+      var stretch = try stretch(of: audience, after: after)
+      if let others { stretch.unite(with: try self.stretch(of: others, after: after)) }
       (count, after) = (count + stretch.recipients.count, stretch.through)
     }
     return count

@@ -1,4 +1,5 @@
 import Formats
+import Geo
 import Support
 
 /// Who an alert is for. Values within a key unite, keys intersect, and no key at all means everyone.
@@ -7,15 +8,22 @@ package struct Audience: Equatable, Sendable {
   /// In rising order.
   package var devices: [Int64]?
   package var apps: [String]?
+  package var area: Shape?
+  /// Named zones, and their union once `Books.resolved` has looked them up.
+  package var zones: [ZoneName]?, zoneShape: Shape?
+  /// Whether devices with no recent fix count as inside.
+  package var includesUnlocated = false
 
   package static let everyone = Audience()
 
-  package init(topics: [String]? = nil, devices: [Int64]? = nil, apps: [String]? = nil) {
-    (self.topics, self.devices, self.apps) = (topics, devices.map { Set($0).sorted() }, apps)
+  package init(topics: [String]? = nil, devices: [Int64]? = nil, apps: [String]? = nil, area: Area? = nil) {
+    (self.topics, self.devices, self.apps, self.area) = (
+      topics, devices.map { Set($0).sorted() }, apps, area.map(Shape.init)
+    )
   }
 
   package init(_ field: Field, in installation: Installation) throws(Problem) {
-    try field.only(["everyone", "topics", "devices", "apps"])
+    try field.only(["everyone", "topics", "devices", "apps", "area", "zones", "unlocated"])
     let members = field.json.members ?? []
     guard !members.isEmpty else { throw field.refusal("is empty. To reach every device, write {\"everyone\": true}.") }
     // A null is what a program sends for a list that it failed to fill, and must not widen the alert.
@@ -33,24 +41,53 @@ package struct Audience: Equatable, Sendable {
         }
         return id
       },
-      apps: try field["apps"]?.list(limit: 100).map(installation.app))
+      apps: try field["apps"]?.list(limit: 100).map(installation.app), area: try field["area"].read(Area.init))
+    zones = try field["zones"].read(ZoneName.list)
+    if let unlocated = field["unlocated"] {
+      guard isLocated else { throw unlocated.refusal("needs an `area` or `zones` beside it.") }
+      includesUnlocated = try unlocated.bool()
+    }
+    try Self.checkLocatesNobody([self])
+  }
+
+  /// The counts of an alert to both a place and named recipients would tell where those are.
+  static func checkLocatesNobody(_ audiences: [Audience?]) throws(Problem) {
+    guard audiences.contains(where: { $0?.isLocated == true }), audiences.contains(where: { $0?.isNamed == true })
+    else { return }
+    throw .invalid(
+      "An `audience` with `area` or `zones` cannot be joined with `devices` or `people`: that would locate them.")
   }
 
   /// Whether an alert to this audience is public unless its publisher says otherwise.
-  package var isOpen: Bool { topics == nil && devices == nil }
+  package var isOpen: Bool { topics == nil && !isNamed }
+  package var isLocated: Bool { area != nil || zones != nil }
+  var isNamed: Bool { devices != nil }
 
-  init(stored json: JSON) {
+  /// A position must touch them all.
+  package var shapes: [Shape] { [area, zoneShape].compactMap { $0 } }
+
+  package init(stored json: JSON) {
     topics = json["topics"]?.array?.compactMap(\.string)
     devices = json["devices"]?.array?.compactMap { $0.int.map(Int64.init) }
     apps = json["apps"]?.array?.compactMap(\.string)
+    (area, zoneShape) = (json["area"].map(Shape.init(stored:)), json["zone_shape"].map(Shape.init(stored:)))
+    zones = json["zones"]?.array?.compactMap { $0.string.flatMap(ZoneName.init) }
+    includesUnlocated = json["unlocated"]?.bool ?? false
   }
 
-  var stored: JSON { (["topics": topics, "devices": devices, "apps": apps] as JSON).compacted }
+  package var stored: JSON {
+    let all: JSON = [
+      "topics": topics, "devices": devices, "apps": apps, "area": area?.stored, "zones": zones?.map(\.description),
+      "zone_shape": zoneShape?.stored, "unlocated": includesUnlocated ? true : nil,
+    ]
+    return all.compacted
+  }
 
   package func view(_ ids: PublicIDs) -> JSON {
     guard self != .everyone else { return ["everyone": true] }
     var view = stored
     view["devices"] = devices?.map { ids.text(.device, $0) }.json
+    (view["area"], view["zone_shape"]) = (area?.summary, nil)
     return view
   }
 }

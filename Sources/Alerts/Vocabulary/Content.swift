@@ -90,7 +90,7 @@ package struct Content: Equatable, Sendable {
 
 extension Content: JSONRepresentable {
   /// Reads `json` back without the checks on input, whose limits may change between releases.
-  init(stored json: JSON) {
+  package init(stored json: JSON) {
     self.init(Text(stored: json), kind: json["kind"]?.string ?? "notice")
     for member in json["translations"]?.members ?? [] { translations[member.name] = Text(stored: member.value) }
     (data, isDrill) = (json["data"] ?? [:], json["drill"]?.bool ?? false)

@@ -17,6 +17,9 @@ package struct Draft: Sendable {
   package var repetition: Repetition?
   /// Who the readers are told it is from, if not the publisher's own name.
   package var author: String?
+  /// A second audience, which is told wherever it is.
+  package var others: Audience?
+  package var isHeld = false
 
   package init(_ priority: Priority, _ content: Content, to audience: Audience) {
     (self.priority, self.content, self.audience) = (priority, content, audience)
@@ -34,6 +37,7 @@ package struct Draft: Sendable {
     publicChoice = try fields["public"]?.bool()
     author = try fields["author"]?.string(limit: 200)
     repetition = try fields["repeat"].read { field throws(Problem) in try Repetition(field, in: installation) }
+    try Audience.checkLocatesNobody([audience, repetition?.escalation])
     guard let field = fields["send_at"] else { return }
     let start = try field.instant()
     guard start < now + Self.furthestStart else { throw field.refusal("is more than a year away.") }
@@ -59,6 +63,10 @@ package struct Amendment: Sendable {
   package var notifies = true
   /// Holds any of `title`, `body` and `translations`.
   private let wording: Field
+  /// For producers: all that the alert is to say, and its second audience.
+  package var content: Content?, others: Audience?
+
+  package init(_ content: Content) { (wording, self.content) = (Field([:]), content) }
 
   package init(update fields: Field, in installation: Installation) throws(Problem) {
     let changes = ["title", "body", "translations", "priority", "ttl", "audience"]
@@ -86,7 +94,7 @@ package struct Amendment: Sendable {
   }
 
   func applied(to content: Content) throws(Problem) -> Content {
-    var content = content
+    var content = self.content ?? content
     try content.reword(by: wording)
     return content
   }

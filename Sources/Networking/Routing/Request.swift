@@ -56,5 +56,12 @@ package struct Response: Sendable {
     self.stream = stream
   }
 
+  /// For what is public, so that any site's script may read it.
+  package var forAnyOrigin: Response {
+    var response = self
+    response.headers.add("access-control-allow-origin", "*")
+    return response
+  }
+
   package static let noContent = Response(204)
 }

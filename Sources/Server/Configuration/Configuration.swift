@@ -2,9 +2,11 @@ import API
 import Alerts
 import Database
 import Delivery
+import Disasters
 import Formats
 import FoundationEssentials
 import Networking
+import Outbound
 import Support
 
 /// The settings of one server, checked. `Secrets` loads the files that they name.
@@ -19,11 +21,12 @@ package struct Configuration: Sendable {
   package var logLevel: Log.Level
   package var drainSeconds: Double
   package var limits = ServerLimits()
-  package var bodyBytes: Int, importBytes: Int, backlog: Int
+  package var bodyBytes: Int, areaBytes: Int, importBytes: Int, backlog: Int
   package var rates = Throttle.Settings()
   package var isRegistrationOpen: Bool, maxOpenDevices: Int
   package var retention = Retention()
   package var apps: [AppSettings]
+  package var feeds: [Feed] = []
   /// What is odd but no reason to refuse.
   package var warnings: [String] = []
 
@@ -59,6 +62,7 @@ package struct Configuration: Sendable {
     limits.idleSeconds = try sizes?["idle_seconds"]?.double(1...3600) ?? limits.idleSeconds
     bodyBytes = try sizes?["body_bytes"]?.int(1024...64 << 20) ?? 1 << 20
     importBytes = try sizes?["import_bytes"]?.int(1024...1 << 40) ?? 4 << 30
+    areaBytes = try sizes?["area_bytes"]?.int(1024...256 << 20) ?? 32 << 20
     backlog = try sizes?["backlog"]?.int(1...100_000_000) ?? 100_000
 
     rates.exempt = try Self.networks(root["rate_limits"]?["exempt"])
@@ -78,6 +82,13 @@ package struct Configuration: Sendable {
     guard !apps.isEmpty else { throw .invalid("`apps` needs at least one app.") }
     try readAddresses(root, folder: folder)
     proxy = try Self.proxy(root, environment: environment)
+    for entry in try root["feeds"]?.list(limit: 200, mayBeEmpty: true) ?? [] {
+      let feed = try Feed(entry, path: folder.path)
+      guard !feeds.contains(where: { $0.name == feed.name }) else {
+        throw entry.refusal("has the `name` of another feed.")
+      }
+      feeds.append(feed)
+    }
   }
 
   private mutating func readAddresses(_ root: Field, folder: Folder) throws(Problem) {
@@ -124,6 +135,11 @@ package struct Configuration: Sendable {
       proxy: proxy,
       exceptions: (listed ?? []).compactMap(\.json.string) + (isOwn ? [] : ["localhost", "127.0.0.0/8", "::1"]))
   }
+
+  /// The address that people use.
+  package var url: String { publicURL ?? "\(tls == nil ? "http" : "https")://\(listen)" }
+
+  var browser: Browser { Browser(userAgent: "Tocsin/\(version) (\(url))", proxy: proxy) }
 
   /// Every channel that devices can register on.
   package var channels: [Channel] { apps.flatMap(\.channels) }

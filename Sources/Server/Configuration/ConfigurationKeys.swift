@@ -7,10 +7,10 @@ package enum ConfigurationKeys {
   package static let all: [String] =
     [
       "listen", "public_url", "database", "admin_key_file", "trusted_proxies", "proxy", "no_proxy", "log_level",
-      "drain_seconds",
+      "drain_seconds", "feeds",
     ]
     + under("tls", "cert_file key_file")
-    + under("limits", "connections header_bytes body_bytes import_bytes idle_seconds backlog")
+    + under("limits", "connections header_bytes body_bytes area_bytes import_bytes idle_seconds backlog")
     + under("rate_limits", "exempt per_address per_key per_device")
     + under("registration", "open per_address max_devices")
     + under("retention", "alert_days audit_days")

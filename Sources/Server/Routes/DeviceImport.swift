@@ -1,12 +1,14 @@
 import Alerts
 import Formats
+import Geo
 import Support
 
 /// Reads a file of devices as it arrives, stores the good rows and remembers the bad ones.
 struct DeviceImport {
   private static let columns = [
     "token": ["devicetoken", "pushtoken", "apnstoken"], "app": [], "platform": [], "environment": ["env"],
-    "language": ["lang", "locale"], "topics": ["topic"], "state": [], "id": [],
+    "language": ["lang", "locale"], "topics": ["topic"], "state": [], "id": [], "lat": ["latitude"],
+    "lon": ["lng", "long", "longitude"],
   ]
   /// Bad rows that are listed. Further ones are only counted.
   private static let listLimit = 10_000
@@ -15,6 +17,7 @@ struct DeviceImport {
   private static let bufferSize = 50_000, sliceSize = 1000
 
   private let keeper: Bookkeeper
+  private let now: Instant
   private let defaults: [JSON.Member]
   private var reader = TableReader(columns: columns, key: "token")
   private var buffer: [Registration] = []
@@ -22,8 +25,8 @@ struct DeviceImport {
   private var imported = 0, rejectedCount = 0
 
   /// `defaults` stand in for what a row leaves out.
-  init(into keeper: Bookkeeper, defaults: Field) {
-    (self.keeper, self.defaults) = (keeper, defaults.json.members ?? [])
+  init(into keeper: Bookkeeper, defaults: Field, at now: Instant) {
+    (self.keeper, self.defaults, self.now) = (keeper, defaults.json.members ?? [], now)
   }
 
   mutating func read(_ chunk: Bytes, isLast: Bool = false) async throws {
@@ -58,6 +61,7 @@ struct DeviceImport {
     for member in defaults where row[member.name] == nil { json[member.name] = member.value }
     _ = try row.required("token")
     var registration = try Registration(Field(json, isTextual: row.isTextual), in: keeper.installation, assuming: .apns)
+    if row["lat"] != nil || row["lon"] != nil { registration.location = Fix(try Coordinate(row), time: now) }
     guard let state = row["state"] else { return registration }
     guard let known = Device.State.allCases.first(where: { "\($0)" == state.json.string?.lowercased() }) else {
       throw state.refusal("must be active, suspended or gone.")

@@ -1,6 +1,7 @@
 import API
 import Alerts
 import Formats
+import Geo
 import Networking
 import Support
 
@@ -31,6 +32,21 @@ extension Node {
         }
         return .noContent
       },
+      Route("POST", "/v1/devices/{id}/locations", .thatDevice(orAdmin: false)) { call in
+        let fixes = try await Fix.batch(call.body(), now: call.now)
+        try await call.keeper.write { try $0.report(fixes, from: call.id(.device)) }
+        return .noContent
+      },
+      Route("DELETE", "/v1/devices/{id}/locations", .thatDevice(orAdmin: false)) { call in
+        try await call.keeper.write { try $0.forgetFix(of: call.id(.device)) }
+        return .noContent
+      },
+      Route("PUT", "/v1/devices/{id}/spots", .thatDevice(orAdmin: false)) { call in
+        let spots = try await call.body().list(limit: Books.spotLimit, mayBeEmpty: true)
+          .map { try Coordinate($0.only(["lat", "lon"])) }
+        try await call.keeper.write { try $0.setSpots(spots, of: call.id(.device)) }
+        return .noContent
+      },
       Route("GET", "/v1/devices/{id}/alerts", .thatDevice(orAdmin: false)) { call in
         let page = try call.page()
         let list = try await call.keeper.read { books in
@@ -44,7 +60,9 @@ extension Node {
   }
 
   @Sendable private func register(_ call: Call) async throws -> Response {
-    let wanted = try await Registration(call.body().only(Registration.fields), in: call.installation)
+    let body = try await call.body().only(Registration.fields + ["location"])
+    var wanted = try Registration(body, in: call.installation)
+    wanted.location = try body["location"].map { try Fix($0, now: call.now) }
     let isVouchedFor = call.caller.has(.admin)
     // A device that renews its own registration, as apps do at each launch, is no stranger.
     let isRenewal =
@@ -57,7 +75,7 @@ extension Node {
       try call.throttle.take(.registration, from: call.address)
     }
     let limit = isVouchedFor ? nil : configuration.maxOpenDevices
-    let done = try await call.keeper.write {
+    let done = try await call.keeper.write { [wanted] in
       try $0.register(wanted, holder: call.caller.device?.id, strangerLimit: limit)
     }
     let secret = done.secret ?? call.request.headers["authorization"]?.cut(at: " ")?.after.trimmed

@@ -34,13 +34,14 @@ extension Node {
   private func status() async throws -> JSON {
     let (trouble, channels, backlog) = (await storeTrouble(), try await engine.status(), engine.backlog)
     let warnings = secrets.withLock { $0.warnings(at: clock.now) }
-    let isWell = trouble == nil && channels.allSatisfy { $0.trouble == nil }
+    let (feeds, unplaced) = await sources()
+    let isWell = trouble == nil && channels.allSatisfy { $0.trouble == nil } && feeds.allSatisfy { $0.failures == 0 }
     let store: JSON = [
       "kind": keeper.store.location.dialect.rawValue, "state": trouble == nil ? "ok" : "unavailable", "error": trouble,
     ]
     return [
       "state": isWell ? "ok" : "degraded", "version": version, "started_at": startedAt, "warnings": warnings,
-      "store": store,
+      "store": store, "feeds": feeds, "unplaced": unplaced,
       "channels": channels.map { Self.view(of: $0, backlog: backlog) },
     ]
   }

@@ -11,8 +11,8 @@ extension Node {
   var publishingRoutes: [Route] {
     [
       Route("POST", "/v1/alerts", .role(.publisher), isPublishing: true, handler: publish),
-      Route("POST", "/v1/alerts/{id}/updates", .role(.publisher), isPublishing: true) { call in
-        try await Self.amend(call) { body in
+      Route("POST", "/v1/alerts/{id}/updates", .role(.publisher), isPublishing: true) { [self] call in
+        try await Self.amend(call, limit: configuration.areaBytes) { body in
           let change = try Amendment(update: body, in: call.installation)
           return { try $0.update(call.id(.alert), with: change, by: call.actor) }
         }
@@ -21,6 +21,12 @@ extension Node {
         try await Self.amend(call) { body in
           let allClear = try Amendment(allClear: body)
           return { try $0.cancel(call.id(.alert), allClear: allClear, by: call.actor) }
+        }
+      },
+      Route("POST", "/v1/alerts/{id}/approve", .role(.publisher), isPublishing: true) { call in
+        try await Self.amend(call) { body in
+          try body.only([])
+          return { try $0.approve(call.id(.alert), by: call.actor) }
         }
       },
       Route("POST", "/v1/alerts/{id}/ack", .anyDevice) { call in
@@ -35,7 +41,7 @@ extension Node {
     let (body, draft, isDryRun): (Field, Draft, Bool)
     do {
       isDryRun = try call.query("dry_run")["dry_run"]?.bool() ?? false
-      body = try await call.body()
+      body = try await call.body(limit: configuration.areaBytes)
       draft = try Draft(body, in: call.installation, now: call.now)
       try call.actor.checkMayUse(draft.priority)
     } catch {
@@ -44,8 +50,11 @@ extension Node {
     }
     try call.takeTurn(isUrgent: draft.priority.isUrgent && !isDryRun)
     guard !isDryRun else {
-      let count = try await call.keeper.read(.bulk) { try $0.reach(of: draft.audience) }
-      return Response(json: ["recipients": count, "unlocated": 0, "public": draft.isPublic])
+      let (count, unlocated) = try await call.keeper.read(.bulk) { books in
+        let audience = try books.resolved(draft.audience)
+        return try (books.reach(of: audience), books.unlocated(in: audience))
+      }
+      return Response(json: ["recipients": count, "unlocated": unlocated, "public": draft.isPublic])
     }
     let key = try call.idempotencyKey(for: body)
     if !draft.priority.isUrgent, isOverloaded(for: draft.audience) {
@@ -77,12 +86,14 @@ extension Node {
   }
 
   /// A correction is urgent whatever it corrects, and is never turned away for load.
-  private static func amend(_ call: Call, _ read: (Field) throws -> @Sendable (Books) throws -> Alert) async throws
+  private static func amend(
+    _ call: Call, limit: Int? = nil, _ read: (Field) throws -> @Sendable (Books) throws -> Alert
+  ) async throws
     -> Response
   {
     try call.takeTurn(isUrgent: true)
     _ = try call.query()
-    let body = try await call.body(mayBeEmpty: true)
+    let body = try await call.body(mayBeEmpty: true, limit: limit)
     return try await commit(call, key: call.idempotencyKey(for: body), isUrgent: true, read(body))
   }
 

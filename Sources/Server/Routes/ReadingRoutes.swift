@@ -8,9 +8,11 @@ extension Node {
   var readingRoutes: [Route] {
     [
       Route("GET", "/v1/alerts", .role(.publisher)) { call in
-        let page = try call.page()
+        let page = try call.page("held")
+        let onlyHeld = try page.query["held"]?.bool() ?? false
         let list = try await call.keeper.read { books in
-          page.answer(try books.alerts(before: page.before, limit: page.limit + 1), position: \.id, view: books.view)
+          let alerts = try books.alerts(before: page.before, limit: page.limit + 1, onlyHeld: onlyHeld)
+          return page.answer(alerts, position: \.id, view: books.view)
         }
         return Response(json: list)
       },
@@ -20,17 +22,12 @@ extension Node {
       Route("GET", "/v1/alerts/{id}/deliveries", .role(.publisher), handler: Self.deliveries),
       Route("GET", "/v1/feed", .anyone) { call in
         let query = try call.request.query()
-        let accepted = call.request.headers["accept-language"].flatMap {
-          Language.tag(String($0.prefix { $0 != "," && $0 != ";" }))
-        }
-        let language = try query["language"].read(Language.tag) ?? accepted
+        let language = try call.language(in: query)
         let limit = min(10, try query["limit"]?.int(1...1000) ?? 10)
         let items = try await call.keeper.read { books in
           try books.feed(limit: limit).map { books.notice(of: $0, in: language) }
         }
-        var response = Response(json: ["items": items, "next": JSON.null])
-        response.headers.add("access-control-allow-origin", "*")
-        return response
+        return Response(json: ["items": items, "next": JSON.null]).forAnyOrigin
       },
     ]
   }
@@ -48,6 +45,14 @@ extension Node {
         throw field.refusal("is not the id of a device.")
       }
       return id
+    }
+    if try await call.keeper.read(.normal, { try $0.isLocated(call.id(.alert)) }) {
+      guard call.caller.has(.admin) else {
+        throw Problem.forbidden("The recipients of an area alert tell who was there. This needs the role admin.")
+      }
+      try await call.keeper.write {
+        try $0.audit("alert.read_recipients", subject: call.parameters["id"], by: call.actor)
+      }
     }
     let (entries, next) = try await call.keeper.read { books -> ([RosterEntry], Int64?) in
       let revision = try books.alert(call.id(.alert)).revision.id

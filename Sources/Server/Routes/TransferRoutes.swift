@@ -13,7 +13,7 @@ extension Node {
   var transferRoutes: [Route] {
     [
       Route("POST", "/v1/devices/import", .role(.admin)) { [self] call in
-        var job = DeviceImport(into: call.keeper, defaults: try call.query("app", "environment"))
+        var job = DeviceImport(into: call.keeper, defaults: try call.query("app", "environment"), at: call.now)
         while let chunk = try await call.request.body.next(limit: configuration.importBytes) {
           try await job.read(chunk)
         }

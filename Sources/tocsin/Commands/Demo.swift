@@ -1,5 +1,6 @@
 import Formats
 import FoundationEssentials
+import Geo
 import MockProviders
 import Networking
 import People
@@ -46,6 +47,8 @@ let demoCommand = Command(
 }
 
 private struct Demo {
+  private static let campus = Coordinate(lat: 40.3325, lon: -3.766)
+
   let client: Client
   let mock: MockAPNs
   let folder: String
@@ -53,10 +56,12 @@ private struct Demo {
   func run(devices count: Int) async throws {
     say("Tocsin runs at \(client.url), and a strict mock of APNs at https://\(mock.address).\n")
     let file = try File(writing: "\(folder)/devices.csv")
-    try file.write("token,language,topics\n".bytes)
+    try file.write("token,language,topics,lat,lon\n".bytes)
     for numbers in Array(0..<count).chunks(of: 10_000) {
-      let rows = numbers.map {
-        "\(Bytes.random(32).hex),\($0 % 4 == 0 ? "es" : "en"),\($0 % 1000 == 0 ? "wardens" : "students")\n"
+      let rows = numbers.map { number in
+        let home = Self.campus.moved(north: .random(in: -2000...2000), east: .random(in: -2000...2000))
+        let (language, topic) = (number % 4 == 0 ? "es" : "en", number % 1000 == 0 ? "wardens" : "students")
+        return "\(Bytes.random(32).hex),\(language),\(topic),\(home.lat),\(home.lon)\n"
       }
       try file.write(rows.joined().bytes)
     }
@@ -70,7 +75,12 @@ private struct Demo {
     ])
     let state = mock.state
     say("The mock checked and took \(state.accepted.grouped) pushes on \(state.connections) connections. The last one:")
-    say("  \(state.pushes.last?.body.text ?? "")\n")
+    say("  \(state.pushes.last?.body.text ?? "")\n\nSending a gas leak warning to those within 500 m of the library.")
+    let area: JSON = ["lat": Self.campus.lat, "lon": Self.campus.lon, "radius": 500]
+    try await send([
+      "priority": 4, "title": "Gas leak", "body": "Stay away from the library.", "audience": ["area": area],
+    ])
+    say("")
   }
 
   private func send(_ alert: JSON) async throws {

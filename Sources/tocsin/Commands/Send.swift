@@ -9,6 +9,10 @@ let sendCommand = Command(
     Option("everyone", nil, "Send to every device"), Option("topic", "NAME", "Send to a topic. May be repeated"),
     Option("device", "ID", "Send to a device. May be repeated"),
     Option("app", "NAME", "Send to an app's devices. May be repeated"),
+    Option("circle", "LAT,LON,METRES", "Send to the devices in a circle"),
+    Option("area", "FILE", "Send to those in a GeoJSON area"),
+    Option("zone", "SCHEME:CODE", "Send to those in a zone. May be repeated"),
+    Option("unlocated", nil, "With an area, also send to devices that have no recent fix"),
     Option("ttl", "SECONDS", "How long it is worth sending"), Option("at", "TIME", "Send later, at an RFC 3339 time"),
     Option("drill", nil, "Mark it as a drill"),
     Option("json", "FILE", "The alert as the API takes it. Options override it"),
@@ -19,7 +23,9 @@ let sendCommand = Command(
   let (alert, client) = try (draft(from: arguments), Client(arguments))
   guard try !arguments.has("dry-run") else {
     let answer = try await client.call("POST", "/v1/alerts?dry_run=true", body: alert)
-    return say("It would go to \((answer["recipients"]?.int ?? 0).grouped) devices. Nothing was sent.")
+    let unlocated = answer["unlocated"]?.int.flatMap { $0 > 0 ? " \($0.grouped) have no recent fix." : nil }
+    return say(
+      "It would go to \((answer["recipients"]?.int ?? 0).grouped) devices.\(unlocated ?? "") Nothing was sent.")
   }
   var fetch = client.request("POST", "/v1/alerts")
   fetch.body = alert.bytes
@@ -41,12 +47,21 @@ let sendCommand = Command(
 }
 
 private func draft(from arguments: Arguments) throws -> JSON {
-  var alert =
-    try arguments.text("json").map { try JSON(parsing: TextDecoder.decode(File.contents(of: $0, limit: 32 << 20))) }
-    ?? [:]
+  func file(_ option: String) throws -> JSON? {
+    try arguments.text(option).map { try JSON(parsing: TextDecoder.decode(File.contents(of: $0, limit: 256 << 20))) }
+  }
+  let circle = try arguments.text("circle").map { text -> JSON in
+    let numbers = text.split(separator: ",").map { Double($0.trimmed) }
+    guard numbers.count == 3, !numbers.contains(nil), arguments.text("area") == nil else {
+      throw UsageError("--circle takes LAT,LON,METRES, such as 40.33,-3.76,800, and no --area beside it.")
+    }
+    return ["lat": numbers[0], "lon": numbers[1], "radius": numbers[2]]
+  }
+  var alert = try file("json") ?? [:]
   var audience: JSON = [
     "everyone": try arguments.has("everyone") ? true : nil, "topics": arguments.values["topic"],
-    "devices": arguments.values["device"], "apps": arguments.values["app"],
+    "devices": arguments.values["device"], "apps": arguments.values["app"], "area": try circle ?? file("area"),
+    "zones": arguments.values["zone"], "unlocated": try arguments.has("unlocated") ? true : nil,
   ]
   audience = audience.compacted
   let given: JSON = [
@@ -56,7 +71,9 @@ private func draft(from arguments: Arguments) throws -> JSON {
     "audience": audience == [:] ? nil : audience,
   ]
   for member in given.compacted.members ?? [] { alert[member.name] = member.value }
-  guard alert["audience"] != nil else { throw UsageError("Say who it is for: --everyone, --topic, --device or --app.") }
+  guard alert["audience"] != nil else {
+    throw UsageError("Say who it is for: --everyone, --topic, --device, --app, --circle, --area or --zone.")
+  }
   return alert
 }
 

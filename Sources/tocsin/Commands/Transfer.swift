@@ -3,12 +3,19 @@ import Networking
 import Support
 
 let importCommand = Command(
-  name: "import", operands: "[devices] FILE", summary: "Load devices from CSV or JSON Lines. `-` reads standard input",
+  name: "import", operands: "[devices|zones] FILE",
+  summary: "Load devices from CSV or JSON Lines, or zones from GeoJSON. `-` reads standard input",
   options: [
     Option("app", "NAME", "The app of rows that name none"),
     Option("environment", "NAME", "The environment of rows that name none"),
+    Option("scheme", "NAME", "The scheme of the zones, such as UGC"),
+    Option("code", "PROPERTY", "Where a zone's code is, or a pattern such as {STATE}Z{ZONE}"),
+    Option("title", "PROPERTY", "Where a zone's title is. Default: name"),
   ] + Client.options
 ) { arguments in
+  if arguments.operands.count == 2, arguments.operands[0] == "zones" {
+    return try await importZones(from: arguments.operands[1], arguments)
+  }
   guard arguments.operands.count == 1 || arguments.operands.first == "devices", let path = arguments.operands.last
   else {
     throw UsageError("Import one file at a time: tocsin import FILE")
