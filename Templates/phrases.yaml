@@ -1,21 +1,128 @@
-# What Tocsin itself says in alerts. A phrase that lacks a language falls back to English.
+# What Tocsin itself says in alerts, emails and plain pages. A phrase that lacks a language falls back to English.
 all_clear.title:
   en: "All clear: {title}"
+  ca: "Fi de l’alerta: {title}"
   de: "Entwarnung: {title}"
   es: "Fin de la alerta: {title}"
   fr: "Fin d’alerte : {title}"
 all_clear.body:
   en: This warning has ended.
+  ca: Aquest avís ha finalitzat.
   de: Diese Warnung ist aufgehoben.
   es: Este aviso ha finalizado.
   fr: Cette alerte est terminée.
 earthquake.title:
   en: Earthquake of magnitude {magnitude}
+  ca: Terratrèmol de magnitud {magnitude}
   de: Erdbeben der Stärke {magnitude}
   es: Terremoto de magnitud {magnitude}
   fr: Séisme de magnitude {magnitude}
 earthquake.body:
   en: "{place}\nExpect aftershocks. If the ground shakes: drop, cover and hold on."
+  ca: "{place}\nHi pot haver rèpliques. Si tremola: ajupiu-vos, cobriu-vos i agafeu-vos."
   de: "{place}\nRechnen Sie mit Nachbeben. Wenn die Erde bebt: ducken, Schutz suchen, festhalten."
   es: "{place}\nPuede haber réplicas. Si tiembla: agáchese, cúbrase y sujétese."
   fr: "{place}\nDes répliques sont possibles. Si la terre tremble : baissez-vous, abritez-vous, agrippez-vous."
+
+mail.verify.title: {en: Confirm your address, ca: Confirmeu l’adreça, es: Confirme su dirección}
+mail.verify.body:
+  en: Open this link within three days to confirm your address. If you made no account, ignore this email.
+  ca: Obriu aquest enllaç abans de tres dies per confirmar l’adreça. Si no heu creat cap compte, ignoreu aquest correu.
+  es: Abra este enlace antes de tres días para confirmar su dirección. Si no ha creado una cuenta, ignore este correo.
+mail.reset.title: {en: Choose a new password, ca: Trieu una contrasenya nova, es: Elija una contraseña nueva}
+mail.reset.body:
+  en: Open this link within an hour to choose a new password. If you did not ask for one, ignore this email.
+  ca: Obriu aquest enllaç abans d’una hora per triar una contrasenya nova. Si no l’heu demanat, ignoreu aquest correu.
+  es: Abra este enlace antes de una hora para elegir una contraseña nueva. Si no la ha pedido, ignore este correo.
+
+page.password: {en: New password, ca: Contrasenya nova, es: Contraseña nueva}
+page.reset.title: {en: Set the password, ca: Desa la contrasenya, es: Guardar la contraseña}
+page.reset.done:
+  en: The password is set. Sign in again on each device, or it will not get your alerts.
+  ca: S’ha desat la contrasenya. Torneu a iniciar la sessió a cada dispositiu, o no rebrà les vostres alertes.
+  es: La contraseña se ha guardado. Vuelva a iniciar sesión en cada dispositivo, o no recibirá sus alertas.
+page.verify.title: {en: Confirm the address, ca: Confirma l’adreça, es: Confirmar la dirección}
+page.verify.done: {en: Your address is confirmed., ca: S’ha confirmat l’adreça., es: Su dirección está confirmada.}
+page.bad_link:
+  en: The link has been used or has expired. Ask for a new one.
+  ca: L’enllaç ja s’ha fet servir o ha caducat. Demaneu-ne un de nou.
+  es: El enlace ya se ha usado o ha caducado. Pida uno nuevo.
+
+care.zone_exit.title: {en: "{name} has left {zone}", ca: "{name} ha sortit de: {zone}", es: "{name} ha salido de: {zone}"}
+care.zone_exit.body:
+  en: "{name} is outside every safe zone. Open the map."
+  ca: "{name} és fora de totes les zones segures. Obriu el mapa."
+  es: "{name} está fuera de todas las zonas seguras. Abra el mapa."
+care.zone_exit_calm.title:
+  en: "{name} has left {zone}"
+  ca: "{name} ha sortit de: {zone}"
+  es: "{name} ha salido de: {zone}"
+care.zone_exit_calm.body:
+  en: "{name} is still inside another safe zone."
+  ca: "{name} encara és dins d’una altra zona segura."
+  es: "{name} sigue dentro de otra zona segura."
+care.outside.title:
+  en: "{name} is outside the safe zones"
+  ca: "{name} és fora de les zones segures"
+  es: "{name} está fuera de las zonas seguras"
+care.outside.body: {en: "Not in {zone}. Open the map.", ca: "No és a: {zone}. Obriu el mapa.", es: "No está en: {zone}. Abra el mapa."}
+care.zone_enter.title: {en: "{name} has arrived", ca: "{name} ha arribat", es: "{name} ha llegado"}
+care.zone_enter.body: {en: "{name} is inside {zone}.", ca: "{name} és a: {zone}.", es: "{name} está en: {zone}."}
+care.silence.title: {en: "No position from {name}", ca: "Sense posició: {name}", es: "Sin posición de {name}"}
+care.silence.body:
+  en: No usable position has come for {span}. The phone may be off or out of coverage.
+  ca: Fa {span} que no arriba cap posició útil. El telèfon pot estar apagat o sense cobertura.
+  es: Hace {span} que no llega una posición útil. El teléfono puede estar apagado o sin cobertura.
+care.battery_low.title: {en: "Low battery: {name}", ca: "Bateria baixa: {name}", es: "Batería baja: {name}"}
+care.battery_low.body:
+  en: The phone is at {percent}%. When it goes off, you get no positions.
+  ca: El telèfon és al {percent} %. Quan s’apagui, no rebreu cap posició.
+  es: El teléfono está al {percent} %. Cuando se apague, no recibirá posiciones.
+care.homebound.title: {en: "{name} has not left home", ca: "{name} no ha sortit de casa", es: "{name} no ha salido de casa"}
+care.homebound.body:
+  en: "The phone has stayed at home. Days: {days}."
+  ca: "El telèfon no s’ha mogut de casa. Dies: {days}."
+  es: "El teléfono no se ha movido de casa. Días: {days}."
+care.in_disaster_area.title:
+  en: "{name} is in a warning area"
+  ca: "{name} és en una zona d’alerta"
+  es: "{name} está en una zona de alerta"
+care.in_disaster_area.body: {en: "{title}", ca: "{title}", es: "{title}"}
+care.sos.title: {en: "SOS from {name}", ca: "SOS: {name}", es: "SOS de {name}"}
+care.sos.body:
+  en: "{name} asks for help. Open the map."
+  ca: "{name} demana ajuda. Obriu el mapa."
+  es: "{name} pide ayuda. Abra el mapa."
+care.acknowledged.title: {en: "{caretaker} has seen it", ca: "{caretaker} ho ha vist", es: "{caretaker} lo ha visto"}
+care.acknowledged.body:
+  en: "{caretaker} acknowledged the alert about {name}."
+  ca: "{caretaker} ha confirmat l’alerta sobre {name}."
+  es: "{caretaker} ha confirmado la alerta sobre {name}."
+care.link_made.title: {en: A new caretaker, ca: Un nou vincle de cura, es: Un nuevo vínculo de cuidado}
+care.link_made.body:
+  en: "{caretaker} can now see where {name} is."
+  ca: "{caretaker} ara pot veure on és {name}."
+  es: "{caretaker} ahora puede ver dónde está {name}."
+care.link_ended.title: {en: A care link has ended, ca: S’ha acabat un vincle de cura, es: Ha terminado un vínculo de cuidado}
+care.link_ended.body:
+  en: "{caretaker} no longer gets alerts about {name}."
+  ca: "{caretaker} ja no rep alertes sobre {name}."
+  es: "{caretaker} ya no recibe alertas sobre {name}."
+care.person_deleted.title: {en: An account was deleted, ca: S’ha suprimit un compte, es: Se ha eliminado una cuenta}
+care.person_deleted.body:
+  en: You no longer get alerts about {name}.
+  ca: Ja no rebreu alertes sobre {name}.
+  es: Ya no recibirá alertas sobre {name}.
+care.test.title: {en: Test alert, ca: Alerta de prova, es: Alerta de prueba}
+care.test.body:
+  en: This is how an alert reaches you. Nothing is wrong.
+  ca: Així és com us arriba una alerta. No passa res.
+  es: Así es como le llega una alerta. No ocurre nada.
+care.no_device.title:
+  en: Alerts cannot reach your phone
+  ca: Les alertes no poden arribar al vostre telèfon
+  es: Las alertas no pueden llegar a su teléfono
+care.no_device.body:
+  en: You look after someone, and none of your devices takes pushes. Sign in on your phone, allow notifications and send yourself a test alert.
+  ca: Teniu cura d’algú, i cap dels vostres dispositius no rep notificacions. Inicieu la sessió al telèfon, permeteu les notificacions i envieu-vos una alerta de prova.
+  es: Usted cuida de alguien, y ninguno de sus dispositivos recibe notificaciones. Inicie sesión en su teléfono, permita las notificaciones y envíese una alerta de prueba.

@@ -41,7 +41,11 @@ registration:
 # rate_limits:
 #   exempt: [10.8.0.0/16]
 
-# retention: {alert_days: 90, audit_days: 730}
+# Email, for password resets and for caretakers whom no push reaches.
+# smtp: {url: "smtp://mail.example.org:587", from: tocsin@example.org, username: tocsin, password: secret}
+# accounts: {open: true, terms_url: "https://example.org/terms"}
+
+# retention: {alert_days: 90, audit_days: 730, history_days: 90}
 # proxy: http://proxy.example.org:3128
 
 # Official sources. None is on until you remove the # before it. The weather services name zones, which you load with

@@ -3,6 +3,7 @@
 import sys
 
 import areas
+import care
 import delivery
 from rig import Rig
 
@@ -16,6 +17,8 @@ BENCHMARKS = {
         delivery.ten_million,
         areas.polygon,
         areas.fixes,
+        care.exits,
+        care.still_phone,
     )
 }
 

@@ -31,6 +31,10 @@ package struct Call: Sendable {
   package var actor: Actor {
     switch caller {
     case .key(let key): key.actor
+    case .person(let own):
+      Actor(
+        id: "person:\(ids.text(.person, own.person.id))", name: own.person.name,
+        maxPriority: own.person.grant.maxPriority)
     case .device(let device):
       Actor(id: "device:\(ids.text(.device, device.id))", name: "device", maxPriority: .background)
     case .anonymous: Actor(id: "anonymous", name: "anonymous", maxPriority: .background)
@@ -71,7 +75,7 @@ package struct Call: Sendable {
     switch caller {
     case .anonymous: try throttle.take(.address, from: address)
     case .key(let key) where key.row == 0: return
-    case .key: try throttle.take(.credential, for: actor.id + (isUrgent ? " urgent" : ""), from: address)
+    case .key, .person: try throttle.take(.credential, for: actor.id + (isUrgent ? " urgent" : ""), from: address)
     case .device: try throttle.take(.device, for: actor.id, from: address)
     }
   }

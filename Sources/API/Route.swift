@@ -8,9 +8,14 @@ package enum Caller: Sendable {
   case anonymous
   case key(APIKey)
   case device(Device)
+  case person(SignIn)
+
+  package var signIn: SignIn? { if case .person(let signIn) = self { signIn } else { nil } }
+  /// The person who signed in, or whose device it is.
+  package var person: Int64? { signIn?.person.id ?? device?.person }
 
   package var device: Device? { if case .device(let device) = self { device } else { nil } }
-  package var grant: Grant? { if case .key(let key) = self { key.grant } else { nil } }
+  package var grant: Grant? { if case .key(let key) = self { key.grant } else { signIn?.person.grant } }
 
   package func has(_ role: Role) -> Bool { grant?.allows(role) ?? false }
 }
@@ -26,7 +31,13 @@ package enum Access: Equatable, Sendable {
   case role(Role)
   /// A program on the same machine, or an admin.
   case localOrAdmin
-  case anyDevice
+  /// A device's secret or a session.
+  case recipient
+  case person
+  /// The person that `{id}` names or their caretaker, which `Books.subject` tells inside the handler's transaction.
+  case thatPerson(orAdmin: Bool)
+  /// A device's secret wherever a tracker app puts it, which the handler checks.
+  case tracker
   /// The device that `{id}` names.
   case thatDevice(orAdmin: Bool)
 
@@ -36,7 +47,11 @@ package enum Access: Equatable, Sendable {
     case .anyone, .probe, .newcomer: nil
     case .role(let role): "the role \(role)"
     case .localOrAdmin: "the role admin, except from the same machine"
-    case .anyDevice: "a device's secret"
+    case .recipient: "a device's secret or a session"
+    case .person: "a session"
+    case .thatPerson(let orAdmin):
+      "the session of that person or of their caretaker\(orAdmin ? ", or the role admin" : "")"
+    case .tracker: "a device's secret"
     case .thatDevice(let orAdmin): "that device's secret\(orAdmin ? " or the role admin" : "")"
     }
   }
@@ -45,10 +60,12 @@ package enum Access: Equatable, Sendable {
     let caller = call.caller
     let isAllowed =
       switch self {
-      case .anyone, .probe, .newcomer: true
+      case .anyone, .probe, .newcomer, .tracker: true
       case .role(let role): caller.has(role)
       case .localOrAdmin: call.isLocal || caller.has(.admin)
-      case .anyDevice: caller.device != nil
+      case .recipient: caller.device != nil || caller.signIn != nil
+      case .person: caller.signIn != nil
+      case .thatPerson(let orAdmin): caller.signIn != nil || (orAdmin && caller.has(.admin))
       case .thatDevice(let orAdmin):
         caller.device.map { $0.id == (try? call.id(.device)) } ?? (orAdmin && caller.has(.admin))
       }

@@ -12,13 +12,21 @@ package final class Throttle: Sendable {
     package init(_ count: Int, per seconds: Double) { (self.count, self.seconds) = (count, seconds) }
   }
 
-  package enum Kind: Sendable { case address, credential, device, registration }
+  package enum Kind: Sendable {
+    case address, credential, device, registration, signUp, signIn, reset
+    /// These protect one account, so no network is exempt from them.
+    case guess, account, mail
+
+    fileprivate var isStrict: Bool { self == .guess || self == .account || self == .mail }
+  }
 
   package struct Settings: Sendable {
     package var exempt: [IPNetwork] = []
     package var rates: [Kind: Rate] = [
       .address: Rate(600, per: 60), .credential: Rate(6000, per: 60), .device: Rate(600, per: 60),
-      .registration: Rate(120, per: 3600),
+      .registration: Rate(120, per: 3600), .signUp: Rate(30, per: 3600), .signIn: Rate(60, per: 60),
+      .reset: Rate(20, per: 3600),
+      .guess: Rate(10, per: 900), .account: Rate(100, per: 3600), .mail: Rate(5, per: 3600),
     ]
 
     package init() {}
@@ -40,7 +48,8 @@ package final class Throttle: Sendable {
 
   /// Without a `name`, the address is the client.
   package func take(_ kind: Kind, for name: String? = nil, from address: IPAddress) throws(Problem) {
-    guard let rate = settings.rates[kind], !settings.exempt.contains(where: { $0.contains(address) }) else { return }
+    guard let rate = settings.rates[kind], kind.isStrict || !settings.exempt.contains(where: { $0.contains(address) })
+    else { return }
     let (client, now) = (Client(kind: kind, name: name ?? address.subscriber.description), clock.uptime)
     let wait = restedAt.withLock { times in
       if times.count >= Self.clientLimit { times = Self.busiest(of: times, at: now) }
@@ -53,8 +62,14 @@ package final class Throttle: Sendable {
     let seconds = Int(wait.rounded(.up))
     throw Problem(
       status: 429, code: "rate_limited",
-      "The limit is \(rate.count.grouped) in \(Int(rate.seconds).grouped) s for each \(name == nil ? "address" : "credential"). Wait \(seconds) s.",
+      "The limit is \(rate.count.grouped) in \(Int(rate.seconds).grouped) s for each \(name == nil ? "address" : kind.isStrict ? "account" : "credential"). Wait \(seconds) s.",
       retryAfter: seconds)
+  }
+
+  /// For a try that turned out to be no guess.
+  package func giveBack(_ kind: Kind, for name: String) {
+    guard let rate = settings.rates[kind] else { return }
+    restedAt.withLock { $0[Client(kind: kind, name: name)]? -= rate.seconds / Double(rate.count) }
   }
 
   /// Forgetting a client only gives it back its allowance, so those who have used least go first.

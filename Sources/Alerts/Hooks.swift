@@ -1,7 +1,21 @@
+import Formats
 import Geo
 
 /// Where producers join the transactions of the core.
 package struct Hooks: Sendable {
-  /// Hears a device's fixes, oldest first, with the late ones and without noise.
-  package var fixes: @Sendable (Books, _ device: Int64, [Fix]) throws -> Void = { _, _, _ in }
+  /// Hears the fixes of a person's device, oldest first, with the late ones and without noise.
+  package var fixes: @Sendable (Books, _ person: Int64, [Fix]) throws -> Void = { _, _, _ in }
+  /// Hears that an alert has a new or changed area.
+  package var areaListed: @Sendable (Books, Alert) throws -> Void = { _, _ in }
+  /// Hears a person's first acknowledgement of an alert.
+  package var acknowledged: @Sendable (Books, Alert, _ person: Int64) throws -> Void = { _, _, _ in }
+  package var isCaretaker: @Sendable (Books, _ person: Int64, _ of: Int64) throws -> Bool = { _, _, _ in false }
+  /// Hears of a new dependant and of who made them.
+  package var dependantMade: @Sendable (Books, _ dependant: Int64, _ by: Int64) throws -> Void = { _, _, _ in }
+  /// Each gives members for a person's export.
+  package var exports: [@Sendable (Books, _ person: Int64) throws -> JSON] = []
+  /// Each runs before a person is deleted.
+  package var farewells: [@Sendable (Books, _ person: Int64) throws -> Void] = []
+
+  package init() {}
 }

@@ -37,6 +37,8 @@ package struct Installation: Sendable {
   package var choresAdded: @Sendable () -> Void = {}
 
   package var hooks = Hooks()
+  /// The address that people use, for links.
+  package var url = ""
   let areas = AreaCache()
 
   /// Gives each channel its lasting id, and makes the key for public ids on first use.

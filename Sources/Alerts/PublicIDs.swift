@@ -10,6 +10,12 @@ package struct PublicIDs: Sendable {
     case key = 3
     case cursor = 4
     case event = 5
+    case person = 6
+    case session = 7
+    case letter = 8
+    case link = 9
+    case zone = 10
+    case bookmark = 11
   }
 
   private let cipher: BlockCipher

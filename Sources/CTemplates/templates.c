@@ -10,8 +10,17 @@ static const unsigned char openapi_api_yaml[] = {
 static const unsigned char openapi_areas_yaml[] = {
 #embed "../../Templates/openapi/areas.yaml"
 };
+static const unsigned char openapi_care_yaml[] = {
+#embed "../../Templates/openapi/care.yaml"
+};
 static const unsigned char openapi_devices_yaml[] = {
 #embed "../../Templates/openapi/devices.yaml"
+};
+static const unsigned char openapi_people_yaml[] = {
+#embed "../../Templates/openapi/people.yaml"
+};
+static const unsigned char pages_link_html[] = {
+#embed "../../Templates/pages/link.html"
 };
 static const unsigned char phrases_yaml[] = {
 #embed "../../Templates/phrases.yaml"
@@ -26,7 +35,10 @@ static const embedded_template templates[] = {
     ENTRY("openapi/alerts.yaml", openapi_alerts_yaml),
     ENTRY("openapi/api.yaml", openapi_api_yaml),
     ENTRY("openapi/areas.yaml", openapi_areas_yaml),
+    ENTRY("openapi/care.yaml", openapi_care_yaml),
     ENTRY("openapi/devices.yaml", openapi_devices_yaml),
+    ENTRY("openapi/people.yaml", openapi_people_yaml),
+    ENTRY("pages/link.html", pages_link_html),
     ENTRY("phrases.yaml", phrases_yaml),
     ENTRY("tocsin.yaml", tocsin_yaml),
 };

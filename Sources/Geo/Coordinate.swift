@@ -55,6 +55,11 @@ package struct Coordinate: Hashable, Sendable {
     return (angle * 180 / .pi + 360).truncatingRemainder(dividingBy: 360)
   }
 
+  /// A link that opens a phone's maps app.
+  package var walkingDirections: String {
+    "https://www.google.com/maps/dir/?api=1&travelmode=walking&destination=\(lat),\(lon)"
+  }
+
   /// The scale of the ground here.
   package var metresPerDegree: (north: Double, east: Double) {
     let eccentricity = Self.flattening * (2 - Self.flattening)

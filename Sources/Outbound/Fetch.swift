@@ -11,6 +11,14 @@ package struct Fetch: Sendable {
     package var body = Bytes()
   }
 
+  /// Makes the request an SMTP delivery of `body`.
+  struct Envelope {
+    let sender: String, recipient: String
+    let login: (name: String, password: String)?
+    let needsTLS: Bool
+  }
+
+  var envelope: Envelope?
   package var url: String
   package var method = "GET"
   package var headers: Headers = [:]
@@ -88,6 +96,28 @@ private final class Transfer {
     shim_set_long(handle, CURLOPT_NOSIGNAL, 1)
     shim_set_long(handle, CURLOPT_CONNECTTIMEOUT, 10)
     shim_set_long(handle, CURLOPT_TIMEOUT, request.timeout)
+    for option in [CURLOPT_WRITEDATA, CURLOPT_HEADERDATA, CURLOPT_READDATA] {
+      shim_set_pointer(handle, option, Unmanaged.passUnretained(self).toOpaque())
+    }
+    shim_set_callback(handle, CURLOPT_WRITEFUNCTION) { Transfer.call($3, $0, $2, Transfer.received) }
+    shim_set_callback(handle, CURLOPT_HEADERFUNCTION) { Transfer.call($3, $0, $2, Transfer.header) }
+    shim_set_callback(handle, CURLOPT_READFUNCTION) { Transfer.call($3, $0, $2, Transfer.fill) }
+    if let envelope = request.envelope { configureMail(envelope) } else { configureHTTP() }
+  }
+
+  private func configureMail(_ envelope: Fetch.Envelope) {
+    shim_set_text(handle, CURLOPT_PROTOCOLS_STR, "smtp,smtps")
+    shim_set_text(handle, CURLOPT_MAIL_FROM, "<\(envelope.sender)>")
+    headerList = curl_slist_append(nil, "<\(envelope.recipient)>")
+    shim_set_pointer(handle, CURLOPT_MAIL_RCPT, headerList)
+    shim_set_long(handle, CURLOPT_UPLOAD, 1)
+    if envelope.needsTLS { shim_set_long(handle, CURLOPT_USE_SSL, Int(CURLUSESSL_ALL.rawValue)) }
+    guard let login = envelope.login else { return }
+    shim_set_text(handle, CURLOPT_USERNAME, login.name)
+    shim_set_text(handle, CURLOPT_PASSWORD, login.password)
+  }
+
+  private func configureHTTP() {
     for entry in request.headers.sanitized {
       headerList = curl_slist_append(headerList, "\(entry.name): \(entry.value)")
     }
@@ -99,12 +129,6 @@ private final class Transfer {
     }
     if request.upload != nil { shim_set_long(handle, CURLOPT_POST, 1) }
     shim_set_text(handle, CURLOPT_CUSTOMREQUEST, request.method)
-    for option in [CURLOPT_WRITEDATA, CURLOPT_HEADERDATA, CURLOPT_READDATA] {
-      shim_set_pointer(handle, option, Unmanaged.passUnretained(self).toOpaque())
-    }
-    shim_set_callback(handle, CURLOPT_WRITEFUNCTION) { Transfer.call($3, $0, $2, Transfer.received) }
-    shim_set_callback(handle, CURLOPT_HEADERFUNCTION) { Transfer.call($3, $0, $2, Transfer.header) }
-    shim_set_callback(handle, CURLOPT_READFUNCTION) { Transfer.call($3, $0, $2, Transfer.fill) }
   }
 
   private static func call(
@@ -137,7 +161,9 @@ private final class Transfer {
   }
 
   private func fill(_ buffer: UnsafeMutableRawBufferPointer) throws -> Int {
-    let piece = try request.upload?.read(upTo: buffer.count) ?? []
+    let piece =
+      try request.upload?.read(upTo: buffer.count)
+      ?? Bytes(request.body?.dropFirst(uploaded).prefix(buffer.count) ?? [])
     buffer.copyBytes(from: piece)
     uploaded += piece.count
     request.onUpload?(uploaded)

@@ -49,7 +49,7 @@ struct Front: Sendable {
   private func handle(_ request: Request, on route: Route, parameters: [String: String]) async throws -> Response {
     var call = Call(
       request, parameters: parameters, venue: venue, address: address(of: request), now: node.clock.now)
-    guard route.access != .probe else { return try await route.handler(call) }
+    guard route.access != .probe, route.access != .tracker else { return try await route.handler(call) }
     if let header = request.headers["authorization"] {
       if let caller = try await identify(header, urgency: route.isPublishing ? .urgent : .normal) {
         call.caller = caller
@@ -59,6 +59,13 @@ struct Front: Sendable {
           status: 401, code: "unauthenticated",
           "The credential is unknown or was revoked. Send `Authorization: Bearer …`.")
       }
+    }
+    if request.headers["authorization"] == nil, route.access != .newcomer, let token = call.cookie(Cookie.session),
+      let signIn = try await node.keeper.read(
+        route.isPublishing ? .urgent : .normal, { try $0.signIn(withToken: token) })
+    {
+      if route.method != "GET" { try call.checkSameSite() }
+      call.caller = .person(signIn)
     }
     if !route.isPublishing || !call.caller.has(.publisher) { try call.takeTurn() }
     try route.access.check(call)
@@ -70,7 +77,8 @@ struct Front: Sendable {
     let secret = rest.trimmed
     if secretsMatch(secret.bytes, node.secrets.withLock { $0.adminKey }.bytes) { return .key(.first) }
     return try await node.keeper.read(urgency) { books in
-      try secret.hasPrefix(APIKey.prefix)
+      if secret.hasPrefix(SignIn.prefix) { return try books.signIn(withToken: secret).map(Caller.person) }
+      return try secret.hasPrefix(APIKey.prefix)
         ? books.key(withSecret: secret).map(Caller.key) : books.device(withSecret: secret).map(Caller.device)
     }
   }

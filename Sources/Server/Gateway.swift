@@ -13,7 +13,7 @@ package let version = "0.1.0"
 
 /// One running server: the store, delivery and the API, wired together.
 package final class Gateway: Sendable {
-  package static let migrations: [Migration] = [.alerts, .keys, .areas, .disasters]
+  package static let migrations: [Migration] = [.alerts, .keys, .areas, .disasters, .people, .care]
 
   package let address: SocketAddress
   private let node: Node
@@ -28,9 +28,10 @@ package final class Gateway: Sendable {
       configuration.database, migrations: Self.migrations, clock: clock is SystemClock ? nil : clock)
     var cleanUp: [() async -> Void] = [store.close]
     do {
-      let installation = try await store.write { try Installation(channels: configuration.channels, in: $0) }
+      var installation = try await store.write { try Installation(channels: configuration.channels, in: $0) }
+      (installation.hooks, installation.url) = (Producers.hooks, configuration.url)
       let engine = try await Engine(
-        store: store, installation: installation, chores: Producers.chores(keeping: configuration.retention),
+        store: store, installation: installation, chores: Producers.chores(for: configuration),
         clock: clock,
         log: log
       ) { channel, loop in

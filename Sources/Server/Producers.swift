@@ -1,31 +1,58 @@
 import API
+import Accounts
 import Alerts
+import Care
 import Delivery
 import Disasters
+import Formats
+import People
 
 /// Where the producers join the server.
 enum Producers {
-  static func chores(keeping retention: Retention) -> Chores {
+  static var hooks: Hooks {
+    var hooks = Hooks()
+    hooks.addCare()
+    return hooks
+  }
+
+  static func chores(for configuration: Configuration) -> Chores {
     var chores = Chores()
     chores.timers[.event] = { try $0.reviewEvent($1) }
-    chores.pruners = [retention.prune, { try $0.pruneEvents() }]
+    chores.timers.merge(TimerKind.careHandlers) { first, _ in first }
+    chores.pruners = [
+      configuration.retention.prune, configuration.care.prune, { try $0.pruneEvents() }, { try $0.pruneSessions() },
+    ]
     return chores
   }
 }
 
 extension Node {
   var producerRoutes: [Route] {
-    DisasterRoutes(feeds: configuration.feeds, browser: configuration.browser, sizeLimit: configuration.areaBytes).all
+    AccountRoutes(configuration.accounts).all + CareRoutes(configuration.care, browser: configuration.browser).all
+      + DisasterRoutes(feeds: configuration.feeds, browser: configuration.browser, sizeLimit: configuration.areaBytes)
+      .all
   }
 
   /// Each runs until it is cancelled.
   var backgroundJobs: [@Sendable () async -> Void] {
-    configuration.feeds.map { Poller($0, keeper: keeper, browser: configuration.browser, log: log).run }
+    var jobs: [@Sendable () async -> Void] = configuration.feeds.map {
+      Poller($0, keeper: keeper, browser: configuration.browser, log: log).run
+    }
+    if let server = configuration.accounts.mail {
+      jobs.append(Mailer(server, keeper: keeper, siteURL: configuration.url, log: log).run)
+    }
+    return jobs
   }
 
   /// Empty while the store is down.
   func sources() async -> (feeds: [FeedStatus], unplaced: Int) {
     (try? await keeper.read { [feeds = configuration.feeds] in try (feeds.map($0.status), $0.unplacedEventCount()) })
       ?? ([], 0)
+  }
+
+  func mailStatus() async -> JSON {
+    let outbox = try? await keeper.read { try $0.outboxStatus() }
+    let state = configuration.accounts.mail == nil ? "off" : outbox?.error == nil ? "ok" : "failing"
+    return ["state": state, "waiting": outbox?.waiting, "error": outbox?.error]
   }
 }

@@ -33,7 +33,7 @@ paths:
     delete: {operationId: revokeKey, summary: Revoke a key at once, responses: {204: {description: Revoked.}}}
 components:
   securitySchemes:
-    bearer: {type: http, scheme: bearer, description: An API key or a device's secret.}
+    bearer: {type: http, scheme: bearer, description: "An API key, a session token or a device's secret."}
   responses:
     Problem:
       description: A refusal, as in RFC 9457.

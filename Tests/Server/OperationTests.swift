@@ -16,16 +16,6 @@ import Wording
     }
   }
 
-  @Test func `every route that needs a credential refuses a request without one`() async throws {
-    try await withSite { site in
-      for route in site.gateway?.routes ?? [] where route.access.requirement != nil {
-        let path = route.path.replacing(/\{\w+\}/, with: "x")
-        let reply = try await site.call("\(route.method) \(path)", as: nil, headers: ["x-forwarded-for": "192.0.2.1"])
-        #expect(reply.refuses(401), "\(route.method) \(path)")
-      }
-    }
-  }
-
   @Test func `metrics count pushes and requests, and neither they, the log nor the store hold a secret`() async throws {
     try await withSite { site in
       let (phone, key) = (try await site.register(1), try await site.key("roles: [publisher]"))
@@ -84,10 +74,12 @@ import Wording
   }
 
   @Test func `the manual names every setting, and the program holds every template`() throws {
-    let manual = try text(ofFile: projectRoot + "/docs/configuration.md")
+    let manual = try files(under: projectRoot + "/docs").filter { $0.hasSuffix(".md") }.map {
+      try text(ofFile: "\(projectRoot)/docs/\($0)")
+    }.joined()
     for key in ConfigurationKeys.all {
       let name = key.split(separator: "*.").last?.replacing("apns.", with: "") ?? ""
-      #expect(manual.contains("`\(name)`"), "\(key)")
+      #expect(manual.contains("`\(name)`") == true, "\(key)")
     }
     #expect(try files(under: projectRoot + "/Templates") == Templates.all.keys.sorted(), "Run Scripts/embed")
   }

@@ -8,6 +8,7 @@ extension Books {
   func relist(_ alert: Alert) throws {
     try db.run("DELETE FROM area_cells WHERE alert_id = \(alert.id)")
     guard !alert.isCancelled, !alert.isHeld, let shape = alert.revision.audience.shapes.first else { return }
+    try installation.hooks.areaListed(self, alert)
     let area = try area(shape)
     let box = Box(around: area.boxes())
     for cell in Cell.coarseCover(area.boxes(margin: Position.accuracyClasses[1])) {
@@ -19,25 +20,30 @@ extension Books {
     }
   }
 
+  /// The alerts whose area may touch a fix.
+  package func areaAlerts(near fix: Fix) throws -> [Int64] {
+    let box = Box(around: Box(fix.position).widened(by: min(fix.accuracy, Position.accuracyClasses[1])))
+    return try db.numbers(
+      """
+      SELECT alert_id FROM area_cells WHERE cell IN \(list: Cell.keys(above: fix.position)) AND expires_at > \(now)
+      AND north >= \(box.south) AND south <= \(box.north) AND east >= \(box.west) AND west <= \(box.east)
+      """)
+  }
+
+  package func covers(_ fix: Fix, _ alert: Alert) throws -> Bool {
+    try alert.revision.audience.shapes.allSatisfy {
+      try area($0).touches(fix.position, within: min(fix.accuracy, Position.accuracyClasses[1]))
+    }
+  }
+
   /// Sends a device each live alert that its newest fix touches, or that an earlier one touched while it was live.
   func joinLiveAreas(_ device: Int64, at fixes: [Fix]) throws {
     var candidates: [Int64: [Fix]] = [:]
-    for var fix in fixes {
-      fix.accuracy = min(fix.accuracy, Position.accuracyClasses[1])
-      let box = Box(around: Box(fix.position).widened(by: fix.accuracy))
-      let near = try db.numbers(
-        """
-        SELECT alert_id FROM area_cells WHERE cell IN \(list: Cell.keys(above: fix.position)) AND expires_at > \(now)
-        AND north >= \(box.south) AND south <= \(box.north) AND east >= \(box.west) AND west <= \(box.east)
-        """)
-      for alert in near { candidates[alert, default: []].append(fix) }
-    }
+    for fix in fixes { for alert in try areaAlerts(near: fix) { candidates[alert, default: []].append(fix) } }
     for (id, near) in candidates.sorted(by: { $0.key < $1.key }) {
       let alert = try alert(id)
-      let areas = try alert.revision.audience.shapes.map(area)
-      let hasEntered = near.contains { fix in
-        (fix.time == fixes.last?.time || fix.time >= alert.startsAt)
-          && areas.allSatisfy { $0.touches(fix.position, within: fix.accuracy) }
+      let hasEntered = try near.contains {
+        try ($0.time == fixes.last?.time || $0.time >= alert.startsAt) && covers($0, alert)
       }
       // Most fixes inside come from devices that have the alert, and those need no lock.
       if hasEntered, try !has(device, alert) { try add(device, to: lockedAlert(id)) }

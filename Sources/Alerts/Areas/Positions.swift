@@ -1,4 +1,5 @@
 import Database
+import Formats
 import Geo
 import Support
 
@@ -37,7 +38,9 @@ extension Books {
   package func report(_ fixes: [Fix], from device: Int64) throws {
     let fixes = fixes.filter { !$0.isNoise }.sorted { $0.time < $1.time }
     guard let newest = fixes.last else { return }
-    try installation.hooks.fixes(self, device, fixes)
+    if let person = try db.number("SELECT person_id FROM devices WHERE id = \(device)") {
+      try installation.hooks.fixes(self, person, fixes)
+    }
     guard try put(newest, slot: 0, of: device), newest.time > freshSince else { return }
     try joinLiveAreas(device, at: fixes)
   }
@@ -52,6 +55,13 @@ extension Books {
     for (index, spot) in spots.enumerated() {
       _ = try put(Fix(spot, time: Instant(milliseconds: .max)), slot: index + 1, of: device)
       try joinLiveAreas(device, at: [Fix(spot, time: now)])
+    }
+  }
+
+  /// Only for the export of its own person.
+  package func positionsForExport(of device: Int64) throws -> [JSON] {
+    try db.all("SELECT slot, lat, lon FROM positions WHERE device_id = \(device) ORDER BY slot") {
+      ["kind": $0.int(0) == 0 ? "fix" : "spot", "lat": $0.double(1), "lon": $0.double(2)]
     }
   }
 

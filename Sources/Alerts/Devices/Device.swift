@@ -21,20 +21,21 @@ package struct Device: Sendable {
   package let language: String?
   package let token: Bytes?
   package let registeredAt: Instant
+  package let person: Int64?
   let secretHash: Bytes?
   /// Private alerts up to this revision were meant for an earlier holder of the token.
   let privateFrom: Int64
 
   static let selection: SQL = """
     SELECT d.id, c.app, c.platform, c.environment, d.state, d.language, d.token, d.registered_at, d.secret_hash,
-      d.private_from FROM devices d JOIN channels c ON c.id = d.channel_id
+      d.private_from, d.person_id FROM devices d JOIN channels c ON c.id = d.channel_id
     """
 
   init(_ row: Row) throws {
     (id, app, platform, environment) = try (row.int64(0), row.text(1), row.choice(2), row.choice(3))
     (state, language) = (State(rawValue: row.int(4)) ?? .suspended, row.optional(5, row.text))
     (token, registeredAt) = (row.optional(6, row.bytes), row.instant(7))
-    (secretHash, privateFrom) = (row.optional(8, row.bytes), row.int64(9))
+    (secretHash, privateFrom, person) = (row.optional(8, row.bytes), row.int64(9), row.optional(10, row.int64))
   }
 }
 
@@ -63,18 +64,16 @@ extension Books {
       "id": ids.text(.device, device.id), "app": device.app, "platform": device.platform,
       "environment": device.environment, "language": device.language,
       "topics": try topics(of: device.id...device.id)[device.id] ?? [], "state": "\(device.state)",
-      "registered_at": device.registeredAt,
+      "registered_at": device.registeredAt, "person": device.person.map { ids.text(.person, $0) },
     ]
   }
 
   /// A secret starts with its device's id, so that no index of secrets is needed.
-  func issueSecret(for id: Int64) throws -> String {
+  func issueSecret(for id: Int64, keepsList: Bool) throws -> String {
     let secret = Self.secretPrefix + ids.text(.device, id) + Bytes.random(20).hex
     try db.run(
-      """
-      UPDATE devices SET secret_hash = \(sha256(secret.bytes)),
-        private_from = (SELECT COALESCE(MAX(id), 0) FROM revisions) WHERE id = \(id)
-      """)
+      "UPDATE devices SET secret_hash = \(sha256(secret.bytes)) \(keepsList ? "" : ", \(Self.forgetPrivate)" as SQL) WHERE id = \(id)"
+    )
     return secret
   }
 

@@ -35,16 +35,23 @@ extension Books {
 
   /// - Parameters:
   ///   - holder: The device whose secret came with the request.
+  ///   - tie: Whose it is, by a session or a caretaker's or backend's word.
   ///   - strangerLimit: How many devices open registration may hold. Nil when an admin vouches for this one.
-  package func register(_ wanted: Registration, holder: Int64? = nil, strangerLimit: Int? = nil) throws -> Registered {
+  package func register(_ wanted: Registration, holder: Int64?, tie: Tie?, strangerLimit: Int?) throws -> Registered {
     if let id = try owner(of: wanted.token, beside: wanted.channel) {
+      let owner = try db.number("SELECT person_id FROM devices WHERE id = \(id)")
+      guard owner == nil || holder == id || owner == tie?.person else {
+        throw Problem.conflict(
+          "That `token` belongs to a person. Send the device's secret or their session.", code: "device_tied")
+      }
+      if let tie { try self.tie(id, tie) }
       try db.run(
         """
         UPDATE devices SET state = 0, channel_id = \(wanted.channel.id), registered_at = \(now),
           language = COALESCE(\(wanted.language), language) WHERE id = \(id)
         """)
-      if let topics = wanted.topics { try setTopics(topics, of: id) }
-      let secret = holder == id ? nil : try issueSecret(for: id)
+      if let topics = wanted.topics { try setTopics(topics, of: id, asAdmin: strangerLimit == nil) }
+      let secret = holder == id ? nil : try issueSecret(for: id, keepsList: owner != nil)
       try report(wanted.location.map { [$0] } ?? [], from: id)
       try refreshPositions(of: id)
       return Registered(id: id, isNew: false, secret: secret)
@@ -58,7 +65,9 @@ extension Books {
       }
     }
     let id = try insert(wanted, isStranger: strangerLimit != nil)
-    let secret = try issueSecret(for: id)
+    try setTopics(wanted.topics ?? [], of: id, asAdmin: strangerLimit == nil)
+    if let tie { try self.tie(id, tie) }
+    let secret = try issueSecret(for: id, keepsList: false)
     try report(wanted.location.map { [$0] } ?? [], from: id)
     return Registered(id: id, isNew: true, secret: secret)
   }
@@ -66,7 +75,9 @@ extension Books {
   /// Adds a device without a secret. A known one keeps its secret, state and environment, and gains the topics.
   package func importDevice(_ wanted: Registration) throws {
     guard let id = try owner(of: wanted.token, beside: wanted.channel) else {
-      return try place(insert(wanted, isStranger: false), at: wanted.location)
+      let id = try insert(wanted, isStranger: false)
+      try addTopics(wanted.topics ?? [], to: id)
+      return try place(id, at: wanted.location)
     }
     if let language = wanted.language {
       try db.run("UPDATE devices SET language = \(language) WHERE id = \(id) AND language IS NULL")
@@ -76,12 +87,12 @@ extension Books {
   }
 
   /// Applies a PATCH. `language: null` clears the language.
-  package func change(_ id: Int64, by fields: Field) throws {
+  package func change(_ id: Int64, by fields: Field, asAdmin: Bool) throws {
     guard let device = try device(id) else { throw Problem.notFound("device") }
     if fields.json["language"] != nil {
       try db.run("UPDATE devices SET language = \(try fields["language"].read(Language.tag)) WHERE id = \(id)")
     }
-    if let topics = fields["topics"] { try setTopics(Topic.names(topics, mayBeEmpty: true), of: id) }
+    if let topics = fields["topics"] { try setTopics(Topic.names(topics, mayBeEmpty: true), of: id, asAdmin: asAdmin) }
     if fields["token"] != nil || fields["environment"] != nil { try readdress(device, by: fields) }
     try refreshPositions(of: id)
   }
@@ -113,21 +124,10 @@ extension Books {
   }
 
   private func insert(_ wanted: Registration, isStranger: Bool) throws -> Int64 {
-    let id = try db.insert(
+    try db.insert(
       """
       INSERT INTO devices (channel_id, state, token, language, registered_at, is_stranger)
       VALUES (\(wanted.channel.id), \(wanted.state), \(wanted.token), \(wanted.language), \(now), \(isStranger))
       """)
-    try addTopics(wanted.topics ?? [], to: id)
-    return id
-  }
-
-  private func setTopics(_ topics: [String], of id: Int64) throws {
-    try db.run("DELETE FROM device_topics WHERE device_id = \(id)")
-    try addTopics(topics, to: id)
-  }
-
-  private func addTopics(_ topics: [String], to id: Int64) throws {
-    for topic in topics { try db.run("INSERT INTO device_topics VALUES (\(topic), \(id)) ON CONFLICT DO NOTHING") }
   }
 }

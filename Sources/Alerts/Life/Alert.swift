@@ -71,6 +71,8 @@ package struct Alert: Sendable {
   package var isCancelled = false
   /// Whether it waits for a person's approval.
   package var isHeld = false
+  /// Whether only its recipients may see it.
+  package var isPersonal = false
   package var repetition: Repetition?
   package var repeats = 0, acknowledged = 0
 
@@ -78,6 +80,9 @@ package struct Alert: Sendable {
   package var changedAt = Instant.epoch
 
   package var id: Int64 { revision.alert }
+
+  /// Whether it belongs in its recipients' lists.
+  var isListed: Bool { !revision.content.apple.isBackground && !isHeld && !(isCancelled && changedAt < startsAt) }
 
   /// Whether anyone may read it.
   package func isShown(at now: Instant) -> Bool { isPublic && startsAt <= now }
@@ -95,7 +100,7 @@ package struct Alert: Sendable {
 
   static let selection: SQL = """
     SELECT \(Revision.columns), a.author, a.created_at, a.starts_at, a.is_public, a.public_choice, a.is_cancelled,
-      a.repetition, a.repeats, a.acknowledged, a.is_held, a.changed_at
+      a.repetition, a.repeats, a.acknowledged, a.is_held, a.changed_at, a.is_personal
     FROM alerts a JOIN revisions r ON r.alert_id = a.id AND r.number = a.revision
     """
 }
@@ -109,7 +114,7 @@ extension Alert {
     (isPublic, publicChoice, isCancelled) = (row.bool(at + 3), row.optional(at + 4, row.bool), row.bool(at + 5))
     repetition = try row.optional(at + 6, row.json).map(Repetition.init(stored:))
     (repeats, acknowledged, isHeld) = (row.int(at + 7), row.int(at + 8), row.bool(at + 9))
-    changedAt = row.instant(at + 10)
+    (changedAt, isPersonal) = (row.instant(at + 10), row.bool(at + 11))
   }
 }
 
@@ -126,6 +131,12 @@ extension Books {
     guard let alert = try db.first("\(Alert.selection) WHERE a.id = \(id)", Alert.init) else {
       throw Problem.notFound("alert")
     }
+    return alert
+  }
+
+  /// An alert as publishers may have it. To them a personal one does not exist.
+  package func published(_ id: Int64) throws -> Alert {
+    guard case let alert = try alert(id), !alert.isPersonal else { throw Problem.notFound("alert") }
     return alert
   }
 

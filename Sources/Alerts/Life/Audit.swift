@@ -13,6 +13,9 @@ package struct Actor: Sendable, Equatable {
     (self.id, self.name, self.maxPriority) = (id, name, maxPriority)
   }
 
+  /// Tocsin itself.
+  package static let system = Actor(id: "tocsin", name: "Tocsin")
+
   package func checkMayUse(_ priority: Priority) throws(Problem) {
     guard priority > maxPriority else { return }
     throw .forbidden(

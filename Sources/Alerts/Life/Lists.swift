@@ -37,7 +37,9 @@ extension Books {
   /// Newest first.
   package func alerts(before: Int64, limit: Int, onlyHeld: Bool = false) throws -> [Alert] {
     let held: SQL = onlyHeld ? "AND a.is_held = 1 AND a.is_cancelled = 0 AND a.expires_at > \(now)" : ""
-    return try db.all("\(Alert.selection) WHERE a.id < \(before) \(held) ORDER BY a.id DESC LIMIT \(limit)", Alert.init)
+    return try db.all(
+      "\(Alert.selection) WHERE a.id < \(before) AND a.is_personal = 0 \(held) ORDER BY a.id DESC LIMIT \(limit)",
+      Alert.init)
   }
 
   /// Public alerts: the live ones by priority and then newest first, and then those that have ended.
@@ -71,9 +73,9 @@ extension Books {
     for id in candidates {
       guard let revision = try latestRevision(of: id, targeting: device.id) else { continue }
       let alert = try alert(id)
-      guard alert.isPublic || revision > device.privateFrom, !alert.revision.content.apple.isBackground else {
-        continue
-      }
+      let maySee =
+        alert.isPersonal ? try isAddressed(id, to: device.person) : alert.isPublic || revision > device.privateFrom
+      guard maySee, alert.isListed else { continue }
       guard found.count < limit else { return (found, found.last?.id) }
       found.append(alert)
     }

@@ -16,13 +16,14 @@ extension Books {
         priority: draft.priority, startsAt: start, expiresAt: expiry, content: draft.content, audience: draft.audience,
         escalation: draft.others),
       author: draft.author ?? actor.name, createdAt: now, startsAt: start, isPublic: draft.isPublic && !draft.isHeld,
-      publicChoice: draft.publicChoice, isHeld: draft.isHeld, repetition: draft.repetition)
+      publicChoice: draft.publicChoice, isHeld: draft.isHeld, isPersonal: draft.isPersonal, repetition: draft.repetition
+    )
     alert.revision.alert = try db.insert(
       """
       INSERT INTO alerts (author, revision, priority, created_at, starts_at, expires_at, is_public, public_choice, is_held,
-        repetition)
+        is_personal, repetition)
       VALUES (\(alert.author), 1, \(draft.priority), \(now), \(start), \(expiry), \(alert.isPublic), \(draft.publicChoice),
-        \(draft.isHeld), \(draft.repetition?.json(audience: \.stored).description))
+        \(draft.isHeld), \(draft.isPersonal), \(draft.repetition?.json(audience: \.stored).description))
       """)
     try keep([draft.audience, draft.repetition?.escalation], for: alert.id)
     if draft.audience.isLocated { try relist(alert) }
@@ -132,6 +133,7 @@ extension Books {
         \(revision.expiresAt), \(revision.plannedThrough), \(revision.nonce), \(revision.content.json.description),
         \(revision.audience.stored.description), \(revision.escalation?.stored.description))
       """)
+    try address(revision)
     try plan(&revision)
   }
 
@@ -146,9 +148,12 @@ extension Books {
   }
 
   func audit(_ action: String, of alert: Alert, by actor: Actor) throws {
+    guard !alert.isPersonal else { return }
     let (revision, text) = (alert.revision, alert.revision.content.main)
     var audience = revision.audience.view(ids)
-    audience["devices"] = revision.audience.devices?.count.json
+    (audience["devices"], audience["people"]) = (
+      revision.audience.devices?.count.json, revision.audience.people?.count.json
+    )
     let detail: JSON = [
       "revision": revision.number, "priority": revision.priority, "title": text.title,
       "body": String(text.body.unicodeScalars.prefix(500)), "drill": revision.content.isDrill,

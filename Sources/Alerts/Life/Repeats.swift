@@ -7,13 +7,23 @@ extension TimerKind {
 
 /// Acknowledgements, and the repeats that they end.
 extension Books {
-  package func acknowledge(_ id: Int64, from device: Int64) throws {
-    guard try latestRevision(of: id, targeting: device) != nil else { throw Problem.notFound("alert for this device") }
+  /// Whether an alert went to a device, or to a person or one of their devices.
+  package func isRecipient(device: Int64?, person: Int64?, of alert: Alert) throws -> Bool {
+    if try isAddressed(alert.id, to: person) { return alert.startsAt <= now }
+    let devices = try person.map { try self.devices(of: $0).map(\.id) } ?? [device ?? 0]
+    return try !alert.isPersonal && devices.contains { try latestRevision(of: alert.id, targeting: $0) != nil }
+  }
+
+  /// A person counts once, under their id's negative, and answers for all their devices.
+  package func acknowledge(_ id: Int64, device: Int64?, person: Int64?) throws {
     let alert = try lockedAlert(id)
-    guard try db.run("INSERT INTO acknowledgements VALUES (\(id), \(device), \(now)) ON CONFLICT DO NOTHING") == 1
-    else {
-      return
+    guard try isRecipient(device: device, person: person, of: alert) else { throw Problem.notFound("alert") }
+    func note(_ who: Int64) throws -> Bool {
+      try db.run("INSERT INTO acknowledgements VALUES (\(id), \(who), \(now)) ON CONFLICT DO NOTHING") == 1
     }
+    for own in try person.map(devices) ?? [] { _ = try note(own.id) }
+    guard try note(person.map { -$0 } ?? device ?? 0) else { return }
+    if let person { try installation.hooks.acknowledged(self, alert, person) }
     try db.run("UPDATE alerts SET acknowledged = acknowledged + 1 WHERE id = \(id)")
     if alert.repetition?.until == .anyone { try clearTimer(.repetition, for: id) }
   }

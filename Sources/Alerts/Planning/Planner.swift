@@ -76,6 +76,15 @@ extension Books {
       return stretch
     }
     reached.subtract(stretch.recipients.lazy.map(\.device))
+    if revision.audience.people != nil {
+      // Not to a phone that has changed hands since, nor to someone who may no longer see the alert.
+      reached = Set(
+        try db.numbers(
+          """
+          SELECT id FROM devices WHERE id \(in: reached) AND (person_id IN (SELECT person_id FROM person_alerts WHERE alert_id = \(revision.alert))
+            OR private_from < \(earlier.min()) AND (SELECT is_personal FROM alerts WHERE id = \(revision.alert)) = 0)
+          """))
+    }
     stretch.unite(with: try reachable(Array(reached), on: pushChannels()))
     guard revision.scope == .unacknowledged else { return stretch }
     let answered = Set(

@@ -60,7 +60,10 @@ extension Books {
 
   /// The audience wherever its devices are.
   private func stretch(of audience: Audience, after: Int64, on channels: [Int64]) throws -> Stretch {
-    if let devices = audience.devices {
+    let owned = try audience.people.map {
+      try db.numbers("SELECT id FROM devices WHERE person_id \(in: $0) AND person_id IS NOT NULL")
+    }
+    if let devices = owned.map({ Array(Set($0).intersection(audience.devices ?? $0)) }) ?? audience.devices {
       var wanted = devices.filter { $0 > after }
       if let topics = audience.topics {
         wanted = try db.numbers(

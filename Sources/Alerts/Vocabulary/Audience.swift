@@ -6,7 +6,7 @@ import Support
 package struct Audience: Equatable, Sendable {
   package var topics: [String]?
   /// In rising order.
-  package var devices: [Int64]?
+  package var devices: [Int64]?, people: [Int64]?
   package var apps: [String]?
   package var area: Shape?
   /// Named zones, and their union once `Books.resolved` has looked them up.
@@ -22,8 +22,10 @@ package struct Audience: Equatable, Sendable {
     )
   }
 
+  package init(people: [Int64]) { self.people = Set(people).sorted() }
+
   package init(_ field: Field, in installation: Installation) throws(Problem) {
-    try field.only(["everyone", "topics", "devices", "apps", "area", "zones", "unlocated"])
+    try field.only(["everyone", "topics", "devices", "people", "apps", "area", "zones", "unlocated"])
     let members = field.json.members ?? []
     guard !members.isEmpty else { throw field.refusal("is empty. To reach every device, write {\"everyone\": true}.") }
     // A null is what a program sends for a list that it failed to fill, and must not widen the alert.
@@ -43,6 +45,12 @@ package struct Audience: Equatable, Sendable {
       },
       apps: try field["apps"]?.list(limit: 100).map(installation.app), area: try field["area"].read(Area.init))
     zones = try field["zones"].read(ZoneName.list)
+    people = try field["people"]?.list(limit: 10_000).map { item throws(Problem) in
+      guard let id = installation.ids.row(.person, try item.string(limit: 100)) else {
+        throw item.refusal("is not the id of a person.")
+      }
+      return id
+    }
     if let unlocated = field["unlocated"] {
       guard isLocated else { throw unlocated.refusal("needs an `area` or `zones` beside it.") }
       includesUnlocated = try unlocated.bool()
@@ -61,7 +69,7 @@ package struct Audience: Equatable, Sendable {
   /// Whether an alert to this audience is public unless its publisher says otherwise.
   package var isOpen: Bool { topics == nil && !isNamed }
   package var isLocated: Bool { area != nil || zones != nil }
-  var isNamed: Bool { devices != nil }
+  var isNamed: Bool { devices != nil || people != nil }
 
   /// A position must touch them all.
   package var shapes: [Shape] { [area, zoneShape].compactMap { $0 } }
@@ -69,6 +77,7 @@ package struct Audience: Equatable, Sendable {
   package init(stored json: JSON) {
     topics = json["topics"]?.array?.compactMap(\.string)
     devices = json["devices"]?.array?.compactMap { $0.int.map(Int64.init) }
+    people = json["people"]?.array?.compactMap { $0.int.map(Int64.init) }
     apps = json["apps"]?.array?.compactMap(\.string)
     (area, zoneShape) = (json["area"].map(Shape.init(stored:)), json["zone_shape"].map(Shape.init(stored:)))
     zones = json["zones"]?.array?.compactMap { $0.string.flatMap(ZoneName.init) }
@@ -77,7 +86,8 @@ package struct Audience: Equatable, Sendable {
 
   package var stored: JSON {
     let all: JSON = [
-      "topics": topics, "devices": devices, "apps": apps, "area": area?.stored, "zones": zones?.map(\.description),
+      "topics": topics, "devices": devices, "people": people, "apps": apps, "area": area?.stored,
+      "zones": zones?.map(\.description),
       "zone_shape": zoneShape?.stored, "unlocated": includesUnlocated ? true : nil,
     ]
     return all.compacted
@@ -87,6 +97,7 @@ package struct Audience: Equatable, Sendable {
     guard self != .everyone else { return ["everyone": true] }
     var view = stored
     view["devices"] = devices?.map { ids.text(.device, $0) }.json
+    view["people"] = people?.map { ids.text(.person, $0) }.json
     (view["area"], view["zone_shape"]) = (area?.summary, nil)
     return view
   }

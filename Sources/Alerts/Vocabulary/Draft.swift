@@ -19,7 +19,7 @@ package struct Draft: Sendable {
   package var author: String?
   /// A second audience, which is told wherever it is.
   package var others: Audience?
-  package var isHeld = false
+  package var isHeld = false, isPersonal = false
 
   package init(_ priority: Priority, _ content: Content, to audience: Audience) {
     (self.priority, self.content, self.audience) = (priority, content, audience)

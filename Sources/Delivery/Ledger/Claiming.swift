@@ -64,8 +64,16 @@ extension Books {
     tokens.reserveCapacity(wanted.count * 32)
     offsets.reserveCapacity(devices.count + 1)
     let varies = !claim.revision.content.translations.isEmpty || claim.revision.content.isDrill
+    // What waited for a person is not for whoever has their phone now.
+    let sameOwner: SQL =
+      claim.revision.audience.people == nil
+      ? ""
+      : """
+      AND (private_from < \(claim.revision.id) AND (SELECT is_personal FROM alerts WHERE id = \(claim.revision.alert)) = 0
+        OR person_id IN (SELECT person_id FROM person_alerts WHERE alert_id = \(claim.revision.alert)))
+      """
     try db.each(
-      "SELECT id, token, language FROM devices WHERE id \(match) AND state = 0 AND channel_id = \(claim.channel) ORDER BY id"
+      "SELECT id, token, language FROM devices WHERE id \(match) \(sameOwner) AND state = 0 AND channel_id = \(claim.channel) ORDER BY id"
     ) { row in
       let id = row.int64(0)
       while offsets.count <= devices.count, devices[offsets.count - 1] < id { offsets.append(Int32(tokens.count)) }

@@ -121,9 +121,10 @@ package final class XMLReader {
   private func append(_ text: UnsafeRawBufferPointer) { open[open.count - 1].text += text }
 
   private func end() {
-    guard open.count > 1, var (element, text) = open.popLast() else { return }
+    guard open.count > 1 else { return }
+    let (closed, text) = open.removeLast()
+    var element = closed
     element.text = text.text.trimmed
-    text = []
     open[open.count - 1].element.children.append(element)
   }
 }

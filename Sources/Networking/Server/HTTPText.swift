@@ -13,7 +13,7 @@ private let reasonPhrases = [
 ]
 
 /// Such as `Fri, 01 Jan 2027 09:00:00 GMT`. The process never sets a locale, so the names are English.
-func httpDate(_ instant: Instant) -> String {
+package func httpDate(_ instant: Instant) -> String {
   var (time, parts) = (time_t(instant.seconds), tm())
   gmtime_r(&time, &parts)
   return String(unsafeUninitializedCapacity: 40) { buffer in
@@ -55,6 +55,10 @@ package func percentDecoded(_ text: some StringProtocol, plusIsSpace: Bool = fal
     }
   }
   return String(validating: output, as: UTF8.self)
+}
+
+package func formEncoded(_ fields: [(String, String)]) -> String {
+  fields.map { "\(percentEncoded($0))=\(percentEncoded($1))" }.joined(separator: "&")
 }
 
 package func percentEncoded(_ text: String) -> String {

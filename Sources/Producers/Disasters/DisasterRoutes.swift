@@ -89,7 +89,7 @@ package struct DisasterRoutes: Sendable {
       },
       Route("GET", "/v1/alerts/{id}/area", .anyone) { call in
         let area = try await call.keeper.read { books in
-          let alert = try books.alert(call.id(.alert))
+          let alert = try books.published(call.id(.alert))
           guard alert.isShown(at: books.now) || call.caller.has(.publisher) else { throw Problem.notFound("alert") }
           return Area(uniting: try alert.revision.audience.shapes.prefix(1).map(books.area))
         }

@@ -1,5 +1,7 @@
 import API
+import Accounts
 import Alerts
+import Care
 import Database
 import Delivery
 import Disasters
@@ -27,6 +29,8 @@ package struct Configuration: Sendable {
   package var retention = Retention()
   package var apps: [AppSettings]
   package var feeds: [Feed] = []
+  package var accounts: AccountSettings
+  package var care: CareSettings
   /// What is odd but no reason to refuse.
   package var warnings: [String] = []
 
@@ -69,6 +73,7 @@ package struct Configuration: Sendable {
     let counts: [(Throttle.Kind, Field?)] = [
       (.address, root["rate_limits"]?["per_address"]), (.credential, root["rate_limits"]?["per_key"]),
       (.device, root["rate_limits"]?["per_device"]), (.registration, root["registration"]?["per_address"]),
+      (.signUp, root["accounts"]?["per_address"]),
     ]
     for case (let kind, let field?) in counts { rates.rates[kind]?.count = try field.int(1...100_000_000) }
     isRegistrationOpen = try root["registration"]?["open"]?.bool() ?? true
@@ -80,8 +85,9 @@ package struct Configuration: Sendable {
       try AppSettings(named: app.name, app.field, folder: folder)
     }
     guard !apps.isEmpty else { throw .invalid("`apps` needs at least one app.") }
-    try readAddresses(root, folder: folder)
     proxy = try Self.proxy(root, environment: environment)
+    (accounts, care) = try (AccountSettings(root, proxy: proxy, path: folder.path), CareSettings(root))
+    try readAddresses(root, folder: folder)
     for entry in try root["feeds"]?.list(limit: 200, mayBeEmpty: true) ?? [] {
       let feed = try Feed(entry, path: folder.path)
       guard !feeds.contains(where: { $0.name == feed.name }) else {

@@ -3,6 +3,7 @@ import Alerts
 import Formats
 import Geo
 import Networking
+import People
 import Support
 
 extension Node {
@@ -18,7 +19,7 @@ extension Node {
           throw Problem.forbidden("Only the device's own secret can change its `token`.")
         }
         let view = try await call.keeper.write { books in
-          try books.change(call.id(.device), by: body)
+          try books.change(call.id(.device), by: body, asAdmin: call.caller.has(.admin))
           return try books.view(of: books.device(for: call))
         }
         return Response(json: view)
@@ -31,6 +32,21 @@ extension Node {
           }
         }
         return .noContent
+      },
+      Route("GET", "/v1/topics", .role(.publisher)) { call in
+        let page = try call.page()
+        return Response(
+          json: page.answer(
+            counted: try await call.keeper.read(.bulk) { try $0.topicList(offset: page.after, limit: page.limit + 1) }))
+      },
+      Route("PUT", "/v1/topics/{name}", .role(.admin)) { call in
+        let name = try Topic.names(Field([call.parameters["name"]].json, at: "name"), mayBeEmpty: false)[0]
+        let isRestricted = try await call.body().only(["restricted"]).required("restricted").bool()
+        return Response(
+          json: try await call.keeper.write { books in
+            try books.audit("topic.restrict", subject: name, detail: ["restricted": isRestricted], by: call.actor)
+            return try books.setRestricted(isRestricted, topic: name)
+          })
       },
       Route("POST", "/v1/devices/{id}/locations", .thatDevice(orAdmin: false)) { call in
         let fixes = try await Fix.batch(call.body(), now: call.now)
@@ -60,23 +76,30 @@ extension Node {
   }
 
   @Sendable private func register(_ call: Call) async throws -> Response {
-    let body = try await call.body().only(Registration.fields + ["location"])
+    let body = try await call.body().only(Registration.fields + ["location", "person"])
     var wanted = try Registration(body, in: call.installation)
     wanted.location = try body["location"].map { try Fix($0, now: call.now) }
+    // Someone whose session has ended must hear so, and not get a device that is tied to nobody.
+    if call.caller.signIn == nil, call.request.headers["authorization"]?.contains(SignIn.prefix) == true {
+      throw Problem(status: 401, code: "unauthenticated", "The session has ended. Sign in again.")
+    }
     let isVouchedFor = call.caller.has(.admin)
     // A device that renews its own registration, as apps do at each launch, is no stranger.
     let isRenewal =
       call.caller.device.map { $0.token != nil && $0.token == wanted.token && $0.app == wanted.channel.app } ?? false
     if !isVouchedFor, !isRenewal {
-      guard configuration.isRegistrationOpen else {
+      guard configuration.isRegistrationOpen || call.caller.signIn != nil else {
         throw Problem.forbidden(
-          "Open registration is off. Devices are registered with an admin's key.", code: "registration_closed")
+          "Open registration is off. Sign in first, or ask an admin.", code: "registration_closed")
       }
       try call.throttle.take(.registration, from: call.address)
     }
     let limit = isVouchedFor ? nil : configuration.maxOpenDevices
-    let done = try await call.keeper.write { [wanted] in
-      try $0.register(wanted, holder: call.caller.device?.id, strangerLimit: limit)
+    let done = try await call.keeper.write { [wanted] books in
+      let tie =
+        try body["person"].map { try books.tie(to: $0, by: call) }
+        ?? call.caller.signIn.map { Tie(person: $0.person.id, session: $0.session) }
+      return try books.register(wanted, holder: call.caller.device?.id, tie: tie, strangerLimit: limit)
     }
     let secret = done.secret ?? call.request.headers["authorization"]?.cut(at: " ")?.after.trimmed
     return Response(done.isNew ? 201 : 200, json: ["id": call.ids.text(.device, done.id), "secret": secret])

@@ -29,9 +29,11 @@ extension Node {
           return { try $0.approve(call.id(.alert), by: call.actor) }
         }
       },
-      Route("POST", "/v1/alerts/{id}/ack", .anyDevice) { call in
+      Route("POST", "/v1/alerts/{id}/ack", .recipient) { call in
         try await call.body(mayBeEmpty: true).only([])
-        try await call.keeper.write { try $0.acknowledge(call.id(.alert), from: call.caller.device?.id ?? 0) }
+        try await call.keeper.write {
+          try $0.acknowledge(call.id(.alert), device: call.caller.device?.id, person: call.caller.person)
+        }
         return .noContent
       },
     ]
@@ -44,6 +46,9 @@ extension Node {
       body = try await call.body(limit: configuration.areaBytes)
       draft = try Draft(body, in: call.installation, now: call.now)
       try call.actor.checkMayUse(draft.priority)
+      if call.caller.signIn != nil, let author = body["author"] {
+        throw author.refusal("must be left out. It is the person who signed in.")
+      }
     } catch {
       try call.takeTurn()
       throw error
@@ -94,7 +99,11 @@ extension Node {
     try call.takeTurn(isUrgent: true)
     _ = try call.query()
     let body = try await call.body(mayBeEmpty: true, limit: limit)
-    return try await commit(call, key: call.idempotencyKey(for: body), isUrgent: true, read(body))
+    let work = try read(body)
+    return try await commit(call, key: call.idempotencyKey(for: body), isUrgent: true) { books in
+      _ = try books.published(call.id(.alert))
+      return try work(books)
+    }
   }
 
   private static func commit(

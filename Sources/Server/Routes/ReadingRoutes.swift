@@ -17,7 +17,7 @@ extension Node {
         return Response(json: list)
       },
       Route("GET", "/v1/alerts/{id}", .role(.publisher)) { call in
-        Response(json: try await call.keeper.read { try $0.view(of: $0.alert(call.id(.alert))) })
+        Response(json: try await call.keeper.read { try $0.view(of: $0.published(call.id(.alert))) })
       },
       Route("GET", "/v1/alerts/{id}/deliveries", .role(.publisher), handler: Self.deliveries),
       Route("GET", "/v1/feed", .anyone) { call in
@@ -55,7 +55,7 @@ extension Node {
       }
     }
     let (entries, next) = try await call.keeper.read { books -> ([RosterEntry], Int64?) in
-      let revision = try books.alert(call.id(.alert)).revision.id
+      let revision = try books.published(call.id(.alert)).revision.id
       guard let device else {
         return try books.deliveries(of: revision, with: outcome, after: page.after, limit: page.limit)
       }

@@ -46,8 +46,8 @@ let demoCommand = Command(
   await mock.stop()
 }
 
-private struct Demo {
-  private static let campus = Coordinate(lat: 40.3325, lon: -3.766)
+struct Demo {
+  static let campus = Coordinate(lat: 40.3325, lon: -3.766)
 
   let client: Client
   let mock: MockAPNs
@@ -80,7 +80,7 @@ private struct Demo {
     try await send([
       "priority": 4, "title": "Gas leak", "body": "Stay away from the library.", "audience": ["area": area],
     ])
-    say("")
+    try await walkPatientOut()
   }
 
   private func send(_ alert: JSON) async throws {
