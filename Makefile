@@ -14,6 +14,7 @@ test:
 	Scripts/packages build test
 	swift build --build-tests -Xswiftc -warnings-as-errors
 	Scripts/with-postgres Scripts/with-python swift test --skip-build --no-parallel $(if $(FILTER),--filter '$(FILTER)')
+	$(if $(FILTER),,TOCSIN=$(CURDIR)/.build/debug/tocsin Scripts/with-python pytest --quiet -p no:cacheprovider Tests/Browser)
 
 lint:
 	Scripts/packages test lint

@@ -46,7 +46,8 @@ let package = Package(
     module("Server", ["Accounts", "Care", "Delivery", "Disasters"]),
     module("MockProviders", ["Networking"]),
     .executableTarget(name: "tocsin", dependencies: ["MockProviders", "Outbound", "Server"]),
-    .testTarget(name: "TocsinTests", dependencies: ["MockProviders", "Outbound", "Server"], path: "Tests"),
+    .testTarget(
+      name: "TocsinTests", dependencies: ["MockProviders", "Outbound", "Server"], path: "Tests", exclude: ["Browser"]),
   ],
   cLanguageStandard: .gnu2x
 )

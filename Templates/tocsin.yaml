@@ -31,6 +31,11 @@ apps:
       critical_alerts: false
       connections: 2
 
+# The web pages. Without tiles, maps show a grid.
+# name: Campus safety
+# map: {lat: 40.3325, lon: -3.766, zoom: 15, tiles: "https://tiles.example.org/{z}/{x}/{y}.png", attribution: "© …"}
+# approval_from: 5 # a second person approves emergencies
+
 # Whether a device can register without a key, and how many can.
 registration:
   open: true

@@ -16,6 +16,7 @@ package struct PublicIDs: Sendable {
     case link = 9
     case zone = 10
     case bookmark = 11
+    case template = 12
   }
 
   private let cipher: BlockCipher

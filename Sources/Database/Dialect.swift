@@ -16,6 +16,8 @@ package enum Dialect: String, Sendable {
     ("{clustered}", "WITHOUT ROWID", ""),
     // Where the second text starts in the first, or 0.
     ("{find}", "INSTR", "STRPOS"),
+    // The text of a member of stored JSON.
+    ("{member}", "->>", "::json ->>"),
     ("{least}", "MIN", "LEAST"),
     ("{greatest}", "MAX", "GREATEST"),
   ]

@@ -13,7 +13,7 @@ package let version = "0.1.0"
 
 /// One running server: the store, delivery and the API, wired together.
 package final class Gateway: Sendable {
-  package static let migrations: [Migration] = [.alerts, .keys, .areas, .disasters, .people, .care]
+  package static let migrations: [Migration] = [.alerts, .keys, .areas, .disasters, .people, .care, .console]
 
   package let address: SocketAddress
   private let node: Node
@@ -110,8 +110,9 @@ final class Node: Sendable {
   var keeper: Bookkeeper { engine.keeper }
 
   func routes() throws -> [Route] {
-    let routes =
-      operationRoutes + keyRoutes + deviceRoutes + transferRoutes + publishingRoutes + readingRoutes + producerRoutes
+    let routes: [Route] =
+      operationRoutes + keyRoutes + deviceRoutes + transferRoutes + publishingRoutes + readingRoutes + consoleRoutes
+      + pageRoutes + producerRoutes
     let description = Response(json: try OpenAPI.document(for: routes))
     return routes + [Route("GET", "/openapi.json", .anyone) { _ in description }]
   }

@@ -4,11 +4,14 @@ import Support
 /// HTML with holes. `{{name}}` is a value, always escaped. `{{#name}}…{{/name}}` is left out if the value is missing or
 /// false and repeated if it is a list, and `{{^name}}…{{/name}}` is the opposite.
 package enum Template {
-  package static func fill(_ file: String, _ values: JSON) throws(Problem) -> String {
-    render(try Templates.file(file)[...], [values])
+  /// One of `Templates/pages` inside `frame.html`.
+  package static func page(_ name: String, _ values: JSON) throws(Problem) -> String {
+    let whole = try Templates.file("pages/frame.html").replacing(
+      "{{content}}".utf8, with: Templates.file("pages/\(name).html"))
+    return render(whole[...], [values])
   }
 
-  package static func render(_ template: ArraySlice<UInt8>, _ scopes: [JSON]) -> String {
+  private static func render(_ template: ArraySlice<UInt8>, _ scopes: [JSON]) -> String {
     var (output, rest) = ("", template)
     while let open = rest.firstRange(of: "{{".utf8), let close = rest[open.upperBound...].firstRange(of: "}}".utf8) {
       output += rest[..<open.lowerBound].text

@@ -10,7 +10,9 @@ paths:
     get:
       operationId: listAlerts
       summary: All alerts, newest first
-      query: {held: {type: boolean, description: Only those that wait for approval.}}
+      query:
+        held: {type: boolean, description: Only those that wait for approval.}
+        search: {type: string, description: "A part of the title, the body or the author."}
       responses: {200: [Alert]}
   /v1/alerts/{id}:
     get: {operationId: getAlert, summary: An alert and its counts, responses: {200: Alert}}

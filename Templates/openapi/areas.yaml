@@ -11,7 +11,7 @@ paths:
   /v1/devices/{id}/spots:
     put: {operationId: setSpots, summary: Replace the watched spots, body: Spots, responses: {204: {description: Stored.}}}
   /v1/alerts/{id}/approve:
-    post: {operationId: approveAlert, summary: Let a held alert go, responses: {202: Alert}}
+    post: {operationId: approveAlert, summary: Let a held alert go, body: Approval, responses: {202: Alert}}
   /v1/alerts/{id}/area:
     get:
       operationId: getAlertArea

@@ -5,7 +5,8 @@
   /// p: the person in the path, c: their caretaker, s: another person, a: another person who is an admin.
   private static let rules: [String: [String]] = [
     "nAPRdopcsa": [
-      "GET /healthz", "GET /readyz", "GET /openapi.json", "GET /v1/feed", "GET /v1/disasters", "GET /v1/news",
+      "GET /", "GET /alerts/{id}", "GET /console", "GET /assets/{name}", "GET /healthz", "GET /readyz",
+      "GET /openapi.json", "GET /v1/feed", "GET /v1/disasters", "GET /v1/news",
       "GET /cap", "GET /cap/{id}",
       "GET /v1/alerts/{id}/area", "POST /v1/devices", "POST /v1/people", "POST /v1/sessions", "GET /v1/sign-in",
       "GET /auth/{provider}",
@@ -15,7 +16,8 @@
       "POST /account/verify",
     ],
     "Aa": [
-      "GET /metrics", "GET /v1/status", "GET /v1/audit", "GET /v1/keys", "POST /v1/keys", "DELETE /v1/keys/{id}",
+      "GET /v1/devices", "GET /v1/devices/{id}/deliveries", "GET /metrics", "GET /v1/status", "GET /v1/audit",
+      "GET /v1/keys", "POST /v1/keys", "DELETE /v1/keys/{id}",
       "POST /v1/devices/import",
       "GET /v1/devices/export", "PUT /v1/zones/{scheme}/{code}", "DELETE /v1/zones/{scheme}/{code}", "GET /v1/people",
       "PUT /v1/people/{id}/roles", "PUT /v1/external-people/{external_id}", "PUT /v1/topics/{name}",
@@ -25,7 +27,9 @@
       "POST /v1/alerts/{id}/updates",
       "POST /v1/alerts/{id}/cancel", "POST /v1/alerts/{id}/approve", "POST /v1/ingest", "GET /v1/events",
       "PUT /v1/events/{id}/area",
-      "GET /v1/zones", "GET /v1/zones/{scheme}/{code}", "GET /v1/topics",
+      "GET /v1/zones", "GET /v1/zones/{scheme}/{code}", "GET /v1/topics", "GET /v1/templates", "POST /v1/templates",
+      "DELETE /v1/templates/{id}", "GET /v1/alerts/export",
+      "GET /v1/alerts/{id}/reasons", "GET /v1/alerts/{id}/reach",
     ],
     "Ada": [
       "GET /v1/devices/{id}", "PATCH /v1/devices/{id}", "DELETE /v1/devices/{id}", "PUT /v1/devices/{id}/person",

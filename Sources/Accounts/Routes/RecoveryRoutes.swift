@@ -85,6 +85,6 @@ extension AccountRoutes {
       "label": phrase("password"), "done": token == nil ? phrase("\(purpose).done") : nil,
       "problem": problem.map { $0.code == "bad_link" ? phrase("bad_link") : $0.detail },
     ]
-    return try Response(problem?.status ?? 200, page: Template.fill("pages/link.html", values))
+    return try Response(problem?.status ?? 200, page: Template.page("link", values))
   }
 }

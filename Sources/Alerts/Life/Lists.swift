@@ -35,10 +35,13 @@ extension Books {
   }
 
   /// Newest first.
-  package func alerts(before: Int64, limit: Int, onlyHeld: Bool = false) throws -> [Alert] {
+  package func alerts(before: Int64, limit: Int, onlyHeld: Bool = false, search: String = "") throws -> [Alert] {
+    let words: SQL =
+      "LOWER(a.author || ' ' || COALESCE(r.content {member} 'title', '') || ' ' || (r.content {member} 'body'))"
+    let match: SQL = search.isEmpty ? "" : "AND {find}(\(words), LOWER(\(search))) > 0"
     let held: SQL = onlyHeld ? "AND a.is_held = 1 AND a.is_cancelled = 0 AND a.expires_at > \(now)" : ""
     return try db.all(
-      "\(Alert.selection) WHERE a.id < \(before) AND a.is_personal = 0 \(held) ORDER BY a.id DESC LIMIT \(limit)",
+      "\(Alert.selection) WHERE a.id < \(before) AND a.is_personal = 0 \(held) \(match) ORDER BY a.id DESC LIMIT \(limit)",
       Alert.init)
   }
 

@@ -8,7 +8,7 @@ import Support
 
 package struct CareSettings: Sendable {
   let historySeconds: Double
-  let geocoderURL: String?
+  package let geocoderURL: String?
 
   package init(_ root: Field) throws(Problem) {
     historySeconds = (try root["retention"]?["history_days"]?.double(1...3650) ?? 90) * 86400

@@ -31,6 +31,7 @@ package struct Configuration: Sendable {
   package var feeds: [Feed] = []
   package var accounts: AccountSettings
   package var care: CareSettings
+  package var web: WebSettings
   /// What is odd but no reason to refuse.
   package var warnings: [String] = []
 
@@ -87,6 +88,7 @@ package struct Configuration: Sendable {
     guard !apps.isEmpty else { throw .invalid("`apps` needs at least one app.") }
     proxy = try Self.proxy(root, environment: environment)
     (accounts, care) = try (AccountSettings(root, proxy: proxy, path: folder.path), CareSettings(root))
+    web = try WebSettings(root)
     try readAddresses(root, folder: folder)
     for entry in try root["feeds"]?.list(limit: 200, mayBeEmpty: true) ?? [] {
       let feed = try Feed(entry, path: folder.path)

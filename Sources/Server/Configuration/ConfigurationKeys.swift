@@ -7,7 +7,7 @@ package enum ConfigurationKeys {
   package static let all: [String] =
     [
       "listen", "public_url", "database", "admin_key_file", "trusted_proxies", "proxy", "no_proxy", "log_level",
-      "drain_seconds", "feeds", "geocoder_url",
+      "drain_seconds", "feeds", "geocoder_url", "name", "approval_from",
     ]
     + under("tls", "cert_file key_file")
     + under("limits", "connections header_bytes body_bytes area_bytes import_bytes idle_seconds backlog")
@@ -15,6 +15,7 @@ package enum ConfigurationKeys {
     + under("registration", "open per_address max_devices")
     + under("retention", "alert_days audit_days history_days")
     + under("accounts", "open per_address session_days terms_url terms_version")
+    + under("map", "tiles attribution lat lon zoom")
     + under("smtp", "url from username password ca_file")
     + under("ldap", "url base_dn filter bind_dn bind_password name_attribute email_attribute ca_file")
     + under("oidc.*", "issuer client_id client_secret audiences sign_up token_url team_id key_id key_file ca_file")

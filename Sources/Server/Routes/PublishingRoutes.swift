@@ -14,7 +14,9 @@ extension Node {
       Route("POST", "/v1/alerts/{id}/updates", .role(.publisher), isPublishing: true) { [self] call in
         try await Self.amend(call, limit: configuration.areaBytes) { body in
           let change = try Amendment(update: body, in: call.installation)
-          return { try $0.update(call.id(.alert), with: change, by: call.actor) }
+          return { [level = approvalLevel(for: call)] in
+            try $0.update(call.id(.alert), with: change, by: call.actor, approvalFrom: level)
+          }
         }
       },
       Route("POST", "/v1/alerts/{id}/cancel", .role(.publisher), isPublishing: true) { call in
@@ -25,8 +27,8 @@ extension Node {
       },
       Route("POST", "/v1/alerts/{id}/approve", .role(.publisher), isPublishing: true) { call in
         try await Self.amend(call) { body in
-          try body.only([])
-          return { try $0.approve(call.id(.alert), by: call.actor) }
+          let revision = try body.only(["revision"])["revision"]?.int(1...10_000)
+          return { try $0.approve(call.id(.alert), revision: revision, by: call.actor) }
         }
       },
       Route("POST", "/v1/alerts/{id}/ack", .recipient) { call in
@@ -75,8 +77,18 @@ extension Node {
         retryAfter: 5)
     }
     return try await Self.commit(call, key: key, isUrgent: draft.priority.isUrgent) {
-      try $0.publish(draft, by: call.actor)
+      [level = approvalLevel(for: call)] books in
+      var draft = draft
+      draft.isHeld = level.map { draft.priority >= $0 } ?? false
+      let alert = try books.publish(draft, by: call.actor)
+      if alert.isHeld { try books.awaitSecondPerson(for: alert, writtenBy: call.actor) }
+      return alert
     }
+  }
+
+  /// A key is a program, such as a fire panel, and waits for nobody.
+  private func approvalLevel(for call: Call) -> Priority? {
+    call.caller.signIn == nil ? nil : configuration.web.approvalFrom
   }
 
   /// An app whose provider is down fills only its own share of the queue.

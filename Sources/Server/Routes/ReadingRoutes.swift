@@ -8,10 +8,11 @@ extension Node {
   var readingRoutes: [Route] {
     [
       Route("GET", "/v1/alerts", .role(.publisher)) { call in
-        let page = try call.page("held")
+        let page = try call.page("held", "search")
+        let search = try page.query["search"]?.string(limit: 200, mayBeEmpty: true) ?? ""
         let onlyHeld = try page.query["held"]?.bool() ?? false
         let list = try await call.keeper.read { books in
-          let alerts = try books.alerts(before: page.before, limit: page.limit + 1, onlyHeld: onlyHeld)
+          let alerts = try books.alerts(before: page.before, limit: page.limit + 1, onlyHeld: onlyHeld, search: search)
           return page.answer(alerts, position: \.id, view: books.view)
         }
         return Response(json: list)

@@ -23,13 +23,20 @@ extension Demo {
       ?? ""
     let device = try await caretaker.call("POST", "/v1/devices", body: ["platform": "tracker", "person": patient])
     let home = Self.campus.moved(north: 900, east: -700)
+    let (tracker, now) = (Client(url: client.url, key: device["secret"]?.string ?? ""), SystemClock().now)
+    let places = [
+      home, home.moved(north: 150, east: 320), home.moved(north: -420, east: 260), home.moved(north: -200, east: -380),
+    ]
+    _ = try await tracker.call(
+      "POST", "/v1/devices/\(device["id"]?.string ?? "")/locations", body: routine(between: places, until: now).json)
     let area: JSON = ["lat": home.lat, "lon": home.lon, "radius": 100]
     _ = try await caretaker.call("POST", "/v1/people/\(patient)/safe-zones", body: ["name": "Home", "area": area])
-    _ = try await caretaker.call(
-      "POST", "/v1/people/\(patient)/bookmarks", body: ["name": "Home", "lat": home.lat, "lon": home.lon])
+    for (name, place) in zip(["Home", "Bakery", "Day centre", "Park"], places) {
+      _ = try await caretaker.call(
+        "POST", "/v1/people/\(patient)/bookmarks", body: ["name": name, "lat": place.lat, "lon": place.lon])
+    }
 
     say("\nA patient with a tracker walks away from a safe zone of 100 m.")
-    let (tracker, now) = (Client(url: client.url, key: device["secret"]?.string ?? ""), SystemClock().now)
     for (minutes, metres, accuracy) in [(50, 0, 8), (6, 300, 400), (3, 130, 10), (0, 260, 10)] {
       let place = home.moved(north: Double(metres) * -0.6, east: Double(metres) * 0.8)
       let fix: JSON = [

@@ -23,7 +23,8 @@ let demoCommand = Command(
   let mock = try await MockAPNs(tls: credentials.tls(), rules: AppleRules(signers: [credentials.signer]))
   let key = APIKey.newSecret()
   let settings: JSON = [
-    "listen": arguments.text("listen") ?? "127.0.0.1:0", "admin_key_file": "admin.key",
+    "listen": arguments.text("listen") ?? "127.0.0.1:0", "admin_key_file": "admin.key", "name": "Campus safety",
+    "map": ["lat": Demo.campus.lat, "lon": Demo.campus.lon, "zoom": 14] as JSON,
     "apps": ["demo": ["apns": credentials.settings(for: mock.address)] as JSON] as JSON,
   ]
   try File(writing: "\(folder)/admin.key").write(key.bytes)
@@ -81,9 +82,12 @@ struct Demo {
       "priority": 4, "title": "Gas leak", "body": "Stay away from the library.", "audience": ["area": area],
     ])
     try await walkPatientOut()
+    try await furnish()
   }
 
   private func send(_ alert: JSON) async throws {
+    var alert = alert
+    alert["author"] = "Safety office".json
     try await follow(client.call("POST", "/v1/alerts", body: alert)["id"]?.string ?? "", with: client)
   }
 
@@ -98,6 +102,7 @@ struct Demo {
 
       """)
     guard staysUp else { return }
+    say("The console is at \(client.url)/console. Sign in as \(Self.email) with the password \(password)\n")
     say("The first pushes of each alert show here. Ctrl-C ends the demo and removes its files.")
     Task { await showPushes() }
   }

@@ -1,0 +1,133 @@
+import API
+import Alerts
+import Formats
+import Networking
+import Support
+import Wording
+
+/// The settings of the web pages.
+package struct WebSettings: Sendable {
+  let name: String
+  let tiles: String?
+  let map: JSON
+  /// From this priority on, what one person writes waits for another.
+  let approvalFrom: Priority?
+
+  init(_ root: Field) throws(Problem) {
+    let own = root["map"]
+    (name, approvalFrom) = try (root["name"]?.string(limit: 100) ?? "Tocsin", root["approval_from"].read(Priority.init))
+    tiles = try own?["tiles"]?.string(limit: 500)
+    let lat = try own?["lat"]?.double(-85...85)
+    map = [
+      "tiles": tiles, "attribution": try own?["attribution"]?.string(limit: 200), "lat": lat ?? 20,
+      "lon": try own?["lon"]?.double(-180...180) ?? 0, "zoom": try own?["zoom"]?.int(1...19) ?? (lat == nil ? 2 : 14),
+    ]
+    guard tiles == nil || tileSource != nil else {
+      throw .invalid("`map.tiles` must be a URL, such as https://tiles.example.org/{z}/{x}/{y}.png.")
+    }
+  }
+
+  /// The tiles' origin, as a content security policy names it.
+  var tileSource: String? {
+    tiles.flatMap { Endpoint($0.replacing("{s}", with: "star").replacing(/\{\w+\}/, with: "0")) }?.description
+      .replacing("//star.", with: "//*.")
+  }
+}
+
+extension Node {
+  private static let types = ["js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"]
+  /// Debian's libjs-leaflet.
+  private static let leaflet = [
+    "leaflet.js": "/usr/share/javascript/leaflet/leaflet.min.js",
+    "leaflet.css": "/usr/share/javascript/leaflet/leaflet.css",
+  ]
+
+  var pageRoutes: [Route] {
+    let installed = Self.leaflet.compactMapValues { try? File.contents(of: $0) }
+    return [
+      Route("GET", "/assets/{name}", .probe) { call in
+        let name = call.parameters["name"] ?? ""
+        guard let bytes = Templates.all["assets/" + name] ?? installed[name],
+          let type = Self.types[name.cut(at: ".")?.after ?? ""]
+        else {
+          throw Problem.notFound("file")
+        }
+        return call.cacheable(bytes, type: type + "; charset=utf-8")
+      },
+      Route("GET", "/console", .probe) { [self] call in
+        let language = try call.language(in: Field([:]))
+        return try page(
+          "console", script: "console.js", in: language,
+          ["title": configuration.web.name, "needs_script": Phrases.fill("page.needs_script", in: language)])
+      },
+      Route("GET", "/", .newcomer) { [self] call in
+        try alertsPage(await call.keeper.read { try $0.feed() }, isList: true, for: call)
+      },
+      Route("GET", "/alerts/{id}", .newcomer) { [self] call in
+        let found = try await call.keeper.read { books in
+          do { return [try books.alert(call.id(.alert))].filter { $0.isShown(at: books.now) } } catch is Problem {
+            return []
+          }
+        }
+        return try alertsPage(found, isList: false, for: call)
+      },
+    ]
+  }
+
+  private func page(_ name: String, status: Int = 200, script: String, in language: String?, _ values: JSON) throws
+    -> Response
+  {
+    let (web, app) = (configuration.web, keeper.installation.apps.first)
+    let site: JSON = [
+      "name": web.name, "url": configuration.url, "map": web.map, "approval_from": web.approvalFrom, "app": app,
+      "geocoder": configuration.care.geocoderURL != nil,
+    ]
+    var values = values
+    (values["site"], values["name"], values["script"], values["language"]) = (
+      site.description.json, web.name.json, script.json, Phrases.language(for: language).json
+    )
+    return try Response(status, page: Template.page(name, values), imageSource: web.tileSource ?? "")
+  }
+
+  private func alertsPage(_ alerts: [Alert], isList: Bool, for call: Call) throws -> Response {
+    let query = try call.request.query()
+    let language = try call.language(in: query)
+    func phrase(_ key: String) -> String { Phrases.fill("page.\(key)", in: language) }
+    func plain(_ time: Instant) -> String { time.description.prefix(16).replacing("T", with: " ") + " UTC" }
+    let url = configuration.url + (isList ? "/" : call.request.path)
+    let items = alerts.map { alert -> JSON in
+      let (revision, text, isLive) = (
+        alert.revision, alert.revision.content.text(for: language), alert.isLive(at: call.now)
+      )
+      let headline = text.title ?? text.body.cut(to: 80)
+      let message = percentEncoded("\(headline) \(url)")
+      let links = [
+        ("WhatsApp", "https://wa.me/?text=\(message)"),
+        ("Telegram", "https://t.me/share/url?url=\(percentEncoded(url))"),
+        ("SMS", "sms:?body=\(message)"),
+        (phrase("email"), "mailto:?subject=\(percentEncoded(headline))&body=\(message)"),
+      ]
+      return [
+        "id": call.ids.text(.alert, alert.id), "priority": revision.priority,
+        "level": phrase("priority.\(revision.priority.rawValue)"),
+        "headline": headline, "text": isList ? text.body.cut(to: 400) : text.body, "author": alert.author,
+        "live": isLive,
+        "state": phrase(isLive ? "live" : "ended"), "area": revision.audience.isLocated && (isLive || !isList),
+        "updated_at": revision.startsAt, "updated": plain(revision.startsAt), "expires_at": revision.expiresAt,
+        "expires": plain(revision.expiresAt), "links": links.map { ["label": $0, "href": $1] as JSON },
+      ]
+    }
+    let heading = isList ? phrase("alerts") : items.first?["headline"]?.string ?? phrase("not_found")
+    let isCalm = isList && !alerts.contains { $0.isLive(at: call.now) }
+    return try page(
+      "alerts", status: isList || !alerts.isEmpty ? 200 : 404, script: "public.js", in: language,
+      [
+        "title": heading, "heading": heading, "url": url, "alerts": items, "isList": isList,
+        "calm": isCalm ? phrase("calm") : nil,
+        "summary": isList ? nil : items.first?["text"]?.string?.cut(to: 300), "sign_in": phrase("sign_in"),
+        "share": phrase("share"),
+        "until": phrase("until"), "query": query["language"].map { _ in "?language=\(language ?? "")" },
+        "languages": ["en", "es", "ca"].map { ["tag": $0, "label": $0.uppercased()] as JSON },
+      ])
+  }
+}
