@@ -4,6 +4,7 @@ import sys
 
 import areas
 import care
+import cluster
 import delivery
 from rig import Rig
 
@@ -19,6 +20,8 @@ BENCHMARKS = {
         areas.fixes,
         care.exits,
         care.still_phone,
+        cluster.postgres,
+        cluster.three_nodes,
     )
 }
 

@@ -67,6 +67,7 @@ protocol Connection: AnyObject {
 package final class Transaction {
   private let connection: any Connection
   private(set) var hooks: [@Sendable () -> Void] = []
+  private var sharedLocks: Set<String> = []
 
   /// One time for the whole transaction. On PostgreSQL it is the database's.
   package let now: Instant
@@ -102,6 +103,14 @@ package final class Transaction {
   package func number(_ sql: SQL) throws -> Int64? { try first(sql) { $0.optional(0, $0.int64) } ?? nil }
 
   package func exists(_ sql: SQL) throws -> Bool { try first("\(sql) LIMIT 1") { _ in true } ?? false }
+
+  /// Waits for the other nodes' transactions that hold the name, and holds it to the end of this one. Those that hold
+  /// it `shared` do not wait for each other.
+  package func lock(_ name: String, shared: Bool = false) throws {
+    guard dialect == .postgres, !shared || sharedLocks.insert(name).inserted else { return }
+    let function: SQL = shared ? "pg_advisory_xact_lock_shared" : "pg_advisory_xact_lock"
+    try run("SELECT \(function)(hashtext(\("tocsin " + name)))")
+  }
 
   /// Runs `hook` once the transaction is on disk, and never if it is rolled back.
   package func afterCommit(_ hook: @escaping @Sendable () -> Void) { hooks.append(hook) }

@@ -15,7 +15,7 @@ extension Transaction {
   /// Applies the migrations that this database lacks, and refuses one from a newer release.
   package func migrate(to migrations: [Migration]) throws {
     // Nodes that start together take turns, and all but the first find nothing to do.
-    if dialect == .postgres { try script("SELECT pg_advisory_xact_lock(hashtext('tocsin migrations'))") }
+    try lock("migrations")
     try script("CREATE TABLE IF NOT EXISTS migrations (number {key}, name TEXT NOT NULL, applied_at BIGINT NOT NULL)")
     let applied = try appliedMigrations(knowing: migrations)
     for migration in migrations.sorted(by: { $0.number < $1.number }) where !applied.contains(migration.number) {

@@ -103,6 +103,45 @@ final class PostgresConnection: Connection {
 
   func rollback() { PQclear(PQexec(handle, "ROLLBACK")) }
 
+  var socket: Int32 { PQsocket(handle) }
+
+  /// Takes the notifications that have come, without waiting.
+  func wasNotifiedByOthers() throws -> Bool {
+    guard PQconsumeInput(handle) == 1 else { throw failure(nil) }
+    var byOthers = false
+    while let notice = PQnotifies(handle) {
+      byOthers = byOthers || notice.pointee.be_pid != PQbackendPID(handle)
+      PQfreemem(notice)
+    }
+    return byOthers
+  }
+
+  /// Streams the rows that `rows` adds into a table, in the binary format of `COPY`.
+  func copy(into table: String, _ rows: (_ add: ([SQLValue]) throws -> Void) throws -> Void) throws {
+    let opened = PQexec(handle, "COPY \(table) FROM STDIN (FORMAT binary)")
+    defer { PQclear(opened) }
+    guard PQresultStatus(opened) == PGRES_COPY_IN else { throw failure(opened) }
+    var (buffer, field) = ("PGCOPY\n".bytes + [0xFF, 13, 10] + Bytes(repeating: 0, count: 9), Bytes())
+    func put(_ number: some FixedWidthInteger) { withUnsafeBytes(of: number.bigEndian) { buffer += $0 } }
+    func flush() throws {
+      guard PQputCopyData(handle, buffer, Int32(buffer.count)) == 1 else { throw failure(nil) }
+      buffer.removeAll(keepingCapacity: true)
+    }
+    try rows { values in
+      put(Int16(values.count))
+      for value in values {
+        field.removeAll(keepingCapacity: true)
+        put(value.encodeForPostgres(into: &field) == 0 ? -1 : Int32(field.count))
+        buffer += field
+      }
+      if buffer.count > 1 << 16 { try flush() }
+    }
+    put(Int16(-1))
+    try flush()
+    guard PQputCopyEnd(handle, nil) == 1 else { throw failure(nil) }
+    while let result = PQgetResult(handle) { _ = try checked(result) }
+  }
+
   private func prepared(_ key: StatementKey) throws -> String {
     if let name = statements[key] { return name }
     let name = "s\(statements.count)"

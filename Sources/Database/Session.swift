@@ -5,6 +5,10 @@ package enum DatabaseLocation: Sendable, Equatable {
   case sqlite(path: String)
   case postgres(url: String)
 
+  package static func isPostgres(_ setting: String) -> Bool {
+    setting.hasPrefix("postgres://") || setting.hasPrefix("postgresql://")
+  }
+
   package var dialect: Dialect { if case .sqlite = self { .sqlite } else { .postgres } }
 }
 

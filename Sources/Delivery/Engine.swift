@@ -13,6 +13,7 @@ package final class Engine: Sendable {
   /// Its transactions prompt the engine when they commit.
   package let keeper: Bookkeeper
   private let log: Log
+  private let bell: Bell?
   private let parts: LoopBound<(dispatcher: Dispatcher, carriers: [(Channel, any Carrier)])>
   private let tasks = Mutex<[Task<Void, Never>]>([])
   private let lastBacklog = Mutex<[Backlog]>([])
@@ -35,15 +36,20 @@ package final class Engine: Sendable {
       return (dispatcher: dispatcher, carriers: carriers)
     }
     let wakeIsQueued = Flag()
-    installation.queueChanged = {
+    let wake: @Sendable () -> Void = {
       guard !wakeIsQueued.value.exchange(true, ordering: .acquiringAndReleasing) else { return }
       parts.execute {
         wakeIsQueued.value.store(false, ordering: .releasing)
         $0.dispatcher.wake()
       }
     }
+    let bell = try Bell(store.location, heard: wake)
+    installation.queueChanged = {
+      wake()
+      bell?.ring()
+    }
     let keeper = Bookkeeper(store, installation)
-    (self.keeper, self.log, self.parts) = (keeper, log, parts)
+    (self.keeper, self.log, self.parts, self.bell) = (keeper, log, parts, bell)
     let started = [
       Task { for await _ in prompts { await work(through: chores) } }, repeating(every: 0.2) { prompt.yield() },
       repeating(every: 1) { [self] in
@@ -111,6 +117,7 @@ package final class Engine: Sendable {
     for task in running { task.cancel() }
     await parts.wait { parts, done in parts.dispatcher.drain(grace: grace, then: done) }
     for task in running { await task.value }
+    await bell?.close()
     await parts.loop.stop()
   }
 }

@@ -2,8 +2,9 @@ import Alerts
 import Support
 
 extension Line {
-  /// Enough unsent pushes in hand that the wire stays busy while the next batches are claimed.
-  private var lookahead: Int { max(8000, 2 * carrier.streamLimit) }
+  /// Enough unsent pushes in hand that the wire stays busy while the next batches are claimed. A narrow line holds
+  /// fewer, and leaves the rest to other nodes.
+  private var lookahead: Int { max((8 * carrier.streamLimit).clamped(to: 4000...8000), 2 * carrier.streamLimit) }
   /// A batch with one unanswered push stays in hand, and so counts against memory, until that push ends.
   private static let largeBatchLimit = 400, smallBatchLimit = 4000
 

@@ -4,8 +4,8 @@ import Server
 import Support
 
 let commands = [
-  initCommand, serveCommand, checkCommand, adminCommand, sendCommand, importCommand, exportCommand, demoCommand,
-  mockCommand,
+  initCommand, serveCommand, checkCommand, adminCommand, sendCommand, importCommand, exportCommand, migrateCommand,
+  demoCommand, mockCommand,
 ]
 
 let overview = """

@@ -36,11 +36,17 @@ export function signInPage(done) {
   )));
 }
 
+/** @param {string} agent Browsers also name their ancestors, so the order of the search matters. */
+function deviceName(agent) {
+  const names = [['Edg', 'Firefox', 'Chrome', 'Safari'], ['Android', 'iPhone', 'iPad', 'Windows', 'Mac', 'Linux']];
+  return names.flatMap((choices) => choices.find((name) => agent.includes(name)) ?? []).join(', ').replace('Edg', 'Edge') || agent;
+}
+
 /** @param {Item} me */
 export function accountPage(me) {
   /** @type {ReturnType<typeof list>} */
   const sessions = list(() => '/v1/sessions?', [
-    [t('Device'), (session) => session.agent ?? '–'], [t('When'), (session) => when(session.created_at)],
+    [t('Device'), (session) => deviceName(session.agent ?? '–')], [t('When'), (session) => when(session.created_at)],
     ['', (session) => (session.current ? badge(t('This one')) : button(t('Sign out'), () => api(`DELETE /v1/sessions/${session.id}`).then(sessions.reload)))],
   ], '');
   /** @type {HTMLElement} */

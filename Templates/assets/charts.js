@@ -27,10 +27,10 @@ export function pieChart(parts) {
     const share = (100 * value) / total;
     start += share;
     return svg('circle', {
-      class: `slice c${index % 6}`, r: 5, pathLength: 100, 'stroke-dasharray': `${share} 100`, 'stroke-dashoffset': share - start,
+      class: `slice c${index % 6}`, r: 100, pathLength: 100, 'stroke-dasharray': `${share} 100`, 'stroke-dashoffset': share - start,
     });
   });
-  return h('div', { class: 'pie' }, svg('svg', { viewBox: '-10 -10 20 20', 'aria-hidden': 'true' }, ...slices),
+  return h('div', { class: 'pie' }, svg('svg', { viewBox: '-200 -200 400 400', 'aria-hidden': 'true' }, ...slices),
     h('ol', {}, parts.map(({ name, value, text }, index) =>
       h('li', { class: `c${index % 6}` }, h('strong', {}, name), ` ${text} (${Math.round((100 * value) / total)}%)`))));
 }

@@ -47,6 +47,7 @@ function show() {
   const page = (section?.path === path && parts.length && section.detail) || section?.page;
   fill(main, person ? page(person, ...parts) : signInPage(start));
   document.title = `${section?.label ?? t('Sign in')} · ${site.name}`;
+  menu.querySelector('[aria-current]')?.scrollIntoView({ inline: 'center', block: 'nearest' });
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
 }

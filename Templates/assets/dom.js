@@ -1,5 +1,5 @@
 // Builds pages from nodes. Nothing here parses markup, so text from users and feeds stays text.
-import { t, language } from './language.js';
+import { t, locale } from './language.js';
 
 /** @typedef {Node | string | number | null | undefined | false} Leaf */
 /** @typedef {Leaf | Leaf[]} Child */
@@ -53,15 +53,15 @@ export const select = (name, options, chosen) =>
 export const badge = (text, tone = '') => h('span', { class: `badge ${tone}` }, text);
 
 /** @param {number} value */
-export const number = (value) => value.toLocaleString(language);
+export const number = (value) => value.toLocaleString(locale);
 
 /** @param {string} time */
-export const when = (time) => new Date(time).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' });
+export const when = (time) => new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** @param {string} time */
 export function ago(time) {
   const minutes = Math.round((Date.now() - Date.parse(time)) / 60000);
-  const words = new Intl.RelativeTimeFormat(language, { numeric: 'auto' });
+  const words = new Intl.RelativeTimeFormat(locale, { numeric: 'auto' });
   if (minutes < 1) return words.format(0, 'second');
   return minutes < 120 ? words.format(-minutes, 'minute') : words.format(-Math.round(minutes / 60), 'hour');
 }

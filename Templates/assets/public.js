@@ -13,6 +13,6 @@ if (holder && placed.length) {
   const { map, frame } = makeMap(holder);
   Promise.all(placed.map(async (alert) => {
     const area = await api(`GET /v1/alerts/${alert.getAttribute('data-area')}/area`);
-    return labelled(shape(area, colours.danger).addTo(map), alert.querySelector('h2')?.textContent ?? '');
+    return labelled(shape(area, colours.danger).addTo(map), alert.querySelector('h2 a')?.textContent ?? '');
   })).then(frame, () => holder.remove());
 }

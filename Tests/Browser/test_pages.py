@@ -68,7 +68,8 @@ def test_markup_in_any_text_field_stays_text(site):
         expect(dialog).to_have_count(0)
     for path in tour(site, page):
         assert page.locator(".injected").count() == 0, path
-        assert "health" in path or "devices/" in path or MARKUP[:-1] in page.locator("main").inner_text(), path
+        shows_no_text = any(part in path for part in ("health", "devices/", "account"))
+        assert shows_no_text or MARKUP[:-1] in page.locator("main").inner_text(), path
 
 
 @pytest.mark.parametrize("locale, word", [("es-MX", "Nueva alerta"), ("ca", "Alerta nova")])

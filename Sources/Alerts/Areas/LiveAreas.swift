@@ -8,6 +8,8 @@ extension Books {
   func relist(_ alert: Alert) throws {
     try db.run("DELETE FROM area_cells WHERE alert_id = \(alert.id)")
     guard !alert.isCancelled, !alert.isHeld, let shape = alert.revision.audience.shapes.first else { return }
+    // Without the lock, a fix that another node stores at this moment would miss the alert, and the alert the fix.
+    try db.lock("areas")
     try installation.hooks.areaListed(self, alert)
     let area = try area(shape)
     let box = Box(around: area.boxes())
@@ -22,6 +24,7 @@ extension Books {
 
   /// The alerts whose area may touch a fix.
   package func areaAlerts(near fix: Fix) throws -> [Int64] {
+    try db.lock("areas", shared: true)
     let box = Box(around: Box(fix.position).widened(by: min(fix.accuracy, Position.accuracyClasses[1])))
     return try db.numbers(
       """

@@ -51,7 +51,7 @@ package struct Configuration: Sendable {
 
   init(_ root: Field, folder: Folder, environment: [String: String]) throws(Problem) {
     let store = try root["database"]?.string(limit: 4096) ?? "tocsin.db"
-    let isPostgres = store.hasPrefix("postgres://") || store.hasPrefix("postgresql://")
+    let isPostgres = DatabaseLocation.isPostgres(store)
     guard isPostgres || !store.contains("://") else {
       throw .invalid("`database` must be a file or a postgres:// URL.")
     }
