@@ -36,7 +36,7 @@ let package = Package(
     module("Wording", ["Formats", "CTemplates"]),
     module("Database", ["Support", "CPostgres", "CSQLite"]),
     module("Alerts", ["Support", "Crypto", "Formats", "Geo", "Wording", "Database"]),
-    module("Providers", ["Alerts", "Networking"]),
+    module("Providers", ["Alerts", "Networking", "Outbound"]),
     module("Delivery", ["Alerts", "Providers"]),
     module("People", ["Alerts"]),
     module("API", ["Alerts", "Networking", "People"]),

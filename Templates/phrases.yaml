@@ -135,6 +135,7 @@ page.until: {en: until, ca: fins a, es: hasta}
 page.share: {en: Share, ca: Comparteix, es: Compartir}
 page.email: {en: Email, ca: Correu, es: Correo}
 page.sign_in: {en: Sign in, ca: Inicia la sessió, es: Iniciar sesión}
+page.subscribe: {en: Get alerts, ca: Rep les alertes, es: Recibir alertas}
 page.not_found: {en: There is no such alert, ca: Aquesta alerta no existeix, es: Esta alerta no existe}
 page.needs_script: {en: This page needs JavaScript., ca: Aquesta pàgina necessita JavaScript., es: Esta página necesita JavaScript.}
 page.priority.0: {en: Background, ca: De fons, es: De fondo}

@@ -15,21 +15,28 @@ admin_key_file: admin.key
 
 apps:
   main:
-    apns:
-      # The app's bundle id, and the key from "Keys" in your Apple developer account.
-      topic: org.example.app
-      team_id: ABCDE12345
-      key_id: KEY1234567
-      key_file: AuthKey.p8
-      # Or a certificate in place of the three lines above:
-      # cert_file: push.p12
-      # cert_password: secret
+    # Browsers, and the web app at /app. The subject is whom a push service writes to about trouble.
+    webpush:
+      key_file: vapid.pem
+      subject: mailto:safety@example.org
 
-      # For devices that name none. Builds run from Xcode are in the sandbox.
-      environment: production
-      # True only if the app holds Apple's entitlement.
-      critical_alerts: false
-      connections: 2
+    # An Android app of your own, with a service account's key from the Firebase console.
+    # fcm:
+    #   service_account_file: firebase.json
+
+    # An iPhone app of your own: its bundle id, and the key from "Keys" in your Apple developer account.
+    # apns:
+    #   topic: org.example.app
+    #   team_id: ABCDE12345
+    #   key_id: KEY1234567
+    #   key_file: AuthKey.p8 # or cert_file and cert_password in place of these three
+    #   environment: production # for devices that name none. Builds run from Xcode are in the sandbox
+    #   critical_alerts: false # true only if the app holds Apple's entitlement
+    #   connections: 2
+
+# web_app: {emergency_number: "112", topics: [residents, north-campus]}
+# webhooks:
+#   - {name: sms, url: "http://127.0.0.1:8090/", secret: whsec_…, events: [alert.sent], min_priority: 4}
 
 # The web pages. Without tiles, maps show a grid.
 # name: Campus safety

@@ -6,6 +6,7 @@ import areas
 import care
 import cluster
 import delivery
+import web_push
 from rig import Rig
 
 BENCHMARKS = {
@@ -16,6 +17,7 @@ BENCHMARKS = {
         delivery.singles,
         delivery.delayed,
         delivery.ten_million,
+        web_push.browsers,
         areas.polygon,
         areas.fixes,
         care.exits,

@@ -65,6 +65,7 @@ class Sink:
 
 class Tocsin:
     def __init__(self, rig: Rig, sink: Sink, database: str | None = None, connections: int = 2) -> None:
+        webpush = {"key_file": "key.pem", "subject": "mailto:bench@example.org", "ca_file": "cert.pem"}
         name = secrets.token_hex(4)
         self.sink, self.database = sink, database or f"{name}.db"
         apns = {"topic": "org.example.app", "team_id": "T", "key_id": "K", "key_file": "key.pem"}
@@ -73,7 +74,12 @@ class Tocsin:
             "admin_key_file": "admin.key",
             "database": self.database,
             "rate_limits": {"exempt": ["127.0.0.1"]},
-            "apps": {"bench": {"apns": apns | {"url": sink.url, "ca_file": "cert.pem", "connections": connections}}},
+            "apps": {
+                "bench": {
+                    "apns": apns | {"url": sink.url, "ca_file": "cert.pem", "connections": connections},
+                    "webpush": webpush | {"allowed_hosts": [f"127.0.0.1:{sink.port}"]},
+                }
+            },
         }
         (rig.folder / name).write_text(json.dumps(settings))
         log = rig.folder / f"{name}.log"

@@ -7,6 +7,8 @@ package struct Hooks: Sendable {
   package var fixes: @Sendable (Books, _ person: Int64, [Fix]) throws -> Void = { _, _, _ in }
   /// Hears that an alert has a new or changed area.
   package var areaListed: @Sendable (Books, Alert) throws -> Void = { _, _ in }
+  /// Hears each stretch of recipients of a revision that goes out, and whether it is the first.
+  package var listed: @Sendable (Books, Revision, [Recipient], Bool) throws -> Void = { _, _, _, _ in }
   /// Hears a person's first acknowledgement of an alert.
   package var acknowledged: @Sendable (Books, Alert, _ person: Int64) throws -> Void = { _, _, _ in }
   package var isCaretaker: @Sendable (Books, _ person: Int64, _ of: Int64) throws -> Bool = { _, _, _ in false }

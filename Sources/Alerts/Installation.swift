@@ -18,6 +18,8 @@ package struct Channel: Hashable, Sendable, CustomStringConvertible {
   package let environment: Environment
   /// Whether devices that name no environment go here.
   package let isDefault: Bool
+  /// For Web Push, where the endpoints of its devices may be.
+  package var hosts: [String] = []
 
   package init(app: String, platform: Platform, environment: Environment = .production, isDefault: Bool = true) {
     (self.app, self.platform, self.environment, self.isDefault) = (app, platform, environment, isDefault)
@@ -37,6 +39,8 @@ package struct Installation: Sendable {
   package var choresAdded: @Sendable () -> Void = {}
 
   package var hooks = Hooks()
+  package var listeners: [Listener] = []
+  package var canMail = false
   /// The address that people use, for links.
   package var url = ""
   let areas = AreaCache()

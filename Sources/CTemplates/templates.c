@@ -13,6 +13,15 @@ static const unsigned char assets_alert_parts_js[] = {
 static const unsigned char assets_alerts_js[] = {
 #embed "../../Templates/assets/alerts.js"
 };
+static const unsigned char assets_app_device_js[] = {
+#embed "../../Templates/assets/app-device.js"
+};
+static const unsigned char assets_app_settings_js[] = {
+#embed "../../Templates/assets/app-settings.js"
+};
+static const unsigned char assets_app_js[] = {
+#embed "../../Templates/assets/app.js"
+};
 static const unsigned char assets_area_editor_js[] = {
 #embed "../../Templates/assets/area-editor.js"
 };
@@ -43,6 +52,9 @@ static const unsigned char assets_dom_js[] = {
 static const unsigned char assets_health_js[] = {
 #embed "../../Templates/assets/health.js"
 };
+static const unsigned char assets_icon_png[] = {
+#embed "../../Templates/assets/icon.png"
+};
 static const unsigned char assets_icon_svg[] = {
 #embed "../../Templates/assets/icon.svg"
 };
@@ -70,6 +82,9 @@ static const unsigned char assets_public_js[] = {
 static const unsigned char assets_review_js[] = {
 #embed "../../Templates/assets/review.js"
 };
+static const unsigned char assets_service_worker_js[] = {
+#embed "../../Templates/assets/service-worker.js"
+};
 static const unsigned char assets_style_css[] = {
 #embed "../../Templates/assets/style.css"
 };
@@ -93,6 +108,9 @@ static const unsigned char openapi_console_yaml[] = {
 };
 static const unsigned char openapi_devices_yaml[] = {
 #embed "../../Templates/openapi/devices.yaml"
+};
+static const unsigned char openapi_migrants_yaml[] = {
+#embed "../../Templates/openapi/migrants.yaml"
 };
 static const unsigned char openapi_people_yaml[] = {
 #embed "../../Templates/openapi/people.yaml"
@@ -123,6 +141,9 @@ static const embedded_template templates[] = {
     ENTRY("assets/account.js", assets_account_js),
     ENTRY("assets/alert-parts.js", assets_alert_parts_js),
     ENTRY("assets/alerts.js", assets_alerts_js),
+    ENTRY("assets/app-device.js", assets_app_device_js),
+    ENTRY("assets/app-settings.js", assets_app_settings_js),
+    ENTRY("assets/app.js", assets_app_js),
     ENTRY("assets/area-editor.js", assets_area_editor_js),
     ENTRY("assets/audience-picker.js", assets_audience_picker_js),
     ENTRY("assets/care.js", assets_care_js),
@@ -133,6 +154,7 @@ static const embedded_template templates[] = {
     ENTRY("assets/devices.js", assets_devices_js),
     ENTRY("assets/dom.js", assets_dom_js),
     ENTRY("assets/health.js", assets_health_js),
+    ENTRY("assets/icon.png", assets_icon_png),
     ENTRY("assets/icon.svg", assets_icon_svg),
     ENTRY("assets/language.js", assets_language_js),
     ENTRY("assets/map.js", assets_map_js),
@@ -142,6 +164,7 @@ static const embedded_template templates[] = {
     ENTRY("assets/patient.js", assets_patient_js),
     ENTRY("assets/public.js", assets_public_js),
     ENTRY("assets/review.js", assets_review_js),
+    ENTRY("assets/service-worker.js", assets_service_worker_js),
     ENTRY("assets/style.css", assets_style_css),
     ENTRY("assets/words.js", assets_words_js),
     ENTRY("openapi/alerts.yaml", openapi_alerts_yaml),
@@ -150,6 +173,7 @@ static const embedded_template templates[] = {
     ENTRY("openapi/care.yaml", openapi_care_yaml),
     ENTRY("openapi/console.yaml", openapi_console_yaml),
     ENTRY("openapi/devices.yaml", openapi_devices_yaml),
+    ENTRY("openapi/migrants.yaml", openapi_migrants_yaml),
     ENTRY("openapi/people.yaml", openapi_people_yaml),
     ENTRY("pages/alerts.html", pages_alerts_html),
     ENTRY("pages/console.html", pages_console_html),

@@ -14,6 +14,17 @@ package final class Key: @unchecked Sendable {
     return Key(owning: handle)
   }
 
+  /// Of 2,048 bits.
+  package static func generateRSA() throws -> Key {
+    let context = EVP_PKEY_CTX_new_from_name(nil, "RSA", nil)
+    defer { EVP_PKEY_CTX_free(context) }
+    var handle: OpaquePointer?
+    guard EVP_PKEY_keygen_init(context) == 1, EVP_PKEY_generate(context, &handle) == 1, let handle else {
+      throw CryptoError.library("Cannot make a key")
+    }
+    return Key(owning: handle)
+  }
+
   /// Reads a private key in PEM or DER. `name` is the file's, for errors.
   package convenience init(private bytes: Bytes, name: String, password: String? = nil) throws {
     // With a password given, even an empty one, OpenSSL never prompts at the terminal.
@@ -67,17 +78,32 @@ package final class Key: @unchecked Sendable {
     try writing { PEM_write_bio_PrivateKey($0, handle, nil, nil, 0, nil, nil) }
   }
 
-  /// An ES256 signature as JWTs carry it: r and s, each padded to 32 bytes.
-  package func signES256(_ message: Bytes) throws -> Bytes {
+  /// The public half of a P-256 key, uncompressed.
+  package var point: Bytes {
+    var (bytes, size) = (Bytes(repeating: 0, count: 65), 0)
+    EVP_PKEY_get_octet_string_param(handle, "encoded-pub-key", &bytes, bytes.count, &size)
+    return Bytes(bytes.prefix(size))
+  }
+
+  package func signRS256(_ message: Bytes) throws -> Bytes { try sign(message) }
+
+  private func sign(_ message: Bytes) throws -> Bytes {
     let context = EVP_MD_CTX_new()
     defer { EVP_MD_CTX_free(context) }
-    var (der, size) = (Bytes(repeating: 0, count: 80), 80)
+    var size = Int(EVP_PKEY_get_size(handle))
+    var signature = Bytes(repeating: 0, count: size)
     guard EVP_DigestSignInit(context, nil, EVP_sha256(), nil, handle) == 1,
-      EVP_DigestSign(context, &der, &size, message, message.count) == 1
+      EVP_DigestSign(context, &signature, &size, message, message.count) == 1
     else { throw CryptoError.library("Cannot sign") }
+    return Bytes(signature.prefix(size))
+  }
+
+  /// An ES256 signature as JWTs carry it: r and s, each padded to 32 bytes.
+  package func signES256(_ message: Bytes) throws -> Bytes {
+    let der = try sign(message)
     let pair = der.withUnsafeBufferPointer { buffer in
       var cursor = buffer.baseAddress
-      return d2i_ECDSA_SIG(nil, &cursor, size)
+      return d2i_ECDSA_SIG(nil, &cursor, buffer.count)
     }
     guard let pair else { throw CryptoError.library("Cannot sign") }
     defer { ECDSA_SIG_free(pair) }

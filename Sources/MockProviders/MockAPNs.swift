@@ -1,9 +1,10 @@
+import Crypto
 import Formats
 import Networking
 import Support
 import Synchronization
 
-/// A strict stand-in for APNs on real HTTP/2 and TLS. It keeps what it received, and can be told to misbehave.
+/// A strict stand-in for APNs, FCM and a Web Push service on real HTTP/2 and TLS. It keeps what it received, and can be told to misbehave.
 package final class MockAPNs: Sendable {
   package struct Push: Sendable {
     package let token: String
@@ -13,12 +14,17 @@ package final class MockAPNs: Sendable {
     package let connection: Int
     package let time: Instant
     package var reaction = Reaction.accept
+    /// `apns`, `fcm` or `webpush`.
+    package var platform = "apns"
 
     package var payload: JSON { (try? JSON(parsing: body)) ?? .null }
   }
 
   package struct State: Sendable {
     package var behaviour = Behaviour()
+    /// The key whose assertions get an access token for FCM.
+    package var serviceAccount: Key?
+    package var grants = 0
     /// Decides about pushes that break no rule. Nil leaves it to `behaviour`.
     package var script: (@Sendable (Push) -> Reaction?)?
     /// Hears of each push, once its fate is decided.
@@ -75,10 +81,10 @@ package final class MockAPNs: Sendable {
 
 extension MockAPNs.Push: JSONRepresentable {
   package var json: JSON {
-    let shown = headers.entries.filter { $0.name.hasPrefix("apns-") }.map { JSON.Member($0.name, $0.value.json) }
+    let shown = headers.entries.filter { $0.name.hasPrefix("apns-") || ["ttl", "urgency", "topic"].contains($0.name) }.map { JSON.Member($0.name, $0.value.json) }
     let answer = if case .refuse(let reason, _) = reaction { reason } else { "\(reaction)" }
     return [
-      "time": time.precise, "token": token, "answer": answer, "connection": connection, "headers": JSON.object(shown),
+      "time": time.precise, "platform": platform, "token": token, "answer": answer, "connection": connection, "headers": JSON.object(shown),
       "payload": payload,
     ]
   }

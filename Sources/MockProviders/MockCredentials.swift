@@ -40,6 +40,32 @@ package struct MockCredentials: Sendable {
     try .server(server, clientAuthorities: [authority.certificate] + others)
   }
 
+  private func key(_ name: String, _ make: () throws -> Key) throws -> Key {
+    let path = "\(folder)/\(name)"
+    if !File.exists(path) { try File(writing: path).write(make().privatePEM()) }
+    return try Key(private: File.contents(of: path), name: path)
+  }
+
+  /// Writes a service account that `mock` then takes, and returns the `fcm` section that uses it.
+  package func fcmSettings(for mock: MockAPNs) async throws -> JSON {
+    let (key, file) = (try key("firebase-key.pem", Key.generateRSA), "\(folder)/firebase.json")
+    let account: JSON = [
+      "type": "service_account", "project_id": "mock", "private_key_id": Self.keyID, "client_email": "push@example.org",
+      "private_key": try key.privatePEM().text, "token_uri": "https://\(mock.address)/token",
+    ]
+    try File(writing: file).write(account.bytes)
+    await mock.change { $0.serviceAccount = key }
+    return ["service_account_file": file, "url": "https://\(mock.address)", "ca_file": caFile]
+  }
+
+  package func webPushSettings(for addresses: SocketAddress...) throws -> JSON {
+    _ = try key("vapid.pem", Key.generateP256)
+    return [
+      "key_file": "\(folder)/vapid.pem", "subject": "mailto:safety@example.org", "allowed_hosts": addresses.map(\.description),
+      "ca_file": caFile,
+    ]
+  }
+
   /// The `apns` section that points Tocsin at a mock on `address`.
   package func settings(for address: SocketAddress, topic: String = "org.example.app") -> JSON {
     [

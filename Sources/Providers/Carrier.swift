@@ -55,5 +55,18 @@ package struct CarrierCondition: Sendable {
   package var trouble: String?
   package var lastError: (text: String, at: Instant)?
 
-  package init() {}
+  package init(connections: Int = 0, trouble: String? = nil, lastError: (text: String, at: Instant)? = nil) {
+    (self.connections, self.trouble, self.lastError) = (connections, trouble, lastError)
+  }
+}
+
+/// A parcel for a provider that has no id for each push.
+final class PlainParcel: Parcel {
+  private let post: (_ token: ArraySlice<UInt8>, _ yields: Bool, _ ticket: UInt64) -> Bool
+
+  init(_ post: @escaping (ArraySlice<UInt8>, Bool, UInt64) -> Bool) { self.post = post }
+
+  func send(to token: ArraySlice<UInt8>, device: Int64, yields: Bool, ticket: UInt64) -> Bool {
+    post(token, yields, ticket)
+  }
 }

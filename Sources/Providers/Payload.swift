@@ -1,5 +1,6 @@
 import Alerts
 import Formats
+import Networking
 import Support
 
 extension Revision {
@@ -37,5 +38,21 @@ extension Text {
       if fits(String(graphemes[..<middle]) + "…") { kept = middle } else { tooMany = middle }
     }
     return String(graphemes[..<kept]) + "…"
+  }
+}
+
+func jsonWebToken(_ header: JSON, _ claims: JSON, signedBy sign: (Bytes) throws -> Bytes) throws -> String {
+  let signed = [header.compacted, claims].map(\.bytes.base64URL).joined(separator: ".")
+  return "\(signed).\(try sign(signed.bytes).base64URL)"
+}
+
+extension HeaderList {
+  /// Starts over with the pseudo-headers of a POST.
+  func startPost(to path: Bytes, at authority: Bytes) {
+    removeAll()
+    add(":method", "POST".bytes)
+    add(":scheme", "https".bytes)
+    add(":authority", authority)
+    add(":path", path, indexed: false)
   }
 }

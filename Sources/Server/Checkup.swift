@@ -22,9 +22,10 @@ package struct Checkup {
       findings +=
         [.good("The keys and certificates load.")] + secrets.warnings(at: SystemClock().now).map(Finding.warning)
       for channel in configuration.channels {
-        guard let settings = secrets.apns[channel.description] else { continue }
-        let route = "\(channel) at \(settings.destination.endpoint)"
-        guard let trouble = try await Self.probe(settings) else {
+        let name = channel.description
+        guard let destination = secrets.apns[name]?.destination ?? secrets.fcm[name]?.destination else { continue }
+        let route = "\(channel) at \(destination.endpoint)"
+        guard let trouble = try await Self.probe(channel, with: secrets) else {
           findings.append(.good("\(route) takes the credential."))
           continue
         }
@@ -49,11 +50,12 @@ package struct Checkup {
   }
 
   /// Pushes to a token of zeros. A provider that objects to the token has taken the credential and the topic.
-  private static func probe(_ settings: APNsSettings) async throws -> String? {
+  private static func probe(_ channel: Channel, with secrets: Secrets) async throws -> String? {
     let loop = try EventLoop(name: "check")
     let trouble: String? = await withCheckedContinuation { done in
       loop.execute {
-        _ = Probe(APNsCarrier(settings, name: "check", on: loop, log: .silent), on: loop, then: done.resume)
+        guard let carrier = secrets.carrier(for: channel, on: loop, log: .silent) else { return done.resume(returning: nil) }
+        _ = Probe(carrier, zero: channel.platform == .apns ? 0 : UInt8(ascii: "0"), on: loop, then: done.resume)
       }
     }
     await loop.stop()
@@ -67,7 +69,10 @@ private final class Probe: CarrierDelegate {
   private var then: ((sending String?) -> Void)?
   private var isSent = false
 
-  init(_ carrier: any Carrier, on loop: EventLoop, then: @escaping (sending String?) -> Void) {
+  private let zero: UInt8
+
+  init(_ carrier: any Carrier, zero: UInt8, on loop: EventLoop, then: @escaping (sending String?) -> Void) {
+    self.zero = zero
     let revision = Revision(.normal, Content(Text(body: "A check of the credential")), expiresAt: loop.clock.now + 60)
     (self.carrier, self.then, parcel) = (carrier, then, carrier.parcel(for: revision, alertID: "check", language: nil))
     carrier.delegate = self
@@ -80,7 +85,7 @@ private final class Probe: CarrierDelegate {
     carrier.tick()
     if let trouble = carrier.condition.trouble { return finish(trouble) }
     guard !isSent, carrier.freeStreams > 0 else { return }
-    isSent = parcel.send(to: ArraySlice(repeating: 0, count: 32), device: 0, yields: true, ticket: 0)
+    isSent = parcel.send(to: ArraySlice(repeating: zero, count: 32), device: 0, yields: true, ticket: 0)
     carrier.flush()
   }
 

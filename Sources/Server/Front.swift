@@ -51,7 +51,7 @@ struct Front: Sendable {
       request, parameters: parameters, venue: venue, address: address(of: request), now: node.clock.now)
     guard route.access != .probe, route.access != .tracker else { return try await route.handler(call) }
     if let header = request.headers["authorization"] {
-      if let caller = try await identify(header, urgency: route.isPublishing ? .urgent : .normal) {
+      if let caller = try await identify(Self.bearer(header, on: route), urgency: route.isPublishing ? .urgent : .normal) {
         call.caller = caller
       } else if route.access != .newcomer {
         try call.takeTurn()
@@ -70,6 +70,14 @@ struct Front: Sendable {
     if !route.isPublishing || !call.caller.has(.publisher) { try call.takeTurn() }
     try route.access.check(call)
     return try await route.handler(call)
+  }
+
+  /// gorush's clients can often send only Basic. No other route takes it, since browsers repeat it unasked.
+  private static func bearer(_ header: String, on route: Route) -> String {
+    guard route.path == "/api/push", let (scheme, rest) = header.cut(at: " "), scheme.lowercased() == "basic",
+      let password = Bytes(base64: rest.trimmed)?.text.cut(at: ":")?.after
+    else { return header }
+    return "Bearer \(password)"
   }
 
   private func identify(_ header: String, urgency: Urgency) async throws -> Caller? {

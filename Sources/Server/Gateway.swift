@@ -13,7 +13,7 @@ package let version = "0.1.0"
 
 /// One running server: the store, delivery and the API, wired together.
 package final class Gateway: Sendable {
-  package static let migrations: [Migration] = [.alerts, .keys, .areas, .disasters, .people, .care, .console]
+  package static let migrations: [Migration] = [.alerts, .keys, .areas, .disasters, .people, .care, .console, .outlets]
 
   package let address: SocketAddress
   private let node: Node
@@ -30,12 +30,14 @@ package final class Gateway: Sendable {
     do {
       var installation = try await store.write { try Installation(channels: configuration.channels, in: $0) }
       (installation.hooks, installation.url) = (Producers.hooks, configuration.url)
+      installation.listeners = configuration.webhooks.map(\.listener)
+      installation.canMail = configuration.accounts.mail != nil
       let engine = try await Engine(
         store: store, installation: installation, chores: Producers.chores(for: configuration),
         clock: clock,
         log: log
       ) { channel, loop in
-        secrets.apns[channel.description].map { APNsCarrier($0, name: channel.description, on: loop, log: log) }
+        secrets.carrier(for: channel, on: loop, log: log)
       }
       cleanUp.append { await engine.stop(grace: configuration.drainSeconds) }
       node = Node(configuration, secrets: secrets, engine: engine, clock: clock, log: log)
@@ -66,13 +68,11 @@ package final class Gateway: Sendable {
     let secrets = try Secrets(configuration)
     guard configuration.channels == node.configuration.channels, (secrets.tls == nil) == (node.configuration.tls == nil)
     else {
-      throw Problem.invalid("Adding or removing an app or `tls`, or changing an `environment`, needs a restart.")
+      throw Problem.invalid("Adding or removing an app, a provider or `tls`, or changing `environment` or `allowed_hosts`, needs a restart.")
     }
     node.secrets.withLock { $0 = secrets }
     try await server.run { $0.tls = secrets.tls }
-    try await node.engine.reconfigure { channel, carrier in
-      if let settings = secrets.apns[channel.description] { (carrier as? APNsCarrier)?.reconfigure(settings) }
-    }
+    try await node.engine.reconfigure { secrets.reconfigure($0, $1) }
     node.log.info("Reloaded keys and certificates")
   }
 
@@ -112,7 +112,7 @@ final class Node: Sendable {
   func routes() throws -> [Route] {
     let routes: [Route] =
       operationRoutes + keyRoutes + deviceRoutes + transferRoutes + publishingRoutes + readingRoutes + consoleRoutes
-      + pageRoutes + producerRoutes
+      + pageRoutes + migrantRoutes + producerRoutes
     let description = Response(json: try OpenAPI.document(for: routes))
     return routes + [Route("GET", "/openapi.json", .anyone) { _ in description }]
   }

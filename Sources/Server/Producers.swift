@@ -12,6 +12,7 @@ enum Producers {
   static var hooks: Hooks {
     var hooks = Hooks()
     hooks.addCare()
+    hooks.listed = { try $0.mail($1, listed: $2.map(\.device), isFirst: $3) }
     return hooks
   }
 
@@ -21,6 +22,7 @@ enum Producers {
     chores.timers.merge(TimerKind.careHandlers) { first, _ in first }
     chores.pruners = [
       configuration.retention.prune, configuration.care.prune, { try $0.pruneEvents() }, { try $0.pruneSessions() },
+      Webhook.prune,
     ]
     return chores
   }
@@ -41,6 +43,7 @@ extension Node {
     if let server = configuration.accounts.mail {
       jobs.append(Mailer(server, keeper: keeper, siteURL: configuration.url, log: log).run)
     }
+    for hook in configuration.webhooks { jobs.append { [keeper, clock] in await hook.run(keeper, clock: clock) } }
     return jobs
   }
 
@@ -48,6 +51,10 @@ extension Node {
   func sources() async -> (feeds: [FeedStatus], unplaced: Int) {
     (try? await keeper.read { [feeds = configuration.feeds] in try (feeds.map($0.status), $0.unplacedEventCount()) })
       ?? ([], 0)
+  }
+
+  func webhookStatus() async -> [JSON] {
+    (try? await keeper.read { [hooks = configuration.webhooks] books in try hooks.map { try $0.status(in: books) } }) ?? []
   }
 
   func mailStatus() async -> JSON {

@@ -1,6 +1,7 @@
 import { api, live } from './data.js';
 import { ago, ask, badge, button, card, fill, form, h, hint, input, row, toast } from './dom.js';
 import { t } from './language.js';
+import { site } from './map.js';
 
 /** @typedef {import('./data.js').Item} Item */
 
@@ -59,7 +60,8 @@ export function carePage(me) {
     toast(devices ? t('A test alert is on its way.') : t('None of your devices takes pushes, so alerts cannot reach your phone.'), !devices);
   };
   return [
-    h('header', {}, h('h1', {}, t('Care')), button(t('Send me a test alert'), test)), card(t('In your care'), patients),
+    h('header', {}, h('h1', {}, t('Care')), row(site.push && h('a', { class: 'button', href: '/app' }, t('Get alerts on this phone')), button(t('Send me a test alert'), test))),
+    card(t('In your care'), patients),
     row(
       card(t('Pair by code'), form([input(t('The code on their phone'), 'code', { required: true, autocapitalize: 'characters', autocomplete: 'off' })],
         t('Pair'), (values) => api('POST /v1/care-links', values).then(open))),

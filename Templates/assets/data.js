@@ -16,7 +16,7 @@ export async function api(route, body, headers = {}) {
   const response = await fetch(path, { method, body: content, headers: { 'X-Requested-With': 'tocsin', ...headers } })
     .catch(() => Promise.reject(new Error(t('The server cannot be reached.'))));
   const answer = await response.json().catch(() => ({}));
-  if (answer.code === 'unauthenticated') dispatchEvent(new Event('signedout'));
+  if (answer.code === 'unauthenticated') dispatchEvent(new Event(headers.Authorization ? 'unknowndevice' : 'signedout'));
   if (response.ok) return answer;
   const known = answer.code === 'wrong_credentials' && t('The name or the password is wrong.');
   throw new Error(known || answer.detail || response.statusText);

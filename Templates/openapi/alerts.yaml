@@ -80,6 +80,7 @@ components:
         until: {enum: [anyone, each]}
         escalate_to: {$ref: Audience}
         escalate_after: {type: integer, minimum: 0}
+        email_after: {type: integer, minimum: 0}
     NewAlert:
       allOf: [{$ref: Wording}]
       required: [priority, audience]
@@ -90,6 +91,7 @@ components:
         send_at: {$ref: Time}
         data: {type: object}
         drill: {type: boolean}
+        email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
         public: {type: boolean}
         repeat: {$ref: Repeat}
         apns:
@@ -141,6 +143,7 @@ components:
         author: {type: string}
         data: {type: object}
         drill: {type: boolean}
+        email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
         live: {type: boolean}
         cancelled: {type: boolean}
         sent_at: {$ref: Time}

@@ -5,6 +5,10 @@ paths:
     get: {operationId: getAlertPage, summary: A public alert, responses: {200: {description: HTML.}}}
   /console:
     get: {operationId: getConsole, summary: The console for staff and caretakers, responses: {200: {description: HTML.}}}
+  /app:
+    get: {operationId: getWebApp, summary: The web app for residents, responses: {200: {description: HTML.}}}
+  /app/manifest:
+    get: {operationId: getWebAppManifest, summary: What makes the web app installable, responses: {200: {description: JSON.}}}
   /assets/{name}:
     get: {operationId: getAsset, summary: A script or a style of the pages, responses: {200: {description: The file.}}}
   /v1/templates:

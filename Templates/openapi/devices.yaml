@@ -39,6 +39,7 @@ components:
       type: object
       properties:
         token: {type: string}
+        subscription: {type: object, description: "For Web Push, what the browser gives."}
         environment: {$ref: Environment}
         language: {type: [string, "null"], examples: [es-MX]}
         topics: {$ref: Topics}

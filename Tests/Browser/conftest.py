@@ -30,20 +30,24 @@ class Site(ExitStack):
     def __init__(self, folder, browser):
         super().__init__()
         self.folder, self.browser, self.key, self.faults = folder, browser, secrets.token_hex(16), []
+        self.programs = {}
 
     def run(self, name, *words):
         output, errors = (self.enter_context((self.folder / f"{name}.{kind}").open("w")) for kind in ("out", "err"))
         command = [os.environ["TOCSIN"], *words]
-        self.callback(self.enter_context(subprocess.Popen(command, cwd=self.folder, stdout=output, stderr=errors)).kill)
+        self.programs[name] = self.enter_context(subprocess.Popen(command, cwd=self.folder, stdout=output, stderr=errors))
+        self.callback(self.programs[name].kill)
 
     def start(self, **settings):
         self.run("mock", "mock-apns", "--listen", "127.0.0.1:0")
         until(lambda: "received" in (self.folder / "mock.err").read_text())
-        apns = dict(re.findall(r'(\w+): "(.*)"', (self.folder / "mock.err").read_text()))
+        printed = (self.folder / "mock.err").read_text()
+        self.mock = dict(re.findall(r'(\w+): "(.*)"', printed))
+        app = {"apns": self.mock, "webpush": json.loads(re.search(r"webpush: (.*)", printed)[1])}
         with socket.create_server(("127.0.0.1", 0)) as free:
             address = f"127.0.0.1:{free.getsockname()[1]}"
         self.url = f"http://{address}"
-        usual = {"listen": address, "admin_key_file": "key", "apps": {"campus": {"apns": apns}}, "map": CAMPUS}
+        usual = {"listen": address, "admin_key_file": "key", "apps": {"campus": app}, "map": CAMPUS}
         (self.folder / "key").write_text(self.key)
         (self.folder / "tocsin.yaml").write_text(json.dumps(usual | settings))
         self.run("server", "serve")

@@ -106,4 +106,4 @@ def test_an_operator_imports_tests_a_device_and_places_an_alert(site):
     go(page, "Health")
     expect(page.get_by_role("alert")).to_have_text("The server cannot be reached.")
     page.unroute("**/v1/status")
-    expect(page.locator("tr", has_text="production")).to_contain_text("Working")
+    expect(page.locator("tr", has_text="apns · production")).to_contain_text("Working")

@@ -5,9 +5,9 @@
   /// p: the person in the path, c: their caretaker, s: another person, a: another person who is an admin.
   private static let rules: [String: [String]] = [
     "nAPRdopcsa": [
-      "GET /", "GET /alerts/{id}", "GET /console", "GET /assets/{name}", "GET /healthz", "GET /readyz",
+      "GET /", "GET /alerts/{id}", "GET /console", "GET /app", "GET /app/manifest", "GET /assets/{name}", "GET /healthz", "GET /readyz",
       "GET /openapi.json", "GET /v1/feed", "GET /v1/disasters", "GET /v1/news",
-      "GET /cap", "GET /cap/{id}",
+      "GET /cap", "GET /cap/{id}", "POST /legacy/saveID", "GET /legacy/printXML",
       "GET /v1/alerts/{id}/area", "POST /v1/devices", "POST /v1/people", "POST /v1/sessions", "GET /v1/sign-in",
       "GET /auth/{provider}",
       "GET /auth/{provider}/callback", "POST /auth/{provider}/callback", "POST /v1/password-resets",
@@ -23,7 +23,7 @@
       "PUT /v1/people/{id}/roles", "PUT /v1/external-people/{external_id}", "PUT /v1/topics/{name}",
     ],
     "APa": [
-      "POST /v1/alerts", "GET /v1/alerts", "GET /v1/alerts/{id}", "GET /v1/alerts/{id}/deliveries",
+      "POST /api/push", "POST /v1/alerts", "GET /v1/alerts", "GET /v1/alerts/{id}", "GET /v1/alerts/{id}/deliveries",
       "POST /v1/alerts/{id}/updates",
       "POST /v1/alerts/{id}/cancel", "POST /v1/alerts/{id}/approve", "POST /v1/ingest", "GET /v1/events",
       "PUT /v1/events/{id}/area",

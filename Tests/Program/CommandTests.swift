@@ -30,8 +30,10 @@ import Glibc
     let folder = try Scratch()
     #expect(try await Program.run(tocsin, "init", in: folder.path).status == 0)
     #expect(try await Program.run(tocsin, "init", in: folder.path).errors.contains("exists already"))
-    let unready = try await Program.run(tocsin, "check", in: folder.path)
-    #expect(unready.status == 1 && unready.errors.contains("AuthKey.p8"))
+    #expect(try await Program.run(tocsin, "check", in: folder.path).status == 0)
+    let unready = try await Program.run(
+      tocsin, "check", in: folder.path, environment: ["TOCSIN_APPS_MAIN_FCM_SERVICE_ACCOUNT_FILE": "vapid.pem"])
+    #expect(unready.status == 1 && unready.errors.contains("vapid.pem is not JSON"))
 
     let mock = try Program([tocsin, "mock-apns", "--listen", "127.0.0.1:0"], in: folder.path)
     try await until { mock.errors.contains("What it received") }

@@ -95,11 +95,14 @@ extension Books {
   ///
   /// An import is no sign of life, so the time does not count for a device that never registered by itself.
   package func retire(_ id: Int64, token: Bytes, as state: Device.State, since: Instant) throws {
-    try db.run(
+    let changed = try db.run(
       """
-      UPDATE devices SET state = \(state) WHERE id = \(id) AND token = \(token)
+      UPDATE devices SET state = \(state) WHERE id = \(id) AND token = \(token) AND state <> \(state)
       AND (registered_at <= \(since) OR secret_hash IS NULL)
       """)
+    if changed == 1, !installation.listeners.isEmpty, let device = try device(id) {
+      try announce(.dead, about: nil, ["device": view(of: device), "token": Token.text(token, of: device.platform)])
+    }
     try refreshPositions(of: id)
   }
 }

@@ -19,7 +19,13 @@ package struct Registration: Sendable {
     let platform = try (fields["platform"] == nil ? usual : nil).orElse(try fields.required("platform").choice())
     channel = try installation.channel(for: platform, in: fields)
     if platform == .tracker, let token = fields["token"] { throw token.refusal("must be left out for a tracker.") }
-    token = platform == .tracker ? nil : try Token.apns(fields.required("token"))
+    switch platform {
+    case .tracker: token = nil
+    case .apns: token = try Token.apns(fields.required("token"))
+    case .fcm: token = try Token.fcm(fields.required("token"))
+    case .webpush:
+      token = try Subscription(fields["token"].orElse(try fields.required("subscription")), allowing: channel.hosts).token
+    }
     language = try fields["language"].read(Language.tag)
     topics = try fields["topics"].read { field throws(Problem) in try Topic.names(field, mayBeEmpty: true) }
   }
@@ -73,17 +79,19 @@ extension Books {
   }
 
   /// Adds a device without a secret. A known one keeps its secret, state and environment, and gains the topics.
-  package func importDevice(_ wanted: Registration) throws {
+  @discardableResult package func importDevice(_ wanted: Registration) throws -> Int64 {
     guard let id = try owner(of: wanted.token, beside: wanted.channel) else {
       let id = try insert(wanted, isStranger: false)
       try addTopics(wanted.topics ?? [], to: id)
-      return try place(id, at: wanted.location)
+      try place(id, at: wanted.location)
+      return id
     }
     if let language = wanted.language {
       try db.run("UPDATE devices SET language = \(language) WHERE id = \(id) AND language IS NULL")
     }
     try addTopics(wanted.topics ?? [], to: id)
     try place(id, at: wanted.location)
+    return id
   }
 
   /// Applies a PATCH. `language: null` clears the language.
@@ -93,14 +101,14 @@ extension Books {
       try db.run("UPDATE devices SET language = \(try fields["language"].read(Language.tag)) WHERE id = \(id)")
     }
     if let topics = fields["topics"] { try setTopics(Topic.names(topics, mayBeEmpty: true), of: id, asAdmin: asAdmin) }
-    if fields["token"] != nil || fields["environment"] != nil { try readdress(device, by: fields) }
+    if fields["token"] ?? fields["subscription"] ?? fields["environment"] != nil { try readdress(device, by: fields) }
     try refreshPositions(of: id)
   }
 
   private func readdress(_ device: Device, by fields: Field) throws {
     let id = device.id
     let merged: JSON = [
-      "app": device.app, "platform": device.platform, "token": fields["token"]?.json ?? (device.token?.hex).json,
+      "app": device.app, "platform": device.platform, "token": (fields["token"] ?? fields["subscription"])?.json ?? device.token.map { Token.text($0, of: device.platform) }.json,
       "environment": fields["environment"]?.json ?? device.environment.json,
     ]
     let wanted = try Registration(Field(merged), in: installation)

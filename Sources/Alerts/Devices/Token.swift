@@ -1,7 +1,7 @@
 import Formats
 import Support
 
-/// Reads APNs tokens in the forms in which apps send them, and says what went wrong with the rest.
+/// Reads tokens in the forms in which apps send them, and says what went wrong with the rest.
 package enum Token {
   /// Apple's are 64 to 200 digits so far, and Apple promises no length.
   private static let digits = 32...512
@@ -15,6 +15,23 @@ package enum Token {
       throw field.refusal("is not an APNs token. \(hint(for: text, compact: compact))", code: "bad_token")
     }
     return token
+  }
+
+  /// Marks a Firebase Installation ID, which FCM takes in place of a token.
+  package static let installationPrefix = "fid:"
+
+  package static func fcm(_ field: Field) throws(Problem) -> Bytes {
+    let token = try field.string(limit: 2048).trimmed.bytes
+    guard token.count >= 20, token.allSatisfy({ $0.isLetter || $0.isDigit || "-_:.".utf8.contains($0) }) else {
+      throw field.refusal(
+        "is not an FCM token, which has 20 or more letters, digits, dashes, underscores and colons.", code: "bad_token")
+    }
+    return token
+  }
+
+  /// A stored token in the form that registration takes.
+  package static func text(_ token: Bytes, of platform: Platform) -> String {
+    platform == .apns ? token.hex : platform == .webpush ? Subscription(token: token).json.description : token.text
   }
 
   private static func hint(for text: String, compact: Bytes) -> String {

@@ -66,7 +66,10 @@ extension Books {
     try actor.checkMayUse(max(alert.revision.priority, min(allClear?.priority ?? .background, .urgent)))
     // Cancelling twice must not stop an all-clear that is on its way.
     guard allClear != nil || !alert.isCancelled else { return alert }
+    let isNews = !alert.isCancelled && !alert.isHeld && alert.startsAt <= now
     alert.isCancelled = true
+    if isNews { try announce(.cancelled, about: alert) }
+    try db.run("DELETE FROM outbox WHERE revision_id IN (SELECT id FROM revisions WHERE alert_id = \(id))")
     try clearTimer(.repetition, for: id)
     if let allClear {
       try supersede(&alert, scope: .reached) { revision in

@@ -1,4 +1,5 @@
 import Database
+import Formats
 import Support
 
 extension TimerKind {
@@ -25,6 +26,8 @@ extension Books {
     guard try note(person.map { -$0 } ?? device ?? 0) else { return }
     if let person { try installation.hooks.acknowledged(self, alert, person) }
     try db.run("UPDATE alerts SET acknowledged = acknowledged + 1 WHERE id = \(id)")
+    let who: JSON = ["device": device.map { ids.text(.device, $0) }, "person": person.map { ids.text(.person, $0) }]
+    try announce(.acknowledged, about: alert, who)
     if alert.repetition?.until == .anyone { try clearTimer(.repetition, for: id) }
   }
 
@@ -45,7 +48,9 @@ extension Books {
     guard last.plannedThrough == nil, try !db.exists(untried) else {
       return try setTimer(.repetition, for: id, at: now + 1)
     }
-    if alert.acknowledged > 0, try haveAllAcknowledged(last) { return }
+    // Someone with no device is not among the recipients, and may still be owed the email.
+    let awaitsEmail = rule.emailAfter.map { $0 >= alert.repeats } ?? false
+    if alert.acknowledged > 0, !awaitsEmail, try haveAllAcknowledged(last) { return }
     let escalation = alert.repeats >= rule.escalateAfter ? rule.escalation : nil
     alert.repeats += 1
     try supersede(&alert, scope: .unacknowledged) { $0.escalation = escalation }

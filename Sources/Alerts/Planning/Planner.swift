@@ -44,6 +44,8 @@ extension Books {
     try enqueue(
       stretch.recipients, for: revision, isRanged: !isWhole || count >= Self.rowsBelow,
       isSmall: isWhole && count <= Self.batchSize)
+    try installation.hooks.listed(self, revision, stretch.recipients, after == 0)
+    if after == 0 { try announce(revision) }
     revision.counts.targeted += count
     revision.plannedThrough = stretch.through < .max ? stretch.through : nil
     try db.run(

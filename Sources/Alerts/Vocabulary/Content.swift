@@ -26,6 +26,8 @@ package struct Content: Equatable, Sendable {
   package var translations: [String: Text] = [:]
   package var data: JSON = [:]
   package var isDrill = false
+  /// Whether it also goes out by email.
+  package var isMailed = false
   package var apple = AppleOptions()
 
   package init(_ main: Text, kind: String = "notice") { (self.main, self.kind) = (main, kind) }
@@ -36,7 +38,7 @@ package struct Content: Equatable, Sendable {
     apple = try fields["apns"].read(AppleOptions.init) ?? AppleOptions()
     if !apple.isBackground { _ = try fields.required("body") }
     try reword(by: fields)
-    isDrill = try fields["drill"]?.bool() ?? false
+    (isDrill, isMailed) = try (fields["drill"]?.bool() ?? false, fields["email"]?.bool() ?? false)
     guard let field = fields["data"] else { return }
     for (name, entry) in try field.entries(limit: 200) {
       guard !Self.reservedKeys.contains(name), !name.hasPrefix("google"), !name.hasPrefix("gcm") else {
@@ -94,13 +96,13 @@ extension Content: JSONRepresentable {
     self.init(Text(stored: json), kind: json["kind"]?.string ?? "notice")
     for member in json["translations"]?.members ?? [] { translations[member.name] = Text(stored: member.value) }
     (data, isDrill) = (json["data"] ?? [:], json["drill"]?.bool ?? false)
-    apple = AppleOptions(stored: json["apns"] ?? [:])
+    (apple, isMailed) = (AppleOptions(stored: json["apns"] ?? [:]), json["email"]?.bool == true)
   }
 
   package var json: JSON {
     [
       "kind": kind, "title": main.title, "body": main.body, "translations": translations, "data": data,
-      "drill": isDrill, "apns": apple,
+      "drill": isDrill, "apns": apple, "email": isMailed,
     ]
   }
 }

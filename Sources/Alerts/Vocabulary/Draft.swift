@@ -28,7 +28,7 @@ package struct Draft: Sendable {
   package init(_ fields: Field, in installation: Installation, now: Instant) throws(Problem) {
     try fields.only([
       "priority", "title", "body", "translations", "audience", "ttl", "send_at", "data", "drill", "public", "author",
-      "apns", "repeat",
+      "apns", "repeat", "email",
     ])
     self.init(
       try Priority(fields.required("priority")), try Content(fields),
@@ -38,6 +38,9 @@ package struct Draft: Sendable {
     author = try fields["author"]?.string(limit: 200)
     repetition = try fields["repeat"].read { field throws(Problem) in try Repetition(field, in: installation) }
     try Audience.checkLocatesNobody([audience, repetition?.escalation])
+    guard installation.canMail || (!content.isMailed && repetition?.emailAfter == nil) else {
+      throw .invalid("The alert asks for email, and this server has no `smtp` section.", code: "no_provider")
+    }
     guard let field = fields["send_at"] else { return }
     let start = try field.instant()
     guard start < now + Self.furthestStart else { throw field.refusal("is more than a year away.") }

@@ -4,7 +4,7 @@ import Support
 
 /// How a request ended. Every request ends exactly once.
 package enum RequestEnd {
-  case answered(status: Int, body: Bytes)
+  case answered(status: Int, body: Bytes, retryAfter: String?)
   /// The server says that it did not act on the request.
   case refused
   /// There will be no answer, and the server may or may not have acted.
@@ -32,6 +32,7 @@ package final class HTTP2Client: HTTP2Session {
     var sentAt = 0.0
     var body = Bytes(), bodySent = 0
     var status = 0, answer = Bytes()
+    var retryAfter: String?
     /// Whether the delegate has yet to hear how it ended.
     var isOwed = false
   }
@@ -164,6 +165,9 @@ package final class HTTP2Client: HTTP2Session {
   }
 
   override func header(_ name: UnsafeBufferPointer<UInt8>, _ value: UnsafeBufferPointer<UInt8>, on stream: Int32) {
+    if name.count == 11, name.elementsEqual("retry-after".utf8), let slot = slot(of: stream) {
+      streams[slot].retryAfter = value.prefix(100).text
+    }
     // nghttp2 has checked that the only pseudo-header is a status of three digits.
     guard name.first == UInt8(ascii: ":"), let slot = slot(of: stream) else { return }
     streams[slot].status = value.reduce(0) { $0 &* 10 &+ Int($1 &- 48) }
@@ -177,7 +181,7 @@ package final class HTTP2Client: HTTP2Session {
   override func frame(_ frame: UnsafePointer<nghttp2_frame>) {
     let head = frame.pointee.hd
     if head.endsStream, let slot = slot(of: head.stream_id) {
-      report(slot, .answered(status: streams[slot].status, body: streams[slot].answer))
+      report(slot, .answered(status: streams[slot].status, body: streams[slot].answer, retryAfter: streams[slot].retryAfter))
     } else if head.type == NGHTTP2_SETTINGS.rawValue {
       let announced = nghttp2_session_get_remote_settings(handle, NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS)
       peerLimit = min(Self.streamCeiling, Int(announced))

@@ -36,10 +36,11 @@ package final class APNsCarrier: Carrier {
   @exclusivity(unchecked) private var spoilt = 0
   /// The connection whose token was checked since the last flush.
   @exclusivity(unchecked) private var authorized: ConnectionPool.Link?
-  private var lastError: (text: String, at: Instant)?
+  private var errors: ErrorNote
 
   package init(_ settings: APNsSettings, name: String, on loop: EventLoop, log: Log) {
     (self.settings, self.name, self.log, clock, request) = (settings, name, log, loop.clock, APNsRequest(settings))
+    errors = ErrorNote(channel: name, clock: loop.clock, log: log)
     pool = ConnectionPool(settings.destination, size: settings.connections, on: loop)
     pool.onEnd = { [self] link, ticket, end in delegate?.push(ticket, ended: verdict(for: end, on: link)) }
     pool.onChange = { [self] in delegate?.carrierChanged() }
@@ -62,11 +63,7 @@ package final class APNsCarrier: Carrier {
   }
 
   package var condition: CarrierCondition {
-    var condition = CarrierCondition()
-    (condition.connections, condition.trouble, condition.lastError) = (
-      pool.openCount, breaker.reason ?? pool.failure, lastError
-    )
-    return condition
+    CarrierCondition(connections: pool.openCount, trouble: breaker.reason ?? pool.failure, lastError: errors.last)
   }
 
   package func wake() { pool.wake() }
@@ -115,10 +112,10 @@ package final class APNsCarrier: Carrier {
 
   private func verdict(for end: RequestEnd, on link: ConnectionPool.Link) -> Verdict {
     switch end {
-    case .answered(200, _):
+    case .answered(200, _, _):
       if !link.hasWorked || breaker.reason != nil || serverErrors + refusals > 0 { works(link) }
       return .accepted
-    case .answered(let status, let body):
+    case .answered(let status, let body, _):
       defer { breaker.learnedNothing() }
       return act(on: APNsAnswer(status: status, body: body), from: link)
     case .refused:
@@ -150,7 +147,7 @@ package final class APNsCarrier: Carrier {
     case .connectionSpoilt(let reason):
       guard !link.isRetired else { return .refused }
       spoilt += link.hasWorked ? 0 : 1
-      if spoilt > settings.connections { park(APNsAnswer.explain(reason)) } else { note("APNs answers \(reason)") }
+      if spoilt > settings.connections { park(APNsAnswer.explain(reason)) } else { errors.add("APNs answers \(reason)") }
       pool.retire(link)
       return .refused
     }
@@ -164,23 +161,14 @@ package final class APNsCarrier: Carrier {
   }
 
   private func park(_ reason: String) {
-    note(reason)
+    errors.add(reason)
     breaker.trip(reason, at: clock.uptime)
   }
 
   private func connectionLost(_ reason: String?, farewell: Bytes?) {
-    guard let farewell else { return note(reason ?? "The connection ended") }
+    guard let farewell else { return errors.add(reason ?? "The connection ended") }
     let said = (try? JSON(parsing: farewell))?["reason"]?.string ?? farewell.text
     log.info("APNs sent GOAWAY", ["channel": name, "reason": String(said.prefix(100))])
     if said.hasPrefix("BadCertificate") { park(APNsAnswer.explain(String(said.prefix(40)))) }
-  }
-
-  /// Logs an error once, however long it lasts.
-  private func note(_ error: String) {
-    let now = clock.now
-    if lastError.map({ $0.text != error || now.seconds(since: $0.at) > 60 }) ?? true {
-      log.warning("A channel has trouble", ["channel": name, "reason": error])
-    }
-    lastError = (error, now)
   }
 }

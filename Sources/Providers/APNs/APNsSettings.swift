@@ -37,8 +37,6 @@ package struct SigningKey: Sendable {
 
   /// The provider token, a JWT.
   package func token(issuedAt time: Instant) throws -> String {
-    let parts: [JSON] = [["alg": "ES256", "kid": keyID], ["iss": teamID, "iat": time.seconds]]
-    let signed = parts.map(\.bytes.base64URL).joined(separator: ".")
-    return "\(signed).\(try key.signES256(signed.bytes).base64URL)"
+    try jsonWebToken(["alg": "ES256", "kid": keyID], ["iss": teamID, "iat": time.seconds], signedBy: key.signES256)
   }
 }

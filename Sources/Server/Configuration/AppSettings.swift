@@ -8,18 +8,29 @@ import Support
 /// One entry of `apps`.
 package struct AppSettings: Sendable {
   package let name: String
-  package let apns: APNsFiles
+  let apns: APNsFiles?, fcm: FCMFiles?, webpush: WebPushFiles?
 
   init(named name: String, _ field: Field, folder: Folder) throws(Problem) {
     guard (1...64).contains(name.utf8.count),
       name.utf8.allSatisfy({ $0.isLetter || $0.isDigit || "-_.".utf8.contains($0) })
     else { throw field.refusal("must be named with up to 64 letters, digits, dots, dashes or underscores.") }
-    (self.name, apns) = (name, try APNsFiles(field.required("apns"), folder: folder))
+    self.name = name
+    apns = try field["apns"].read { section throws(Problem) in try APNsFiles(section, folder: folder) }
+    fcm = try field["fcm"].read { section throws(Problem) in try FCMFiles(section, folder: folder) }
+    webpush = try field["webpush"].read { section throws(Problem) in try WebPushFiles(section, folder: folder) }
+    guard apns != nil || fcm != nil || webpush != nil else { throw field.refusal("needs `apns`, `fcm` or `webpush`.") }
   }
 
   var channels: [Channel] {
-    Environment.allCases.map { Channel(app: name, platform: .apns, environment: $0, isDefault: $0 == apns.environment) }
-      + [Channel(app: name, platform: .tracker)]
+    var all = (apns == nil ? [] : Environment.allCases).map {
+      Channel(app: name, platform: .apns, environment: $0, isDefault: $0 == apns?.environment)
+    }
+    if fcm != nil { all.append(Channel(app: name, platform: .fcm)) }
+    if let webpush {
+      all.append(Channel(app: name, platform: .webpush))
+      all[all.count - 1].hosts = webpush.hosts
+    }
+    return all + [Channel(app: name, platform: .tracker)]
   }
 }
 
@@ -82,8 +93,7 @@ package struct APNsFiles: Sendable {
     case .certificate(let file, let keyFile, let password):
       identity = try Identity(certificateFile: file, keyFile: keyFile, password: password)
     }
-    let authorities = try caFile.map { try Certificate.all(in: File.contents(of: $0), name: $0) } ?? []
-    let tls = try TLSContext.client(trusting: authorities, identity: identity)
+    let tls = try TLSContext.client(caFile: caFile, identity: identity)
     var settings = APNsSettings(
       topic: topic, signingKey: signingKey,
       destination: Destination(endpoint, tls: tls, proxy: proxy?.proxy(for: endpoint)))

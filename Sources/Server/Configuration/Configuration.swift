@@ -20,6 +20,7 @@ package struct Configuration: Sendable {
   package var adminKeyFile: String
   package var trustedProxies: [IPNetwork]
   package var proxy: ProxyRule?
+  var webhooks: [Webhook] = []
   package var logLevel: Log.Level
   package var drainSeconds: Double
   package var limits = ServerLimits()
@@ -88,6 +89,7 @@ package struct Configuration: Sendable {
     guard !apps.isEmpty else { throw .invalid("`apps` needs at least one app.") }
     proxy = try Self.proxy(root, environment: environment)
     (accounts, care) = try (AccountSettings(root, proxy: proxy, path: folder.path), CareSettings(root))
+    webhooks = try Webhook.all(in: root["webhooks"], folder: folder, proxy: proxy)
     web = try WebSettings(root)
     try readAddresses(root, folder: folder)
     for entry in try root["feeds"]?.list(limit: 200, mayBeEmpty: true) ?? [] {

@@ -7,8 +7,9 @@ package enum ConfigurationKeys {
   package static let all: [String] =
     [
       "listen", "public_url", "database", "admin_key_file", "trusted_proxies", "proxy", "no_proxy", "log_level",
-      "drain_seconds", "feeds", "geocoder_url", "name", "approval_from",
+      "drain_seconds", "feeds", "geocoder_url", "name", "approval_from", "webhooks",
     ]
+    + under("web_app", "topics emergency_number")
     + under("tls", "cert_file key_file")
     + under("limits", "connections header_bytes body_bytes area_bytes import_bytes idle_seconds backlog")
     + under("rate_limits", "exempt per_address per_key per_device")
@@ -21,6 +22,8 @@ package enum ConfigurationKeys {
     + under("oidc.*", "issuer client_id client_secret audiences sign_up token_url team_id key_id key_file ca_file")
     + under("apps.*.apns", "topic team_id environment critical_alerts connections ca_file \(credential)")
     + under("apps.*.apns.sandbox", credential)
+    + under("apps.*.fcm", "service_account_file url ca_file connections quota_per_minute")
+    + under("apps.*.webpush", "key_file subject allowed_hosts ca_file")
 
   private static let credential = "key_id key_file cert_file cert_password url"
   /// The command line's own variables.

@@ -11,6 +11,7 @@ package struct Secrets: Sendable {
   package let tls: TLSContext?
   /// By the channel's description.
   package private(set) var apns: [String: APNsSettings] = [:]
+  private(set) var fcm: [String: FCMSettings] = [:], webpush: [String: WebPushSettings] = [:]
   private var expiries: [(what: String, at: Instant)] = []
 
   package init(_ configuration: Configuration) throws {
@@ -19,12 +20,32 @@ package struct Secrets: Sendable {
     tls = try identity.map { try TLSContext.server($0) }
     if let identity { expiries.append(("The server's certificate", identity.certificate.expiry)) }
     for app in configuration.apps {
-      for channel in app.channels where channel.platform == .apns {
-        let (settings, expiry) = try app.apns.load(channel.environment, proxy: configuration.proxy)
-        apns[channel.description] = settings
-        if let expiry { expiries.append(("The certificate of \(channel)", expiry)) }
+      for channel in app.channels {
+        switch channel.platform {
+        case .apns:
+          let loaded = try app.apns?.load(channel.environment, proxy: configuration.proxy)
+          apns[channel.description] = loaded?.settings
+          if let expiry = loaded?.expiry { expiries.append(("The certificate of \(channel)", expiry)) }
+        case .fcm: fcm[channel.description] = try app.fcm?.load(proxy: configuration.proxy)
+        case .webpush: webpush[channel.description] = try app.webpush?.load(proxy: configuration.proxy)
+        case .tracker: break
+        }
       }
     }
+  }
+
+  func carrier(for channel: Channel, on loop: EventLoop, log: Log) -> (any Carrier)? {
+    let name = channel.description
+    if let settings = apns[name] { return APNsCarrier(settings, name: name, on: loop, log: log) }
+    if let settings = fcm[name] { return FCMCarrier(settings, name: name, on: loop, log: log) }
+    return webpush[name].map { WebPushCarrier($0, name: name, on: loop, log: log) }
+  }
+
+  func reconfigure(_ channel: Channel, _ carrier: any Carrier) {
+    let name = channel.description
+    if let settings = apns[name] { (carrier as? APNsCarrier)?.reconfigure(settings) }
+    if let settings = fcm[name] { (carrier as? FCMCarrier)?.reconfigure(settings) }
+    if let settings = webpush[name] { (carrier as? WebPushCarrier)?.reconfigure(settings) }
   }
 
   package static func key(inFile path: String) throws -> String {

@@ -14,8 +14,8 @@ extension Node {
         Response(json: try await call.keeper.read { try $0.view(of: $0.device(for: call)) })
       },
       Route("PATCH", "/v1/devices/{id}", .thatDevice(orAdmin: true)) { call in
-        let body = try await call.body().only(["token", "environment", "language", "topics"])
-        guard body["token"] == nil || call.caller.device != nil else {
+        let body = try await call.body().only(["token", "subscription", "environment", "language", "topics"])
+        guard body["token"] ?? body["subscription"] == nil || call.caller.device != nil else {
           throw Problem.forbidden("Only the device's own secret can change its `token`.")
         }
         let view = try await call.keeper.write { books in
@@ -75,8 +75,17 @@ extension Node {
     ]
   }
 
-  @Sendable private func register(_ call: Call) async throws -> Response {
-    let body = try await call.body().only(Registration.fields + ["location", "person"])
+  @Sendable private func register(_ given: Call) async throws -> Response {
+    let body = try await given.body().only(Registration.fields + ["subscription", "location", "person"])
+    var signedIn = given
+    // A browser's cookie counts only where `person` asks for a tie, or a shared computer would tie by accident.
+    if body["person"] != nil, given.request.headers["authorization"] == nil, let token = given.cookie(Cookie.session),
+      let signIn = try await given.keeper.read(.normal, { try $0.signIn(withToken: token) })
+    {
+      try given.checkSameSite()
+      signedIn.caller = .person(signIn)
+    }
+    let call = signedIn
     var wanted = try Registration(body, in: call.installation)
     wanted.location = try body["location"].map { try Fix($0, now: call.now) }
     // Someone whose session has ended must hear so, and not get a device that is tied to nobody.

@@ -13,7 +13,16 @@ package struct WebSettings: Sendable {
   /// From this priority on, what one person writes waits for another.
   let approvalFrom: Priority?
 
+  /// What the web app offers.
+  let topics: [String], emergencyNumber: String?
+
   init(_ root: Field) throws(Problem) {
+    topics = try root["web_app"]?["topics"].read { list throws(Problem) in try Topic.names(list, mayBeEmpty: true) } ?? []
+    emergencyNumber = try root["web_app"]?["emergency_number"].read { field throws(Problem) in
+      let number = try field.string(limit: 30).filter { $0 != " " }
+      guard number.wholeMatch(of: /\+?[0-9-]+/) != nil else { throw field.refusal("must be a phone number.") }
+      return number
+    }
     let own = root["map"]
     (name, approvalFrom) = try (root["name"]?.string(limit: 100) ?? "Tocsin", root["approval_from"].read(Priority.init))
     tiles = try own?["tiles"]?.string(limit: 500)
@@ -35,7 +44,9 @@ package struct WebSettings: Sendable {
 }
 
 extension Node {
-  private static let types = ["js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"]
+  private static let types = [
+    "js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8", "svg": "image/svg+xml", "png": "image/png",
+  ]
   /// Debian's libjs-leaflet.
   private static let leaflet = [
     "leaflet.js": "/usr/share/javascript/leaflet/leaflet.min.js",
@@ -52,13 +63,16 @@ extension Node {
         else {
           throw Problem.notFound("file")
         }
-        return call.cacheable(bytes, type: type + "; charset=utf-8")
+        var response = call.cacheable(bytes, type: type)
+        if name == "service-worker.js" { response.headers.add("service-worker-allowed", "/app") }
+        return response
       },
-      Route("GET", "/console", .probe) { [self] call in
-        let language = try call.language(in: Field([:]))
-        return try page(
-          "console", script: "console.js", in: language,
-          ["title": configuration.web.name, "needs_script": Phrases.fill("page.needs_script", in: language)])
+      Route("GET", "/console", .probe) { [self] in try scriptedPage("console.js", for: $0) },
+      Route("GET", "/app", .probe) { [self] in try scriptedPage("app.js", for: $0) },
+      Route("GET", "/app/manifest", .probe) { [name = configuration.web.name] call in
+        let icon: JSON = ["src": "/assets/icon.png", "sizes": "512x512", "type": "image/png"]
+        let manifest: JSON = ["name": name, "start_url": "/app", "scope": "/", "display": "standalone", "icons": [icon]]
+        return call.cacheable(manifest.bytes, type: "application/manifest+json")
       },
       Route("GET", "/", .newcomer) { [self] call in
         try alertsPage(await call.keeper.read { try $0.feed() }, isList: true, for: call)
@@ -74,13 +88,30 @@ extension Node {
     ]
   }
 
+  private func scriptedPage(_ script: String, for call: Call) throws -> Response {
+    let language = try call.language(in: Field([:]))
+    let values: JSON = [
+      "title": configuration.web.name, "needs_script": Phrases.fill("page.needs_script", in: language),
+      "isApp": script == "app.js",
+    ]
+    return try page("console", script: script, in: language, values)
+  }
+
+  /// The web app belongs to the first app that has `webpush`.
+  private var pushSettings: JSON? {
+    keeper.installation.channels.first { $0.platform == .webpush }.map { channel in
+      ["app": channel.app, "key": secrets.withLock { $0.webpush[channel.description]?.publicKey }]
+    }
+  }
+
   private func page(_ name: String, status: Int = 200, script: String, in language: String?, _ values: JSON) throws
     -> Response
   {
     let (web, app) = (configuration.web, keeper.installation.apps.first)
     let site: JSON = [
       "name": web.name, "url": configuration.url, "map": web.map, "approval_from": web.approvalFrom, "app": app,
-      "geocoder": configuration.care.geocoderURL != nil,
+      "geocoder": configuration.care.geocoderURL != nil, "push": pushSettings, "topics": web.topics,
+      "emergency_number": web.emergencyNumber,
     ]
     var values = values
     (values["site"], values["name"], values["script"], values["language"]) = (
@@ -125,7 +156,7 @@ extension Node {
         "title": heading, "heading": heading, "url": url, "alerts": items, "isList": isList,
         "calm": isCalm ? phrase("calm") : nil,
         "summary": isList ? nil : items.first?["text"]?.string?.cut(to: 300), "sign_in": phrase("sign_in"),
-        "share": phrase("share"),
+        "share": phrase("share"), "subscribe": pushSettings.map { _ in phrase("subscribe") },
         "until": phrase("until"), "query": query["language"].map { _ in "?language=\(language ?? "")" },
         "languages": ["en", "es", "ca"].map { ["tag": $0, "label": $0.uppercased()] as JSON },
       ])

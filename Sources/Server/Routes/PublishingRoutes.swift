@@ -92,7 +92,7 @@ extension Node {
   }
 
   /// An app whose provider is down fills only its own share of the queue.
-  private func isOverloaded(for audience: Audience) -> Bool {
+  func isOverloaded(for audience: Audience) -> Bool {
     let backlog = engine.backlog
     guard keeper.store.waitingWrites <= Self.writerLimit else { return true }
     guard backlog.reduce(0, { $0 + $1.batches }) >= configuration.backlog else { return false }

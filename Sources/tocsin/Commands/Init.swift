@@ -1,10 +1,11 @@
+import Crypto
 import FoundationEssentials
 import People
 import Support
 import Wording
 
 let initCommand = Command(
-  name: "init", operands: "[FOLDER]", summary: "Write a commented configuration and an admin key", options: [.config]
+  name: "init", operands: "[FOLDER]", summary: "Write a commented configuration, an admin key and a key for Web Push", options: [.config]
 ) { arguments in
   let file = arguments.operands.first.map { "\($0)/tocsin.yaml" } ?? arguments.configurationFile
   let folder = file.lastIndex(of: "/").map { String(file[...$0]) } ?? ""
@@ -13,15 +14,18 @@ let initCommand = Command(
   let keyFile = folder + "admin.key"
   let hasKey = File.exists(keyFile)
   if !hasKey { try File(writing: keyFile, replacing: false).write((APIKey.newSecret() + "\n").bytes) }
+  let pushKey = folder + "vapid.pem"
+  if !File.exists(pushKey) { try File(writing: pushKey, replacing: false).write(Key.generateP256().privatePEM()) }
   try File(writing: file, mode: 0o640, replacing: false).write(Templates.file("tocsin.yaml"))
   say(
     """
     Wrote \(file), and \(hasKey ? "kept" : "wrote") the admin key in \(keyFile).
-    Fill in the `apns` section and put Apple's key beside the file. Then:
+    Keep a copy of \(pushKey): every browser's subscription depends on it.
+    Put your own address in `subject`. For an app of your own, fill in `apns` or `fcm`. Then:
 
       tocsin check --config \(file)
       tocsin serve --config \(file)
 
-    With no Apple account, `tocsin mock-apns` prints an `apns` section that works.
+    Phones subscribe at /app, which needs HTTPS and no account anywhere.
     """)
 }

@@ -6,7 +6,7 @@ import Networking
 import Support
 
 let mockCommand = Command(
-  name: "mock-apns", summary: "Run a strict stand-in for APNs, and print each push as a line of JSON",
+  name: "mock-apns", summary: "Run a strict stand-in for APNs, FCM and Web Push, and print each push as a line of JSON",
   options: [
     Option("listen", "ADDRESS", "Default: 127.0.0.1:8443"),
     Option("dir", "FOLDER", "Where its certificates and signing key are kept. Default: mock-apns"),
@@ -18,7 +18,8 @@ let mockCommand = Command(
     Option("topic", "BUNDLE_ID", "Refuse every other topic"), Option("quiet", nil, "Do not print the pushes"),
     Option("delay", "SECONDS", "Wait before each answer"), Option("streams", "N", "The stream limit. Default: 1000"),
     Option("goaway-every", "N", "End each connection after so many pushes"),
-    Option("answer", "REASON", "Refuse pushes with one of Apple's reasons"),
+    Option("answer", "REASON", "Refuse pushes with one of a provider's reasons"),
+    Option("retry-after", "SECONDS", "What a 429 or a 503 of FCM or Web Push asks for"),
     Option("answer-rate", "0-1", "The share that --answer refuses. Default: 1"),
     Option("ignore-rate", "0-1", "The share that is never answered"),
     Option("reset-rate", "0-1", "The share whose stream is reset"),
@@ -50,12 +51,15 @@ let mockCommand = Command(
     if !isQuiet { state.observer = { say($0.json.description) } }
   }
   let settings = credentials.settings(for: mock.address, topic: rules.topic ?? "org.example.app").members ?? []
+  let (fcm, webpush) = try await (credentials.fcmSettings(for: mock), credentials.webPushSettings(for: mock.address))
   File.standardError.print(
     """
-    A mock of APNs listens on https://\(mock.address). To point an app of Tocsin at it:
+    A mock of APNs, FCM and Web Push listens on https://\(mock.address). To point an app of Tocsin at it:
 
         apns:
     \(settings.map { "      \($0.name): \($0.value)" }.joined(separator: "\n"))
+        fcm: \(fcm)
+        webpush: \(webpush)
 
     What it received: curl --cacert \(credentials.caFile) https://\(mock.address)/mock/pushes
     """)

@@ -1,0 +1,94 @@
+import json
+import ssl
+import urllib.request
+
+from conftest import CAMPUS, press, until
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "permissions": ["notifications", "geolocation"]}
+HERE = {"latitude": 41.0, "longitude": 2.0}
+
+
+def open_app(site, person=None):
+    """Chromium's own push service is Google's, so the subscription is the mock's."""
+    trust = ssl.create_default_context(cafile=site.mock["ca_file"])
+    with urllib.request.urlopen(site.mock["url"] + "/mock/subscriptions/phone", context=trust) as answer:
+        subscription = answer.read().decode()
+    page = site.open(person=person, geolocation=HERE, **PHONE)
+    page.add_init_script(f"PushManager.prototype.subscribe = async () => ({{ toJSON: () => ({subscription}) }})")
+    page.goto(site.url + "/app")
+    press(page, "Get alerts on this phone")
+    expect(page.get_by_role("button", name="Stop alerts on this phone")).to_be_visible()
+    return page
+
+
+def hand_over(site, page, kind):
+    """Gives the service worker what the mock has decrypted, and returns the notifications that are then shown."""
+    push = until(lambda: site.pushes(kind))[-1]
+    session, found = page.context.new_cdp_session(page), []
+    session.on("ServiceWorker.workerRegistrationUpdated", lambda event: found.extend(event["registrations"]))
+    session.send("ServiceWorker.enable")
+    until(lambda: page.evaluate("1") and found)
+    message = {"origin": site.url, "registrationId": found[0]["registrationId"], "data": json.dumps(push["payload"])}
+    session.send("ServiceWorker.deliverPushMessage", message)
+    page.wait_for_timeout(300)  # Asking while one is being shown makes Chromium drop it.
+    shown = "async () => (await (await navigator.serviceWorker.ready).getNotifications()).map((n) => [n.title, n.body])"
+    return until(lambda: page.evaluate(shown))
+
+
+def test_a_resident_subscribes_chooses_is_notified_acknowledges_and_reads_offline(site):
+    page = open_app(site.start(web_app={"topics": ["library"], "emergency_number": "112"}))
+
+    def reached(**audience):
+        return site.call("POST /v1/alerts?dry_run=true", {"priority": 3, "body": "?", "audience": audience})["recipients"]
+
+    expect(page.get_by_role("link", name="Call 112")).to_have_attribute("href", "tel:112")
+    page.get_by_label("library").check()
+    page.get_by_label("Share my position").check()
+    until(lambda: reached(area={"lat": 41, "lon": 2, "radius": 50}, topics=["library"]))
+    press(page, "Watch a spot")
+    page.get_by_role("dialog").get_by_label("Name").fill("School")
+    press(page, "Save")
+    until(lambda: reached(area=CAMPUS | {"radius": 50}))
+    page.get_by_label("Share my position").uncheck()
+    until(lambda: not reached(area={"lat": 41, "lon": 2, "radius": 50}))
+
+    text = {"title": "Fire", "body": "<b>Leave</b> now."}
+    alert = site.call("POST /v1/alerts", text | {"priority": 5, "audience": {"topics": ["library"]}})
+    assert hand_over(site, page, "notice") == [list(text.values())]
+    press(page, "Acknowledge")
+    until(lambda: site.call(f"GET /v1/alerts/{alert['id']}")["counts"]["acknowledged"])
+    press(page, "Torch")
+    press(page, "Touch to turn off")
+
+    until(lambda: page.evaluate("async () => Boolean(await caches.match('/app'))"))
+    site.programs["server"].kill()
+    page.reload()
+    expect(page.get_by_text("There is no connection.")).to_be_visible()
+    expect(page.get_by_text(text["body"])).to_be_visible()
+
+
+def test_a_caretaker_finishes_with_a_test_and_a_patient_has_two_large_buttons(site):
+    carer, patient = site.start().person("Carer"), site.person("Patient")
+    code = site.call("POST /v1/people/me/pairing-codes", {}, patient["token"])["code"]
+    site.call("POST /v1/care-links", {"code": code}, carer["token"])
+    site.call("POST /v1/people/me/bookmarks", CAMPUS | {"name": "Home", "home": True}, patient["token"])
+    page = open_app(site, carer)
+    press(page, "Send me a test alert")
+    assert hand_over(site, page, "test")
+    press(page, "Acknowledge")
+    expect(page.get_by_text("The set-up is complete.")).to_be_visible()
+    expect(page.get_by_role("button", name="SOS")).to_have_count(0)
+
+    phone = site.open(person=patient, **PHONE)
+    phone.goto(site.url + "/app")
+    assert "40.3325" in phone.get_by_role("link", name="Take me home").get_attribute("href")
+    press(phone, "SOS")
+    press(phone, "Yes, get help")
+    until(lambda: site.pushes("sos"))
+
+
+def test_an_iphone_is_told_about_the_home_screen(site):
+    page = site.start().open("/app", user_agent="Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X)")
+    expect(page.get_by_text("Add to Home Screen")).to_be_visible()
+    assert page.request.get(site.url + page.locator("link[rel=manifest]").get_attribute("href")).json()["start_url"] == "/app"
