@@ -17,7 +17,9 @@ from rig import TEXT, Rig, Sink, Tocsin
 
 
 def subscription(sink: Sink) -> dict[str, Any]:
-    point = ec.generate_private_key(ec.SECP256R1()).public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    point = (
+        ec.generate_private_key(ec.SECP256R1()).public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    )
     keys = {"p256dh": urlsafe_b64encode(point).decode(), "auth": secrets.token_urlsafe(16)}
     return {"endpoint": f"{sink.url}/push/{secrets.token_urlsafe(100)}", "keys": keys}
 

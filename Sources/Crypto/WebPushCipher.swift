@@ -67,7 +67,9 @@ package enum WebPushCipher {
     guard let secret = sender.secret(with: receiver) else { return nil }
     var tag = Bytes(repeating: 0, count: tagSize)
     let keys = keys(secret, auth: auth, points: receiver + sender.point, salt: salt)
-    return gcm(text + [2], keys, tag: &tag, encrypting: true).map { salt + [0, 0, 16, 0, 65] + sender.point + $0 + tag }
+    return gcm(text + [2], keys, tag: &tag, encrypting: true).map {
+      salt + [0, 0, 16, 0, 65] + sender.point + $0 + tag
+    }
   }
 
   /// What a browser does.

@@ -4,7 +4,8 @@ import Support
 /// How a mock misbehaves. By default it does not.
 package struct Behaviour: Sendable {
   package static let names = [
-    "delay", "streams", "goaway_every", "answer", "answer_rate", "ignore_rate", "reset_rate", "silent", "tokens", "retry_after",
+    "delay", "streams", "goaway_every", "answer", "answer_rate", "ignore_rate", "reset_rate", "silent", "tokens",
+    "retry_after",
   ]
 
   /// Seconds before each answer.

@@ -81,10 +81,12 @@ package final class MockAPNs: Sendable {
 
 extension MockAPNs.Push: JSONRepresentable {
   package var json: JSON {
-    let shown = headers.entries.filter { $0.name.hasPrefix("apns-") || ["ttl", "urgency", "topic"].contains($0.name) }.map { JSON.Member($0.name, $0.value.json) }
+    let shown = headers.entries.filter { $0.name.hasPrefix("apns-") || ["ttl", "urgency", "topic"].contains($0.name) }
+      .map { JSON.Member($0.name, $0.value.json) }
     let answer = if case .refuse(let reason, _) = reaction { reason } else { "\(reaction)" }
     return [
-      "time": time.precise, "platform": platform, "token": token, "answer": answer, "connection": connection, "headers": JSON.object(shown),
+      "time": time.precise, "platform": platform, "token": token, "answer": answer, "connection": connection,
+      "headers": JSON.object(shown),
       "payload": payload,
     ]
   }

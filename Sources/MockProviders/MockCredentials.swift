@@ -61,7 +61,8 @@ package struct MockCredentials: Sendable {
   package func webPushSettings(for addresses: SocketAddress...) throws -> JSON {
     _ = try key("vapid.pem", Key.generateP256)
     return [
-      "key_file": "\(folder)/vapid.pem", "subject": "mailto:safety@example.org", "allowed_hosts": addresses.map(\.description),
+      "key_file": "\(folder)/vapid.pem", "subject": "mailto:safety@example.org",
+      "allowed_hosts": addresses.map(\.description),
       "ca_file": caFile,
     ]
   }

@@ -86,7 +86,8 @@ final class MockEndpoint {
     switch exchange.platform {
     case "fcm": google.inspect(exchange.head, body: body, now: clock.now)
     case "webpush":
-      browsers.inspect(exchange.head, body: body, origin: "https://\(exchange.authority)", connection: visitor.number, now: clock.now)
+      browsers.inspect(
+        exchange.head, body: body, origin: "https://\(exchange.authority)", connection: visitor.number, now: clock.now)
     default: nil
     }
   }
@@ -111,7 +112,8 @@ final class MockEndpoint {
     var push = MockAPNs.Push(
       token: other?.token ?? String(head.target.dropFirst(10)), headers: head.headers, body: other?.payload ?? body,
       connection: visitor.number, time: now, platform: exchange.platform)
-    let fault = other.map(\.fault) ?? (refusal ?? rules.check(head, body: body, usesCertificate: connection.hasClientCertificate))
+    let fault =
+      other.map(\.fault) ?? (refusal ?? rules.check(head, body: body, usesCertificate: connection.hasClientCertificate))
     push.reaction = fault.map { .refuse($0) } ?? script?(push) ?? Self.reaction(to: push, by: behaviour)
     let farewell = record(push)
     observer?(push)
@@ -121,12 +123,14 @@ final class MockEndpoint {
       connection.goAway(after: exchange, debugData: farewell)
     }
     guard behaviour.delay > 0 else { return answer(exchange, with: push.reaction, field: other?.field) }
-    loop.after(behaviour.delay) { [self, reaction = push.reaction] in answer(exchange, with: reaction, field: other?.field) }
+    loop.after(behaviour.delay) { [self, reaction = push.reaction] in
+      answer(exchange, with: reaction, field: other?.field)
+    }
   }
 
   private static func reaction(to push: MockAPNs.Push, by behaviour: Behaviour) -> Reaction {
     func happens(_ rate: Double) -> Bool { rate > 0 && Double.random(in: 0..<1) < rate }
-    if let reason = behaviour.tokens[push.token.lowercased()]  { return .refuse(reason) }
+    if let reason = behaviour.tokens[push.token.lowercased()] { return .refuse(reason) }
     if happens(behaviour.ignoreRate) { return .ignore }
     if happens(behaviour.resetRate) { return .reset }
     return behaviour.answer.flatMap { happens(behaviour.answerRate) ? .refuse($0) : nil } ?? .accept

@@ -58,7 +58,10 @@ struct GoogleRules {
       ("message", size <= 4096 && head.method == "POST"),
       ("message.data", data.allSatisfy { $0.value.string != nil && !Self.isReserved($0.name) }),
       ("message.android.ttl", ttl.hasSuffix("s") && (0...2_419_200).contains(Double(ttl.dropLast()) ?? -1)),
-      ("message.android.priority", ["normal", "high"].contains(message["android"]?["priority"]?.string?.lowercased() ?? "high")),
+      (
+        "message.android.priority",
+        ["normal", "high"].contains(message["android"]?["priority"]?.string?.lowercased() ?? "high")
+      ),
     ]
     found.field = checks.first { !$0.1 }?.0
     found.fault =
@@ -77,7 +80,9 @@ struct GoogleRules {
       details.append(["@type": "type.googleapis.com/google.firebase.fcm.v1.FcmError", "errorCode": reason])
     }
     if let field {
-      details.append(["@type": "type.googleapis.com/google.rpc.BadRequest", "fieldViolations": [["field": field] as JSON]])
+      details.append([
+        "@type": "type.googleapis.com/google.rpc.BadRequest", "fieldViolations": [["field": field] as JSON],
+      ])
     }
     return ["error": ["code": statuses[reason], "message": reason, "status": reason, "details": details] as JSON]
   }

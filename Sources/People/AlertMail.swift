@@ -14,13 +14,17 @@ extension Books {
       return
     } else if isFirst {
       // Those who are named are written to even if they have no device.
-      ids += [revision.audience, revision.escalation].flatMap { $0.flatMap { $0 == Audience(people: $0.people ?? []) ? $0.people : nil } ?? [] }
+      ids += [revision.audience, revision.escalation].flatMap {
+        $0.flatMap { $0 == Audience(people: $0.people ?? []) ? $0.people : nil } ?? []
+      }
     }
     let unanswered: SQL =
       revision.scope == .unacknowledged
       ? "AND NOT EXISTS (SELECT 1 FROM acknowledgements WHERE alert_id = \(revision.alert) AND device_id = -p.id)" : ""
     for person in try people(where: "id \(in: Set(ids)) AND is_verified = 1 \(unanswered)") {
-      guard try db.run("INSERT INTO mailed VALUES (\(revision.alert), \(revision.id), \(person.id)) ON CONFLICT DO NOTHING") == 1
+      guard
+        try db.run("INSERT INTO mailed VALUES (\(revision.alert), \(revision.id), \(person.id)) ON CONFLICT DO NOTHING")
+          == 1
       else { continue }
       let text = revision.content.text(for: person.language)
       try db.run(

@@ -54,7 +54,9 @@ package struct Checkup {
     let loop = try EventLoop(name: "check")
     let trouble: String? = await withCheckedContinuation { done in
       loop.execute {
-        guard let carrier = secrets.carrier(for: channel, on: loop, log: .silent) else { return done.resume(returning: nil) }
+        guard let carrier = secrets.carrier(for: channel, on: loop, log: .silent) else {
+          return done.resume(returning: nil)
+        }
         _ = Probe(carrier, zero: channel.platform == .apns ? 0 : UInt8(ascii: "0"), on: loop, then: done.resume)
       }
     }

@@ -51,7 +51,9 @@ struct Front: Sendable {
       request, parameters: parameters, venue: venue, address: address(of: request), now: node.clock.now)
     guard route.access != .probe, route.access != .tracker else { return try await route.handler(call) }
     if let header = request.headers["authorization"] {
-      if let caller = try await identify(Self.bearer(header, on: route), urgency: route.isPublishing ? .urgent : .normal) {
+      if let caller = try await identify(
+        Self.bearer(header, on: route), urgency: route.isPublishing ? .urgent : .normal)
+      {
         call.caller = caller
       } else if route.access != .newcomer {
         try call.takeTurn()

@@ -68,7 +68,9 @@ package final class Gateway: Sendable {
     let secrets = try Secrets(configuration)
     guard configuration.channels == node.configuration.channels, (secrets.tls == nil) == (node.configuration.tls == nil)
     else {
-      throw Problem.invalid("Adding or removing an app, a provider or `tls`, or changing `environment` or `allowed_hosts`, needs a restart.")
+      throw Problem.invalid(
+        "Adding or removing an app, a provider or `tls`, or changing `environment` or `allowed_hosts`, needs a restart."
+      )
     }
     node.secrets.withLock { $0 = secrets }
     try await server.run { $0.tls = secrets.tls }

@@ -54,7 +54,8 @@ extension Node {
   }
 
   func webhookStatus() async -> [JSON] {
-    (try? await keeper.read { [hooks = configuration.webhooks] books in try hooks.map { try $0.status(in: books) } }) ?? []
+    (try? await keeper.read { [hooks = configuration.webhooks] books in try hooks.map { try $0.status(in: books) } })
+      ?? []
   }
 
   func mailStatus() async -> JSON {

@@ -39,7 +39,8 @@ struct Webhook: Sendable {
     guard let endpoint = Endpoint(url) else { throw address.refusal("must be an http or https URL.") }
     (self.secret, self.proxy, caFile) = (secret, proxy?.proxy(for: endpoint), try field["ca_file"].read(folder.path))
     listener = Listener(name: try field.required("name").string(limit: 64))
-    listener.events = try field["events"]?.list(limit: 20).map { item throws(Problem) in try item.choice() } ?? listener.events
+    listener.events =
+      try field["events"]?.list(limit: 20).map { item throws(Problem) in try item.choice() } ?? listener.events
     listener.minPriority = try field["min_priority"].read(Priority.init) ?? .background
     listener.hearsPersonal = try field["personal"]?.bool() ?? false
   }
@@ -61,13 +62,16 @@ struct Webhook: Sendable {
     guard try await keeper.read(.normal, { try $0.db.exists("SELECT 1 \(due(in: $0))") }) else { return 0.25 }
     // A message whose node dies is due again in half a minute.
     let messages = try await keeper.write { books in
-      let rows = try books.db.numbers("SELECT id \(due(in: books)) ORDER BY priority DESC, id LIMIT \(Self.atOnce) {skip locked}")
+      let rows = try books.db.numbers(
+        "SELECT id \(due(in: books)) ORDER BY priority DESC, id LIMIT \(Self.atOnce) {skip locked}")
       return try books.db.all(
         "UPDATE announcements SET due_at = \(books.now + 30) WHERE id \(in: rows) RETURNING id, message_id, body, tries"
       ) { Message(row: $0.int64(0), id: $0.text(1), body: $0.text(2), tries: $0.int(3)) }
     }
     var hasWorked = false
-    for task in messages.map({ message in Task { try await settle(message, error: post(message, at: clock.now), keeper) } }) {
+    for task in messages.map({ message in
+      Task { try await settle(message, error: post(message, at: clock.now), keeper) }
+    }) {
       hasWorked = try await task.value || hasWorked
     }
     return hasWorked ? 0 : 1
@@ -76,7 +80,9 @@ struct Webhook: Sendable {
   private func post(_ message: Message, at now: Instant) async -> String? {
     let signature = hmacSHA256(key: secret, "\(message.id).\(now.seconds).\(message.body)".bytes)
     var fetch = Fetch(url)
-    (fetch.method, fetch.body, fetch.timeout, fetch.proxy, fetch.caFile) = ("POST", message.body.bytes, 15, proxy, caFile)
+    (fetch.method, fetch.body, fetch.timeout, fetch.proxy, fetch.caFile) = (
+      "POST", message.body.bytes, 15, proxy, caFile
+    )
     fetch.headers = [
       "content-type": "application/json", "webhook-id": message.id, "webhook-timestamp": "\(now.seconds)",
       "webhook-signature": "v1,\(signature.base64)",
@@ -93,19 +99,24 @@ struct Webhook: Sendable {
       try books.db.run(
         error == nil
           ? "DELETE FROM announcements WHERE id = \(message.row)"
-          : "UPDATE announcements SET tries = tries + 1, error = \(error), due_at = \(books.now + wait) WHERE id = \(message.row)")
+          : "UPDATE announcements SET tries = tries + 1, error = \(error), due_at = \(books.now + wait) WHERE id = \(message.row)"
+      )
     }
     return error == nil
   }
 
   func status(in books: Books) throws -> JSON {
     try books.db.first("SELECT COUNT(*), MAX(error) FROM announcements WHERE webhook = \(listener.name)") {
-      ["name": listener.name, "state": $0.isNull(1) ? "ok" : "failing", "waiting": $0.int(0), "error": $0.optional(1, $0.text)]
+      [
+        "name": listener.name, "state": $0.isNull(1) ? "ok" : "failing", "waiting": $0.int(0),
+        "error": $0.optional(1, $0.text),
+      ]
     } ?? .null
   }
 
   @Sendable static func prune(_ books: Books) throws -> Bool {
     try books.db.run(
-      "DELETE FROM announcements WHERE id IN (SELECT id FROM announcements WHERE expires_at <= \(books.now) LIMIT 1000)") > 0
+      "DELETE FROM announcements WHERE id IN (SELECT id FROM announcements WHERE expires_at <= \(books.now) LIMIT 1000)"
+    ) > 0
   }
 }

@@ -11,7 +11,7 @@ export const recall = (name) => JSON.parse(localStorage.getItem(`app.${name}`) ?
 /** @param {string} name @param {unknown} value */
 export const remember = (name, value) => localStorage.setItem(`app.${name}`, JSON.stringify(value));
 
-/** @param {string} route `{id}` stands for the device's. @param {object} [body] */
+/** @param {string} route With a placeholder for the device's id. @param {object} [body] */
 export function asDevice(route, body) {
   const { id, secret } = recall('device');
   return api(route.replace('{id}', id), body, { Authorization: `Bearer ${secret}` });

@@ -45,7 +45,7 @@ function wording(data) {
   const translations = data.getAll('tag').map((tag, index) => [tag, { title: titles[index] || undefined, body: bodies[index] }]);
   return {
     priority: Number(data.get('priority')), title: data.get('title') || undefined, body: data.get('body'),
-    translations: Object.fromEntries(translations), drill: data.has('drill'), ttl: Number(data.get('ttl')) || undefined,
+    translations: Object.fromEntries(translations), drill: data.has('drill'), email: data.has('email'), ttl: Number(data.get('ttl')) || undefined,
   };
 }
 
@@ -115,6 +115,7 @@ function composer(initial, me, onSaved) {
       h('fieldset', { class: 'card' }, h('legend', {}, t('Priority')), h('div', { class: 'levels' }, levels)),
       picker.element,
       card(t('When'), row(input(t('Send at (empty is now)'), 'send_at', { type: 'datetime-local' }), field(t('Lasts'), select('ttl', spans, initial.ttl))),
+        site.mail && tick(t('Also send it by email.'), { name: 'email', checked: initial.email }),
         tick(t('This is a drill.'), { name: 'drill', checked: initial.drill }))),
   ], t('Send'), send);
   sheet.className = 'compose';

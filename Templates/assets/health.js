@@ -39,7 +39,7 @@ export function healthPage() {
       [t('Name'), (feed) => feed.name], [t('State'), condition], [t('Last read'), (feed) => (feed.last_success_at ? ago(feed.last_success_at) : '–')],
       [t('What to do'), (feed) => (feed.error ? `${feed.error}. ${t('Check its URL and the network. It is tried again by itself.')}` : '–')],
     ], t('No feed is set up.'))),
-    card(t('Server'), table([{ name: t('Database'), ...status.store }, { name: t('Email'), ...status.mail }], [
+    card(t('Server'), table([{ name: t('Database'), ...status.store }, { name: t('Email'), ...status.mail }, ...status.webhooks], [
       [t('Name'), (part) => part.name], [t('State'), condition], [t('What to do'), (part) => part.error ?? '–'],
     ], '')),
   ], 2)];

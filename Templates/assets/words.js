@@ -24,6 +24,7 @@ export const words = {
   'All clear': ['Fin de la alerta', 'Fi de l’alerta'],
   'Also devices with no recent position': ['También dispositivos sin posición reciente', 'També dispositius sense posició recent'],
   'Also get my own alerts here': ['Recibir aquí también mis alertas', 'Rep aquí també les meves alertes'],
+  'Also send it by email.': ['Enviarla también por correo.', 'Envia-la també per correu.'],
   'Always': ['Siempre', 'Sempre'],
   'An area': ['Un área', 'Una àrea'],
   'App': ['Aplicación', 'Aplicació'],

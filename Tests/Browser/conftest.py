@@ -35,7 +35,9 @@ class Site(ExitStack):
     def run(self, name, *words):
         output, errors = (self.enter_context((self.folder / f"{name}.{kind}").open("w")) for kind in ("out", "err"))
         command = [os.environ["TOCSIN"], *words]
-        self.programs[name] = self.enter_context(subprocess.Popen(command, cwd=self.folder, stdout=output, stderr=errors))
+        self.programs[name] = self.enter_context(
+            subprocess.Popen(command, cwd=self.folder, stdout=output, stderr=errors)
+        )
         self.callback(self.programs[name].kill)
 
     def start(self, **settings):

@@ -40,7 +40,9 @@ def test_a_resident_subscribes_chooses_is_notified_acknowledges_and_reads_offlin
     page = open_app(site.start(web_app={"topics": ["library"], "emergency_number": "112"}))
 
     def reached(**audience):
-        return site.call("POST /v1/alerts?dry_run=true", {"priority": 3, "body": "?", "audience": audience})["recipients"]
+        return site.call("POST /v1/alerts?dry_run=true", {"priority": 3, "body": "?", "audience": audience})[
+            "recipients"
+        ]
 
     expect(page.get_by_role("link", name="Call 112")).to_have_attribute("href", "tel:112")
     page.get_by_label("library").check()
@@ -91,4 +93,7 @@ def test_a_caretaker_finishes_with_a_test_and_a_patient_has_two_large_buttons(si
 def test_an_iphone_is_told_about_the_home_screen(site):
     page = site.start().open("/app", user_agent="Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X)")
     expect(page.get_by_text("Add to Home Screen")).to_be_visible()
-    assert page.request.get(site.url + page.locator("link[rel=manifest]").get_attribute("href")).json()["start_url"] == "/app"
+    assert (
+        page.request.get(site.url + page.locator("link[rel=manifest]").get_attribute("href")).json()["start_url"]
+        == "/app"
+    )

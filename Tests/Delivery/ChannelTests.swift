@@ -2,7 +2,9 @@
   private static let android = "dQw4:APA91b_Aa-" + String(repeating: "x", count: 40)
 
   /// One app on all three providers, each with a mock of its own, and two push services.
-  private func withChannels(_ dialect: Dialect = .sqlite, _ body: (Site, MockAPNs, [MockAPNs]) async throws -> Void) async throws {
+  private func withChannels(_ dialect: Dialect = .sqlite, _ body: (Site, MockAPNs, [MockAPNs]) async throws -> Void)
+    async throws
+  {
     try await withSite(dialect, started: false) { site in
       let (fcm, services) = try await (site.addMock(), [site.addMock(), site.addMock()])
       let app: JSON = [
@@ -20,7 +22,9 @@
   }
 
   @discardableResult private func add(_ site: Site, browser name: String, at service: MockAPNs) async throws -> String {
-    let fields: JSON = ["platform": "webpush", "subscription": try WebPushRules.subscription(name, at: "\(service.address)")]
+    let fields: JSON = [
+      "platform": "webpush", "subscription": try WebPushRules.subscription(name, at: "\(service.address)"),
+    ]
     return try await site.ok("POST /v1/devices", raw: fields.bytes).id
   }
 
@@ -29,7 +33,8 @@
     let browser = try Agreement(scalar: bytes("q1dXpw3UpT5VOmu_cf_v6ih07Aems3njxI-JWgLcM94"))
     let (text, auth) = ("When I grow up, I want to be a watermelon".bytes, try bytes("BTBZMqHH6r4Tts7J_aSIgg"))
     let sealed = try WebPushCipher.seal(
-      text, for: browser.point, auth: auth, from: Agreement(scalar: bytes("yfWPiYE-n46HLnH0KqZOF1fJJU3MYrct3AELtAQ-oRw")),
+      text, for: browser.point, auth: auth,
+      from: Agreement(scalar: bytes("yfWPiYE-n46HLnH0KqZOF1fJJU3MYrct3AELtAQ-oRw")),
       salt: bytes("DGv6ra1nlYgDCS1FRnbzlw"))
     let expected =
       "DGv6ra1nlYgDCS1FRnbzlwAAEABBBP4z9KsN6nGRTbVYI_c7VJSPQTBtkgcy27mlmlMoZIIgDll6e3vCYLocInmYWAmS6TlzAC8wEqKK6PBru3jl7A"
@@ -39,7 +44,9 @@
     #expect(try WebPushCipher.open(bytes(expected).dropLast() + [0], as: browser, auth: auth) == nil)
   }
 
-  @Test(arguments: dialects) func `one long alert reaches all three, with one set of counts`(dialect: Dialect) async throws {
+  @Test(arguments: dialects) func `one long alert reaches all three, with one set of counts`(dialect: Dialect)
+    async throws
+  {
     try await withChannels(dialect) { site, fcm, services in
       try await site.register(1)
       try await add(site)
@@ -50,10 +57,13 @@
       #expect(messages.contains { $0.at("fid") == "cJ3x9_aaaaaaaaaaaaaaaa" })
       #expect(messages.allSatisfy { $0.at("data.floor") == "2" && $0.at("android.priority") == "high" })
       let push = try #require(services[0].state.pushes.first)
-      #expect(push.payload.at("body").text.hasSuffix("水…") && push.body.count <= 2641 && push.headers["urgency"] == "high")
+      #expect(
+        push.payload.at("body").text.hasSuffix("水…") && push.body.count <= 2641 && push.headers["urgency"] == "high")
 
       let exported = try await site.ok("GET /v1/devices/export").body
-      for device in try await site.ok("GET /v1/devices").items { try await site.ok("DELETE /v1/devices/\(device.at("id").text)") }
+      for device in try await site.ok("GET /v1/devices").items {
+        try await site.ok("DELETE /v1/devices/\(device.at("id").text)")
+      }
       try await site.ok("POST /v1/devices/import", raw: exported)
       #expect(try await site.send() == "accepted 4")
     }
@@ -69,7 +79,8 @@
       try await site.register(1)
       let id = try await site.publish()
       try await until { try await site.alert(id)["counts.accepted"] == 5002 }
-      #expect([fcm.state.received, fcm.state.connections, services[0].state.accepted] == [5000, 4, 0])
+      // Four connections for pushes, and one for the access token.
+      #expect([fcm.state.received, fcm.state.connections, services[0].state.accepted] == [5000, 5, 0])
       await services[0].change { $0.behaviour.isSilent = false }
       #expect(try await site.finish(id, hurrying: true) == "accepted 5402")
     }
@@ -79,7 +90,9 @@
     ("UNREGISTERED", "Unregistered", "gone", "gone"), ("SENDER_ID_MISMATCH", "BadJwtToken", "suspended", "active"),
     ("INVALID_ARGUMENT", "PayloadTooLarge", "active", "active"),
   ])
-  func `an error retires a device only if the device is at fault`(google: String, web: String, phone: String, browser: String) async throws {
+  func `an error retires a device only if the device is at fault`(
+    google: String, web: String, phone: String, browser: String
+  ) async throws {
     try await withChannels { site, fcm, services in
       await fcm.change { $0.behaviour.answer = google }
       await services[0].change { $0.behaviour.answer = web }
@@ -87,7 +100,9 @@
       let id = try await site.publish()
       #expect(try await site.finish(id) == "failed 2")
       #expect(try await site.ok("GET /v1/alerts/\(id)/deliveries").items.map { $0.at("reason").text } == [google, web])
-      for (device, state) in zip(devices, [phone, browser]) { #expect(try await site.ok("GET /v1/devices/\(device)")["state"].text == state) }
+      for (device, state) in zip(devices, [phone, browser]) {
+        #expect(try await site.ok("GET /v1/devices/\(device)")["state"].text == state)
+      }
     }
   }
 
@@ -98,11 +113,15 @@
       try await add(site)
       try await add(site, browser: "one", at: services[0])
       let (phone, id) = try await (site.register(1), site.publish())
-      try await until { try await site.ok("GET /v1/alerts/\(id)/deliveries").body.text.ranges(of: /QUOTA|TooMany/).count == 2 }
+      try await until {
+        try await site.ok("GET /v1/alerts/\(id)/deliveries").body.text.ranges(of: /QUOTA|TooMany/).count == 2
+      }
       for mock in [fcm, services[0]] { await mock.change { $0.behaviour.answer = nil } }
       #expect(try await site.send(5, "audience: {devices: [\(phone.id)]}") == "accepted 1")
       #expect(try await site.finish(id, hurrying: true) == "accepted 3")
-      for pushes in [fcm.state.pushes, services[0].state.pushes] { #expect(pushes.count == 2 && pushes[1].time > pushes[0].time + 599) }
+      for pushes in [fcm.state.pushes, services[0].state.pushes] {
+        #expect(pushes.count == 2 && pushes[1].time > pushes[0].time + 599)
+      }
       site.clock.jump(by: 13 * 3600)
       #expect(try await site.finish(site.publish(), hurrying: true) == "accepted 3" && fcm.state.grants == 2)
     }
@@ -120,12 +139,20 @@
       func register(_ endpoint: String) async throws -> Int {
         var subscription = try WebPushRules.subscription("x", at: "")
         subscription["endpoint"] = endpoint.json
-        return try await site.call("POST /v1/devices", raw: (["platform": "webpush", "subscription": subscription] as JSON).bytes).status
+        return try await site.call(
+          "POST /v1/devices", raw: (["platform": "webpush", "subscription": subscription] as JSON).bytes
+        ).status
       }
-      for host in ["web.push.apple.com.example.org", "example.org\\.push.apple.com", "x@y.push.apple.com", "example.org?.push.apple.com", "web.push.apple.com:8443", "127.0.0.1"] {
+      for host in [
+        "web.push.apple.com.example.org", "example.org\\.push.apple.com", "x@y.push.apple.com",
+        "example.org?.push.apple.com", "web.push.apple.com:8443", "127.0.0.1",
+      ] {
         #expect(try await register("https://\(host)/x") == 400, "\(host)")
       }
-      #expect(try await [register("http://web.push.apple.com/x"), register("https://Web.push.apple.com:443/x?a=1")] == [400, 201])
+      #expect(
+        try await [register("http://web.push.apple.com/x"), register("https://Web.push.apple.com:443/x?a=1")] == [
+          400, 201,
+        ])
       for subject in ["mailto:me@localhost", "me@example.org", "https://localhost", "http://example.org"] {
         try site.set("{apps: {campus: {webpush: {subject: '\(subject)'}}}}")
         #expect(throws: Problem.self) { try site.configuration }
@@ -145,14 +172,15 @@
       try await site.settle()
       #expect(site.accepted.map { $0.payload.at("aps.badge") } == [3])
       #expect(fcm.state.pushes.map { $0.payload["notification"] } == [nil])
-      #expect(try await site.call("POST /api/push", "{notifications: []}")["message"] == "Notifications field is empty.")
+      #expect(
+        try await site.call("POST /api/push", "{notifications: []}")["message"] == "Notifications field is empty.")
       #expect(try await site.call("GET /v1/alerts", as: nil, headers: login).status == 401)
 
       #expect(try await site.call("POST /legacy/saveID", raw: "uid=\(token(2))".bytes, as: nil)["result"] == "ok")
       #expect(try await site.call("POST /legacy/saveID", raw: "uid=(null)".bytes, as: nil)["result"] == "Error")
       #expect(try await site.send(3, "body: A < B") == "accepted 3")
       let feed = try await site.ok("GET /legacy/printXML", as: nil).body.text
-      #expect(feed.contains("<text>A &lt; B</text>") && !feed.contains("Hello"))
+      #expect(feed.contains("<text>A &#60; B</text>") && !feed.contains("Hello"))
     }
   }
 }

@@ -5,7 +5,8 @@
   /// p: the person in the path, c: their caretaker, s: another person, a: another person who is an admin.
   private static let rules: [String: [String]] = [
     "nAPRdopcsa": [
-      "GET /", "GET /alerts/{id}", "GET /console", "GET /app", "GET /app/manifest", "GET /assets/{name}", "GET /healthz", "GET /readyz",
+      "GET /", "GET /alerts/{id}", "GET /console", "GET /app", "GET /app/manifest", "GET /assets/{name}",
+      "GET /healthz", "GET /readyz",
       "GET /openapi.json", "GET /v1/feed", "GET /v1/disasters", "GET /v1/news",
       "GET /cap", "GET /cap/{id}", "POST /legacy/saveID", "GET /legacy/printXML",
       "GET /v1/alerts/{id}/area", "POST /v1/devices", "POST /v1/people", "POST /v1/sessions", "GET /v1/sign-in",

@@ -23,7 +23,9 @@ import Glibc
     world.dispatcher?.wake()
     let late = try #require(world.exchange?.request)
     func stored() throws -> (Counts, Int64?) {
-      try world.books { try ($0.alert(id).revision.counts, $0.db.number("SELECT COUNT(*) FROM devices WHERE state = 0")) }
+      try world.books {
+        try ($0.alert(id).revision.counts, $0.db.number("SELECT COUNT(*) FROM devices WHERE state = 0"))
+      }
     }
 
     // In time, the same report would have counted.
@@ -60,7 +62,8 @@ import Glibc
       try await until { heard.map(\.value) == [round + 1, 2 * round + 2] }
       try Session(location).transaction {
         _ = try $0.run(
-          "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'bells' AND pid <> pg_backend_pid()")
+          "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'bells' AND pid <> pg_backend_pid()"
+        )
       }
     }
     for bell in bells { await bell.close() }
@@ -72,7 +75,8 @@ import Glibc
     let starts = (0..<4).map { _ in Task { try await Store(location, migrations: Gateway.migrations) } }
     for start in starts {
       let store = try await start.value
-      #expect(try await store.read { try $0.numbers("SELECT number FROM migrations").count } == Gateway.migrations.count)
+      #expect(
+        try await store.read { try $0.numbers("SELECT number FROM migrations").count } == Gateway.migrations.count)
       await store.close()
     }
   }

@@ -78,7 +78,7 @@ import Wording
       try text(ofFile: "\(projectRoot)/docs/\($0)")
     }.joined()
     for key in ConfigurationKeys.all {
-      let name = key.split(separator: "*.").last?.replacing("apns.", with: "") ?? ""
+      let name = key.split(separator: "*.").last?.replacing(/^(apns|fcm|webpush)\./, with: "") ?? ""
       #expect(manual.contains("`\(name)`") == true, "\(key)")
     }
     #expect(try files(under: projectRoot + "/Templates") == Templates.all.keys.sorted(), "Run Scripts/embed")

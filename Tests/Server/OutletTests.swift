@@ -5,14 +5,20 @@
     "{webhooks: [{name: test, url: '\(receiver.url)/hook', secret: 'whsec_\(Self.secret.base64)', \(fields)}]}"
   }
 
-  private func events(at receiver: Website) throws -> [JSON] { try receiver.visits.value.map { try JSON(parsing: $0.body) } }
+  private func events(at receiver: Website) throws -> [JSON] {
+    try receiver.visits.value.map { try JSON(parsing: $0.body) }
+  }
 
   private func settle(_ site: Site) async throws {
     try await site.settle()
-    try await until(hurrying: site.clock) { try site.count("SELECT (SELECT COUNT(*) FROM announcements) + COUNT(*) FROM outbox") == 0 }
+    try await until(hurrying: site.clock) {
+      try site.count("SELECT (SELECT COUNT(*) FROM announcements) + COUNT(*) FROM outbox") == 0
+    }
   }
 
-  @Test(arguments: dialects) func `a webhook is signed, and retried under its id across a restart`(dialect: Dialect) async throws {
+  @Test(arguments: dialects) func `a webhook is signed, and retried under its id across a restart`(dialect: Dialect)
+    async throws
+  {
     let receiver = try await Website()
     try await withSite(dialect, hooks(receiver)) { site in
       let phone = try await site.register(1)
@@ -21,10 +27,13 @@
       try await site.restart()
       receiver.pages.change { $0["/hook"] = { _ in Response(204) } }
       try await settle(site)
-      #expect(receiver.visits.value.count >= 2 && Set(receiver.visits.value.map { $0.headers["webhook-id"] }).count == 1)
+      #expect(
+        receiver.visits.value.count >= 2 && Set(receiver.visits.value.map { $0.headers["webhook-id"] }).count == 1)
       let last = try #require(receiver.visits.value.last)
-      let signed = [last.headers["webhook-id"] ?? "", last.headers["webhook-timestamp"] ?? "", last.body.text].joined(separator: ".")
-      let check = "import base64, hmac, sys; print('v1,' + base64.b64encode(hmac.digest(b'\\7' * 24, sys.argv[1].encode(), 'sha256')).decode())"
+      let signed = [last.headers["webhook-id"] ?? "", last.headers["webhook-timestamp"] ?? "", last.body.text].joined(
+        separator: ".")
+      let check =
+        "import base64, hmac, sys; print('v1,' + base64.b64encode(hmac.digest(b'\\7' * 24, sys.argv[1].encode(), 'sha256')).decode())"
       #expect(try await Program.run("python3", "-c", check, signed).output.trimmed == last.headers["webhook-signature"])
 
       receiver.visits.change { $0 = [] }
@@ -34,11 +43,16 @@
       try await site.ok("POST /v1/alerts/\(id)/cancel", "{body: All is well.}")
       try await settle(site)
       try await until { receiver.visits.value.count >= 4 }
-      #expect(try events(at: receiver).map { $0.at("type").text }.sorted() == ["alert.acknowledged", "alert.cancelled", "alert.sent", "device.dead"])
+      #expect(
+        try events(at: receiver).map { $0.at("type").text }.sorted() == [
+          "alert.acknowledged", "alert.cancelled", "alert.sent", "device.dead",
+        ])
     }
   }
 
-  @Test(arguments: [false, true]) func `a webhook reads the alerts of care only if it is set to`(isSet: Bool) async throws {
+  @Test(arguments: [false, true]) func `a webhook reads the alerts of care only if it is set to`(isSet: Bool)
+    async throws
+  {
     let receiver = try await Website()
     receiver.pages.change { $0["/hook"] = { _ in Response(204) } }
     try await withSite(.sqlite, hooks(receiver, "personal: \(isSet), min_priority: 5")) { site in
@@ -50,7 +64,9 @@
     }
   }
 
-  @Test(arguments: dialects) func `email goes once to each verified address, also as a step of escalation`(dialect: Dialect) async throws {
+  @Test(arguments: dialects) func `email goes once to each verified address, also as a step of escalation`(
+    dialect: Dialect
+  ) async throws {
     try await withSite(dialect) { site in
       #expect(try await site.call("POST /v1/alerts", raw: site.draft(3, "email: true")).refuses(400, "smtp"))
       let mailbox = try await site.addMailbox()
@@ -62,7 +78,8 @@
         try await site.settle()
         try await until { try site.count("SELECT COUNT(*) FROM outbox") == 0 }
         try await mailbox.letter(to: subject == "Gas" ? ben : ana, about: subject)
-        return mailbox.letters.filter { $0.at("subject").text == subject }.flatMap { $0.at("to").array ?? [] }.map(\.text)
+        return mailbox.letters.filter { $0.at("subject").text == subject }.flatMap { $0.at("to").array ?? [] }.map(
+          \.text)
       }
       let flood = try await site.publish(4, "title: Flood, email: true")
       #expect(try await readers(of: "Flood") == [ana.email])
@@ -70,7 +87,9 @@
       #expect(try await readers(of: "Dry") == [ana.email])
 
       let gas = try await site.publish(
-        4, "title: Gas, audience: {people: [\(ana.id), \(ben.id)]}, repeat: {interval: 600, limit: 3, until: each, email_after: 0}")
+        4,
+        "title: Gas, audience: {people: [\(ana.id), \(ben.id)]}, repeat: {interval: 600, limit: 3, until: each, email_after: 0}"
+      )
       try await site.settle()
       try await site.ok("POST /v1/alerts/\(gas)/ack", as: ana.session)
       for _ in 0..<2 { try await site.pass(601) }

@@ -24,7 +24,8 @@ package struct Registration: Sendable {
     case .apns: token = try Token.apns(fields.required("token"))
     case .fcm: token = try Token.fcm(fields.required("token"))
     case .webpush:
-      token = try Subscription(fields["token"].orElse(try fields.required("subscription")), allowing: channel.hosts).token
+      token = try Subscription(fields["token"].orElse(try fields.required("subscription")), allowing: channel.hosts)
+        .token
     }
     language = try fields["language"].read(Language.tag)
     topics = try fields["topics"].read { field throws(Problem) in try Topic.names(field, mayBeEmpty: true) }
@@ -108,7 +109,9 @@ extension Books {
   private func readdress(_ device: Device, by fields: Field) throws {
     let id = device.id
     let merged: JSON = [
-      "app": device.app, "platform": device.platform, "token": (fields["token"] ?? fields["subscription"])?.json ?? device.token.map { Token.text($0, of: device.platform) }.json,
+      "app": device.app, "platform": device.platform,
+      "token": (fields["token"] ?? fields["subscription"])?.json
+        ?? device.token.map { Token.text($0, of: device.platform) }.json,
       "environment": fields["environment"]?.json ?? device.environment.json,
     ]
     let wanted = try Registration(Field(merged), in: installation)

@@ -49,14 +49,14 @@ extension Books {
 
   /// Newest first. `search` is a device's id, a whole token or a topic.
   package func devices(matching search: String, before: Int64, limit: Int) throws -> [Device] {
+    let hasToken: SQL = "d.token = \((try? Token.apns(Field(search.json))) ?? search.bytes)"
     let inTopic: SQL =
       "d.id IN (SELECT device_id FROM device_topics WHERE topic = \(search) AND device_id < \(before) ORDER BY device_id DESC LIMIT \(limit))"
     let match: SQL =
       search.isEmpty
       ? "1 = 1"
-      : ids.row(.device, search).map { "d.id = \($0)" } ?? (try? Token.apns(Field(search.json))).map {
-        "d.token = \($0)"
-      } ?? inTopic
+      : try ids.row(.device, search).map { "d.id = \($0)" }
+        ?? (db.exists("SELECT 1 FROM devices d WHERE \(hasToken)") ? hasToken : inTopic)
     return try db.all(
       "\(Device.selection) WHERE \(match) AND d.id < \(before) ORDER BY d.id DESC LIMIT \(limit)", Device.init)
   }

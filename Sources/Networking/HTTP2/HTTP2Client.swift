@@ -181,7 +181,8 @@ package final class HTTP2Client: HTTP2Session {
   override func frame(_ frame: UnsafePointer<nghttp2_frame>) {
     let head = frame.pointee.hd
     if head.endsStream, let slot = slot(of: head.stream_id) {
-      report(slot, .answered(status: streams[slot].status, body: streams[slot].answer, retryAfter: streams[slot].retryAfter))
+      report(
+        slot, .answered(status: streams[slot].status, body: streams[slot].answer, retryAfter: streams[slot].retryAfter))
     } else if head.type == NGHTTP2_SETTINGS.rawValue {
       let announced = nghttp2_session_get_remote_settings(handle, NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS)
       peerLimit = min(Self.streamCeiling, Int(announced))

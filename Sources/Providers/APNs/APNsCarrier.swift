@@ -147,7 +147,11 @@ package final class APNsCarrier: Carrier {
     case .connectionSpoilt(let reason):
       guard !link.isRetired else { return .refused }
       spoilt += link.hasWorked ? 0 : 1
-      if spoilt > settings.connections { park(APNsAnswer.explain(reason)) } else { errors.add("APNs answers \(reason)") }
+      if spoilt > settings.connections {
+        park(APNsAnswer.explain(reason))
+      } else {
+        errors.add("APNs answers \(reason)")
+      }
       pool.retire(link)
       return .refused
     }

@@ -52,7 +52,8 @@ package final class FCMCarrier: Carrier {
 
   package var streamLimit: Int { breaker.reason == nil ? pool.streamLimit : 1 }
   package var freeStreams: Int {
-    access == nil || pause != nil ? 0 : min(pool.freeStreams, ConnectionPool.burst, breaker.allowance(at: uptime) ?? .max)
+    access == nil || pause != nil
+      ? 0 : min(pool.freeStreams, ConnectionPool.burst, breaker.allowance(at: uptime) ?? .max)
   }
   package var isAvailable: Bool { hindrance == nil && (breaker.isProbing || breaker.allowance(at: uptime) != 0) }
   package var condition: CarrierCondition {

@@ -29,6 +29,8 @@ final class PushService {
   private var lanes = Priority.allCases.map { _ in Deque<Letter>() }
   private var authorization: (header: Bytes, at: Instant)?
   private var heardAt = 0.0, pausedUntil = 0.0
+  /// Whether it has used up the patience, and has had no free stream since.
+  private var isStalled = false
 
   init(_ origin: Endpoint, _ settings: WebPushSettings, on loop: EventLoop) {
     (self.origin, self.settings, clock) = (origin, settings, loop.clock)
@@ -45,7 +47,8 @@ final class PushService {
   var obstacle: String? {
     if clock.uptime < pausedUntil { return "TooManyRequests" }
     if pool.failure != nil { return "ServiceUnreachable" }
-    return owed > 0 && pool.freeStreams == 0 && clock.uptime - heardAt > Self.patience ? "ServiceBusy" : nil
+    return pool.freeStreams == 0 && (isStalled || (owed > 0 && clock.uptime - heardAt > Self.patience))
+      ? "ServiceBusy" : nil
   }
 
   func promise() {
@@ -58,8 +61,12 @@ final class PushService {
 
   /// Fills the free streams, the urgent first.
   func advance() {
+    if pool.freeStreams > 0 { isStalled = false }
     guard waiting > 0 else { return }
-    if let obstacle { return giveBack(.retry(obstacle)) }
+    if let obstacle {
+      isStalled = true
+      return giveBack(.retry(obstacle))
+    }
     for level in lanes.indices.reversed() {
       while let client = pool.freeLink()?.client, let letter = lanes[level].popFirst() {
         if let verdict = send(letter, on: client) { finish(letter.ticket, verdict) }

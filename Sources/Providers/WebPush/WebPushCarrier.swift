@@ -99,7 +99,8 @@ package final class WebPushCarrier: Carrier {
         let sealed = chunk.map { letter in
           var letter = letter
           letter.body = (try? Agreement()).flatMap {
-            WebPushCipher.seal(letter.message.text, for: letter.subscription.key, auth: letter.subscription.auth, from: $0)
+            WebPushCipher.seal(
+              letter.message.text, for: letter.subscription.key, auth: letter.subscription.auth, from: $0)
           }
           return letter
         }

@@ -20,7 +20,8 @@ package struct WebPushSettings: Sendable {
   /// Valid for twelve hours.
   func authorization(for origin: Endpoint, at now: Instant) throws -> Bytes {
     let claims: JSON = ["aud": origin.description, "exp": now.seconds + 12 * 3600, "sub": subject]
-    return "vapid t=\(try jsonWebToken(["typ": "JWT", "alg": "ES256"], claims, signedBy: key.signES256)), k=\(publicKey)"
+    return
+      "vapid t=\(try jsonWebToken(["typ": "JWT", "alg": "ES256"], claims, signedBy: key.signES256)), k=\(publicKey)"
       .bytes
   }
 }

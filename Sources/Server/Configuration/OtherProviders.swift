@@ -7,7 +7,8 @@ import Support
 
 extension TLSContext {
   static func client(caFile: String?, identity: Identity? = nil) throws -> TLSContext {
-    try client(trusting: caFile.map { try Certificate.all(in: File.contents(of: $0), name: $0) } ?? [], identity: identity)
+    try client(
+      trusting: caFile.map { try Certificate.all(in: File.contents(of: $0), name: $0) } ?? [], identity: identity)
   }
 }
 

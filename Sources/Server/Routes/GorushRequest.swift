@@ -16,7 +16,9 @@ struct GorushRequest: Sendable {
   init(_ body: Field, in installation: Installation, now: Instant) throws(Problem) {
     guard let given = body.json["notifications"]?.array?.count else { throw .invalid("Missing notifications field.") }
     guard given > 0 else { throw .invalid("Notifications field is empty.") }
-    guard given <= Self.itemLimit else { throw .invalid("Number of notifications(\(given)) over limit(\(Self.itemLimit))") }
+    guard given <= Self.itemLimit else {
+      throw .invalid("Number of notifications(\(given)) over limit(\(Self.itemLimit))")
+    }
     for item in try body.required("notifications").list(limit: Self.itemLimit) {
       let isApple = try item.required("platform").int(1...2) == 1
       for name in Self.unsupported + (isApple ? [] : ["topic"]) {
@@ -27,7 +29,9 @@ struct GorushRequest: Sendable {
         try (item["tokens"]?.list(limit: Self.tokenLimit, mayBeEmpty: true) ?? [])
         + [isApple ? nil : item["to"]].compactMap { $0?.json.string == "" ? nil : $0 }
       count += tokens.count
-      guard count <= Self.tokenLimit else { throw .invalid("A request takes \(Self.tokenLimit.grouped) tokens at most.") }
+      guard count <= Self.tokenLimit else {
+        throw .invalid("A request takes \(Self.tokenLimit.grouped) tokens at most.")
+      }
       let environment =
         item.json["production"]?.bool == true ? "production" : item.json["development"]?.bool == true ? "sandbox" : nil
       var fields: JSON = ["app": item.json["app"] ?? installation.apps.first.json, "environment": environment]

@@ -23,7 +23,8 @@ extension Node {
       },
       Route("GET", "/legacy/printXML", .anyone) { call in
         let warnings = try await call.keeper.read { books in
-          try books.feed().filter { $0.revision.audience.apps?.contains(books.installation.apps[0]) ?? true }.map { alert in
+          try books.feed().filter { $0.revision.audience.apps?.contains(books.installation.apps[0]) ?? true }.map {
+            alert in
             let text = alert.revision.content.text(for: nil)
             let date = "\(alert.startsAt)".prefix(19).replacing("T", with: " ")
             let words = Markup.escaped((text.title.map { $0 + ": " } ?? "") + text.body)

@@ -41,7 +41,8 @@ extension Node {
     ]
     return [
       "state": isWell ? "ok" : "degraded", "version": version, "started_at": startedAt, "warnings": warnings,
-      "store": store, "feeds": feeds, "unplaced": unplaced, "mail": await mailStatus(), "webhooks": await webhookStatus(),
+      "store": store, "feeds": feeds, "unplaced": unplaced, "mail": await mailStatus(),
+      "webhooks": await webhookStatus(),
       "channels": channels.map { Self.view(of: $0, backlog: backlog) },
     ]
   }

@@ -17,7 +17,8 @@ package struct WebSettings: Sendable {
   let topics: [String], emergencyNumber: String?
 
   init(_ root: Field) throws(Problem) {
-    topics = try root["web_app"]?["topics"].read { list throws(Problem) in try Topic.names(list, mayBeEmpty: true) } ?? []
+    topics =
+      try root["web_app"]?["topics"].read { list throws(Problem) in try Topic.names(list, mayBeEmpty: true) } ?? []
     emergencyNumber = try root["web_app"]?["emergency_number"].read { field throws(Problem) in
       let number = try field.string(limit: 30).filter { $0 != " " }
       guard number.wholeMatch(of: /\+?[0-9-]+/) != nil else { throw field.refusal("must be a phone number.") }
@@ -45,7 +46,8 @@ package struct WebSettings: Sendable {
 
 extension Node {
   private static let types = [
-    "js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8", "svg": "image/svg+xml", "png": "image/png",
+    "js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8", "svg": "image/svg+xml",
+    "png": "image/png",
   ]
   /// Debian's libjs-leaflet.
   private static let leaflet = [
@@ -71,7 +73,9 @@ extension Node {
       Route("GET", "/app", .probe) { [self] in try scriptedPage("app.js", for: $0) },
       Route("GET", "/app/manifest", .probe) { [name = configuration.web.name] call in
         let icon: JSON = ["src": "/assets/icon.png", "sizes": "512x512", "type": "image/png"]
-        let manifest: JSON = ["name": name, "start_url": "/app", "scope": "/", "display": "standalone", "icons": [icon]]
+        let manifest: JSON = [
+          "name": name, "start_url": "/app", "scope": "/", "display": "standalone", "icons": [icon],
+        ]
         return call.cacheable(manifest.bytes, type: "application/manifest+json")
       },
       Route("GET", "/", .newcomer) { [self] call in
@@ -111,7 +115,7 @@ extension Node {
     let site: JSON = [
       "name": web.name, "url": configuration.url, "map": web.map, "approval_from": web.approvalFrom, "app": app,
       "geocoder": configuration.care.geocoderURL != nil, "push": pushSettings, "topics": web.topics,
-      "emergency_number": web.emergencyNumber,
+      "emergency_number": web.emergencyNumber, "mail": keeper.installation.canMail,
     ]
     var values = values
     (values["site"], values["name"], values["script"], values["language"]) = (

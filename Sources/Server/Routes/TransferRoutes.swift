@@ -54,7 +54,8 @@ extension Node {
       guard let token = device.token else { continue }
       let own = topics[device.id] ?? []
       let cells = [
-        Token.text(token, of: device.platform), device.app, device.platform.rawValue, device.environment.rawValue, device.language ?? "",
+        Token.text(token, of: device.platform), device.app, device.platform.rawValue, device.environment.rawValue,
+        device.language ?? "",
         own.joined(separator: ","), "\(device.state)", books.ids.text(.device, device.id),
       ]
       guard format == .jsonl else {

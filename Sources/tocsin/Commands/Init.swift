@@ -5,7 +5,8 @@ import Support
 import Wording
 
 let initCommand = Command(
-  name: "init", operands: "[FOLDER]", summary: "Write a commented configuration, an admin key and a key for Web Push", options: [.config]
+  name: "init", operands: "[FOLDER]", summary: "Write a commented configuration, an admin key and a key for Web Push",
+  options: [.config]
 ) { arguments in
   let file = arguments.operands.first.map { "\($0)/tocsin.yaml" } ?? arguments.configurationFile
   let folder = file.lastIndex(of: "/").map { String(file[...$0]) } ?? ""
