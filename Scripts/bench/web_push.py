@@ -11,8 +11,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from delivery import RUNS, beside
 from peers import PAYLOAD
-from py_vapid import Vapid
-from pywebpush import webpush
+from py_vapid import Vapid  # type: ignore[import-untyped]
+from pywebpush import webpush  # type: ignore[import-untyped]
 from rig import TEXT, Rig, Sink, Tocsin
 
 
