@@ -42,8 +42,10 @@ let package = Package(
     module("API", ["Alerts", "Networking", "People"]),
     module("Disasters", ["API", "Outbound"], path: "Sources/Producers/Disasters"),
     module("Care", ["API", "Outbound"], path: "Sources/Producers/Care"),
+    module("CheckIn", ["API"], path: "Sources/Producers/CheckIn"),
+    module("Messages", ["API"], path: "Sources/Producers/Messages"),
     module("Accounts", ["API", "Outbound", "CLDAP"]),
-    module("Server", ["Accounts", "Care", "Delivery", "Disasters"]),
+    module("Server", ["Accounts", "Care", "CheckIn", "Delivery", "Disasters", "Messages"]),
     module("MockProviders", ["Networking"]),
     .executableTarget(name: "tocsin", dependencies: ["MockProviders", "Outbound", "Server"]),
     .testTarget(
@@ -51,3 +53,13 @@ let package = Package(
   ],
   cLanguageStandard: .gnu2x
 )
+
+// SwiftPM rebuilds a module only when one that it names has changed, and a stale one crashes on a changed struct. So
+// each also names what its dependencies do.
+var reach: [String: Set<String>] = [:]
+for target in package.targets {
+  let named = target.dependencies.compactMap { if case .byNameItem(let name, _) = $0 { name } else { nil } }
+  let all = named.reduce(Set(named)) { $0.union(reach[$1] ?? []) }
+  reach[target.name] = all
+  target.dependencies += all.subtracting(named).sorted().map { .byName(name: $0) }
+}

@@ -144,3 +144,16 @@ page.priority.2: {en: Normal, ca: Normal, es: Normal}
 page.priority.3: {en: High, ca: Alta, es: Alta}
 page.priority.4: {en: Urgent, ca: Urgent, es: Urgente}
 page.priority.5: {en: Emergency, ca: Emergència, es: Emergencia}
+check_in.question: {en: "Are you safe?", ca: "Estàs bé?", es: "¿Estás a salvo?"}
+check_in.safe.title: {en: "{name} is safe", ca: "{name} està bé", es: "{name} está a salvo"}
+check_in.safe.body: {en: "That is their answer to an alert.", ca: "És la seva resposta a una alerta.", es: "Es su respuesta a una alerta."}
+check_in.help.title: {en: "{name} needs help", ca: "{name} necessita ajuda", es: "{name} necesita ayuda"}
+check_in.help.body: {en: "Responders are being called.", ca: "S’està avisant l’equip de resposta.", es: "Se está avisando al equipo de respuesta."}
+help.call.title: {en: Help is needed, ca: Cal ajuda, es: Se necesita ayuda}
+help.call.body: {en: "Requests that nobody has taken: {count}", ca: "Peticions sense atendre: {count}", es: "Peticiones sin atender: {count}"}
+help.open.title: {en: Your request is stored, ca: S’ha desat la teva petició, es: Tu petición está guardada}
+help.open.body: {en: "Responders are being called. Nobody has it yet.", ca: "S’està avisant l’equip. Encara no l’atén ningú.", es: "Se está avisando al equipo. Aún no la atiende nadie."}
+help.taken.title: {en: Someone is on it, ca: Algú se n’ocupa, es: Alguien se ocupa}
+help.taken.body: {en: "{name} has taken your request.", ca: "{name} atén la teva petició.", es: "{name} atiende tu petición."}
+help.closed.title: {en: Your request is closed, ca: S’ha tancat la teva petició, es: Tu petición está cerrada}
+help.closed.body: {en: "Ask again if you still need help.", ca: "Torna-la a fer si encara necessites ajuda.", es: "Vuelve a pedirla si aún necesitas ayuda."}

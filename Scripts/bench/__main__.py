@@ -4,6 +4,7 @@ import sys
 
 import areas
 import care
+import check_in
 import cluster
 import delivery
 import web_push
@@ -22,6 +23,7 @@ BENCHMARKS = {
         areas.fixes,
         care.exits,
         care.still_phone,
+        check_in.check_ins,
         cluster.postgres,
         cluster.three_nodes,
     )

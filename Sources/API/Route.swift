@@ -29,6 +29,8 @@ package enum Access: Equatable, Sendable {
   /// The handler sees an unknown credential as none. An app may hold a secret that has since been replaced.
   case newcomer
   case role(Role)
+  /// Any role.
+  case staff
   /// A program on the same machine, or an admin.
   case localOrAdmin
   /// A device's secret or a session.
@@ -46,6 +48,7 @@ package enum Access: Equatable, Sendable {
     switch self {
     case .anyone, .probe, .newcomer: nil
     case .role(let role): "the role \(role)"
+    case .staff: "the role responder or publisher"
     case .localOrAdmin: "the role admin, except from the same machine"
     case .recipient: "a device's secret or a session"
     case .person: "a session"
@@ -62,6 +65,7 @@ package enum Access: Equatable, Sendable {
       switch self {
       case .anyone, .probe, .newcomer, .tracker: true
       case .role(let role): caller.has(role)
+      case .staff: caller.has(.responder) || caller.has(.publisher)
       case .localOrAdmin: call.isLocal || caller.has(.admin)
       case .recipient: caller.device != nil || caller.signIn != nil
       case .person: caller.signIn != nil

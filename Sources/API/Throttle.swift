@@ -15,9 +15,9 @@ package final class Throttle: Sendable {
   package enum Kind: Sendable {
     case address, credential, device, registration, signUp, signIn, reset
     /// These protect one account, so no network is exempt from them.
-    case guess, account, mail
+    case guess, account, mail, lookup
 
-    fileprivate var isStrict: Bool { self == .guess || self == .account || self == .mail }
+    fileprivate var isStrict: Bool { self == .guess || self == .account || self == .mail || self == .lookup }
   }
 
   package struct Settings: Sendable {
@@ -27,6 +27,7 @@ package final class Throttle: Sendable {
       .registration: Rate(120, per: 3600), .signUp: Rate(30, per: 3600), .signIn: Rate(60, per: 60),
       .reset: Rate(20, per: 3600),
       .guess: Rate(10, per: 900), .account: Rate(100, per: 3600), .mail: Rate(5, per: 3600),
+      .lookup: Rate(60, per: 3600),
     ]
 
     package init() {}

@@ -7,6 +7,10 @@ package struct Hooks: Sendable {
   package var fixes: @Sendable (Books, _ person: Int64, [Fix]) throws -> Void = { _, _, _ in }
   /// Hears that an alert has a new or changed area.
   package var areaListed: @Sendable (Books, Alert) throws -> Void = { _, _ in }
+  /// Hears of a new alert, and of who sent it.
+  package var published: @Sendable (Books, Alert, Actor) throws -> Void = { _, _, _ in }
+  /// Those of some devices that need no reminder of an alert's question.
+  package var answered: @Sendable (Books, _ alert: Int64, [Int64]) throws -> [Int64] = { _, _, _ in [] }
   /// Hears each stretch of recipients of a revision that goes out, and whether it is the first.
   package var listed: @Sendable (Books, Revision, [Recipient], Bool) throws -> Void = { _, _, _, _ in }
   /// Hears a person's first acknowledgement of an alert.

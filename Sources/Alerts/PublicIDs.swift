@@ -17,6 +17,11 @@ package struct PublicIDs: Sendable {
     case zone = 10
     case bookmark = 11
     case template = 12
+    case checkIn = 13
+    case help = 14
+    case conversation = 15
+    case message = 16
+    case hazard = 17
   }
 
   private let cipher: BlockCipher

@@ -13,6 +13,9 @@ static const unsigned char assets_alert_parts_js[] = {
 static const unsigned char assets_alerts_js[] = {
 #embed "../../Templates/assets/alerts.js"
 };
+static const unsigned char assets_app_check_in_js[] = {
+#embed "../../Templates/assets/app-check-in.js"
+};
 static const unsigned char assets_app_device_js[] = {
 #embed "../../Templates/assets/app-device.js"
 };
@@ -49,6 +52,9 @@ static const unsigned char assets_devices_js[] = {
 static const unsigned char assets_dom_js[] = {
 #embed "../../Templates/assets/dom.js"
 };
+static const unsigned char assets_files_js[] = {
+#embed "../../Templates/assets/files.js"
+};
 static const unsigned char assets_health_js[] = {
 #embed "../../Templates/assets/health.js"
 };
@@ -64,6 +70,9 @@ static const unsigned char assets_language_js[] = {
 static const unsigned char assets_map_js[] = {
 #embed "../../Templates/assets/map.js"
 };
+static const unsigned char assets_messages_js[] = {
+#embed "../../Templates/assets/messages.js"
+};
 static const unsigned char assets_patient_history_js[] = {
 #embed "../../Templates/assets/patient-history.js"
 };
@@ -78,6 +87,9 @@ static const unsigned char assets_patient_js[] = {
 };
 static const unsigned char assets_public_js[] = {
 #embed "../../Templates/assets/public.js"
+};
+static const unsigned char assets_responders_js[] = {
+#embed "../../Templates/assets/responders.js"
 };
 static const unsigned char assets_review_js[] = {
 #embed "../../Templates/assets/review.js"
@@ -102,6 +114,9 @@ static const unsigned char openapi_areas_yaml[] = {
 };
 static const unsigned char openapi_care_yaml[] = {
 #embed "../../Templates/openapi/care.yaml"
+};
+static const unsigned char openapi_check_in_yaml[] = {
+#embed "../../Templates/openapi/check-in.yaml"
 };
 static const unsigned char openapi_console_yaml[] = {
 #embed "../../Templates/openapi/console.yaml"
@@ -141,6 +156,7 @@ static const embedded_template templates[] = {
     ENTRY("assets/account.js", assets_account_js),
     ENTRY("assets/alert-parts.js", assets_alert_parts_js),
     ENTRY("assets/alerts.js", assets_alerts_js),
+    ENTRY("assets/app-check-in.js", assets_app_check_in_js),
     ENTRY("assets/app-device.js", assets_app_device_js),
     ENTRY("assets/app-settings.js", assets_app_settings_js),
     ENTRY("assets/app.js", assets_app_js),
@@ -153,16 +169,19 @@ static const embedded_template templates[] = {
     ENTRY("assets/data.js", assets_data_js),
     ENTRY("assets/devices.js", assets_devices_js),
     ENTRY("assets/dom.js", assets_dom_js),
+    ENTRY("assets/files.js", assets_files_js),
     ENTRY("assets/health.js", assets_health_js),
     ENTRY("assets/icon.png", assets_icon_png),
     ENTRY("assets/icon.svg", assets_icon_svg),
     ENTRY("assets/language.js", assets_language_js),
     ENTRY("assets/map.js", assets_map_js),
+    ENTRY("assets/messages.js", assets_messages_js),
     ENTRY("assets/patient-history.js", assets_patient_history_js),
     ENTRY("assets/patient-places.js", assets_patient_places_js),
     ENTRY("assets/patient-setup.js", assets_patient_setup_js),
     ENTRY("assets/patient.js", assets_patient_js),
     ENTRY("assets/public.js", assets_public_js),
+    ENTRY("assets/responders.js", assets_responders_js),
     ENTRY("assets/review.js", assets_review_js),
     ENTRY("assets/service-worker.js", assets_service_worker_js),
     ENTRY("assets/style.css", assets_style_css),
@@ -171,6 +190,7 @@ static const embedded_template templates[] = {
     ENTRY("openapi/api.yaml", openapi_api_yaml),
     ENTRY("openapi/areas.yaml", openapi_areas_yaml),
     ENTRY("openapi/care.yaml", openapi_care_yaml),
+    ENTRY("openapi/check-in.yaml", openapi_check_in_yaml),
     ENTRY("openapi/console.yaml", openapi_console_yaml),
     ENTRY("openapi/devices.yaml", openapi_devices_yaml),
     ENTRY("openapi/migrants.yaml", openapi_migrants_yaml),

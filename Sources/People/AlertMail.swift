@@ -38,7 +38,7 @@ extension Books {
 
   private func isMailed(_ revision: Revision) throws -> Bool {
     switch revision.scope {
-    case .newcomers: return false
+    case .newcomers, .silent: return false
     case .reached: return true
     case .all: return revision.content.isMailed
     case .unacknowledged:

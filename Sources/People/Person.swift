@@ -86,7 +86,7 @@ package struct Profile: Sendable {
     return text
   }
 
-  private static func photo(_ field: Field) throws(Problem) -> Bytes {
+  package static func photo(_ field: Field) throws(Problem) -> Bytes {
     let text = try field.string(limit: 2 * photoLimit)
     guard let bytes = Bytes(base64: text.cut(at: ",")?.after ?? text), bytes.count <= photoLimit,
       MediaType.of(bytes) != nil

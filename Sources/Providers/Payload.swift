@@ -8,7 +8,7 @@ extension Revision {
   func stamp(alertID: String) -> JSON {
     let stamp: JSON = [
       "id": alertID, "revision": number, "priority": priority, "kind": content.kind, "expires_at": expiresAt,
-      "drill": content.isDrill ? true : nil,
+      "drill": content.isDrill ? true : nil, "check_in": content.asksCheckIn ? true : nil,
     ]
     return stamp.compacted
   }

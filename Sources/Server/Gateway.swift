@@ -1,8 +1,10 @@
 import API
 import Alerts
+import CheckIn
 import Database
 import Delivery
 import Formats
+import Messages
 import Networking
 import People
 import Providers
@@ -13,7 +15,9 @@ package let version = "0.1.0"
 
 /// One running server: the store, delivery and the API, wired together.
 package final class Gateway: Sendable {
-  package static let migrations: [Migration] = [.alerts, .keys, .areas, .disasters, .people, .care, .console, .outlets]
+  package static let migrations: [Migration] = [
+    .alerts, .keys, .areas, .disasters, .people, .care, .console, .outlets, .checkIns, .messages,
+  ]
 
   package let address: SocketAddress
   private let node: Node

@@ -2,16 +2,21 @@ import API
 import Accounts
 import Alerts
 import Care
+import CheckIn
 import Delivery
 import Disasters
 import Formats
+import Messages
 import People
+import Support
 
 /// Where the producers join the server.
 enum Producers {
   static var hooks: Hooks {
     var hooks = Hooks()
     hooks.addCare()
+    hooks.addCheckIn()
+    hooks.addMessages()
     hooks.listed = { try $0.mail($1, listed: $2.map(\.device), isFirst: $3) }
     return hooks
   }
@@ -20,7 +25,10 @@ enum Producers {
     var chores = Chores()
     chores.timers[.event] = { try $0.reviewEvent($1) }
     chores.timers.merge(TimerKind.careHandlers) { first, _ in first }
+    chores.timers.merge(TimerKind.checkInHandlers) { first, _ in first }
+    let kept = configuration.retention.alerts
     chores.pruners = [
+      { try $0.pruneHelpRequests(before: $0.now - kept) }, { try $0.pruneHazards(before: $0.now - kept) },
       configuration.retention.prune, configuration.care.prune, { try $0.pruneEvents() }, { try $0.pruneSessions() },
       Webhook.prune,
     ]
@@ -30,7 +38,8 @@ enum Producers {
 
 extension Node {
   var producerRoutes: [Route] {
-    AccountRoutes(configuration.accounts).all + CareRoutes(configuration.care, browser: configuration.browser).all
+    CheckInRoutes.all + MessageRoutes.all + AccountRoutes(configuration.accounts).all
+      + CareRoutes(configuration.care, browser: configuration.browser).all
       + DisasterRoutes(feeds: configuration.feeds, browser: configuration.browser, sizeLimit: configuration.areaBytes)
       .all
   }

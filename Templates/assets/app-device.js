@@ -47,7 +47,7 @@ export async function renew() {
 }
 
 export function forget() {
-  for (const name of ['device', 'alerts', 'spots', 'shares', 'acknowledged', 'home']) remember(name, null);
+  for (const name of ['device', 'alerts', 'spots', 'shares', 'acknowledged', 'home', 'answers', 'name']) remember(name, null);
 }
 
 export async function unsubscribe() {

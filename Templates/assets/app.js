@@ -1,14 +1,18 @@
 // The resident's web app.
+import { askForHelp, checkIn } from './app-check-in.js';
 import { asDevice, forget, install, obstacle, recall, remember, renew, report, subscribe } from './app-device.js';
 import { settings } from './app-settings.js';
 import { api } from './data.js';
 import { ask, badge, button, card, fill, h, hint, row, select, toast, when } from './dom.js';
 import { chooseLanguage, language, languages, t } from './language.js';
 import { site } from './map.js';
+import { messageCards } from './messages.js';
 
 /** @typedef {import('./data.js').Item} Item */
 
 const [patient, setUp, alerts, choices] = [h('div'), h('div'), h('div', { 'aria-live': 'polite' }), h('div')];
+
+const helping = h('div');
 
 /** @param {Item} alert */
 function notice(alert) {
@@ -22,7 +26,8 @@ function notice(alert) {
   const link = String(alert.data?.url).startsWith(`${site.url}/`) && h('a', { class: 'button', href: alert.data.url }, t('Map'));
   return h('article', { class: `card notice ${alert.live && alert.priority >= 4 ? 'urgent' : ''}` },
     alert.title && h('h2', {}, alert.title), h('p', { class: 'text' }, alert.body), hint(`${alert.author} · ${when(alert.updated_at)}`),
-    row(link, !alert.live && badge(t('Ended')), isAcknowledged ? badge(t('Acknowledged'), 'good') : alert.live && alert.isOwn && button(t('Acknowledge'), acknowledge, 'primary')));
+    alert.check_in && alert.isOwn && alert.live && checkIn(alert),
+    row(link, !alert.live && badge(t('Ended')), isAcknowledged ? badge(t('Acknowledged'), 'good') : alert.live && alert.isOwn && !alert.check_in && !['help_status', 'message'].includes(alert.kind) && button(t('Acknowledge'), acknowledge, 'primary')));
 }
 
 let shown = '';
@@ -90,7 +95,8 @@ async function start() {
       button(needsTie ? t('Also get my own alerts here') : t('Get alerts on this phone'), () => subscribe(me).then(start), 'primary')),
     isOn && me && !needsTie && card('', hint(t('To finish the set-up, send a test and acknowledge it.')),
       button(t('Send me a test alert'), () => api('POST /v1/test-alerts').then(() => toast(t('A test alert is on its way.'))))));
-  fill(choices, device && settings(device, start));
+  fill(helping, recall('device') && button(t('Ask for help'), askForHelp, 'danger'));
+  fill(choices, me && messageCards(me), device && settings(device, start));
   await Promise.all([showAlerts(), showPatient(me)]);
 }
 
@@ -105,7 +111,7 @@ document.documentElement.lang = language;
 fill(document.body,
   h('header', { class: 'bar' }, h('a', { class: 'brand', href: '/' }, site.name), h('div', { class: 'tools' }, picker, h('a', { class: 'button', href: '/console#/care' }, t('Care')))),
   h('main', { class: 'app' }, h('h1', {}, t('Alerts')), patient, setUp,
-    row(site.emergency_number && h('a', { class: 'button danger', href: `tel:${site.emergency_number}` }, t('Call {number}', { number: site.emergency_number })), button(t('Torch'), torch)),
+    row(site.emergency_number && h('a', { class: 'button danger', href: `tel:${site.emergency_number}` }, t('Call {number}', { number: site.emergency_number })), helping, button(t('Torch'), torch)),
     alerts, choices),
   h('div', { id: 'toasts', role: 'status' }));
 if (recall('alerts')) drawAlerts(true);

@@ -25,7 +25,8 @@ export function composePage(me) {
       return h('span', { class: 'joined' }, button(template.name, () => start(template.alert)), cross);
     }))
     : hint(t('No templates yet. Write an alert and save it as one.'))));
-  start({});
+  start(JSON.parse(sessionStorage.getItem('draft') ?? '{}'));
+  sessionStorage.removeItem('draft');
   return [h('h1', {}, t('New alert')), templates, sheet];
 }
 
@@ -45,7 +46,7 @@ function wording(data) {
   const translations = data.getAll('tag').map((tag, index) => [tag, { title: titles[index] || undefined, body: bodies[index] }]);
   return {
     priority: Number(data.get('priority')), title: data.get('title') || undefined, body: data.get('body'),
-    translations: Object.fromEntries(translations), drill: data.has('drill'), email: data.has('email'), ttl: Number(data.get('ttl')) || undefined,
+    translations: Object.fromEntries(translations), drill: data.has('drill'), email: data.has('email'), check_in: data.has('check_in'), ttl: Number(data.get('ttl')) || undefined,
   };
 }
 
@@ -115,6 +116,7 @@ function composer(initial, me, onSaved) {
       h('fieldset', { class: 'card' }, h('legend', {}, t('Priority')), h('div', { class: 'levels' }, levels)),
       picker.element,
       card(t('When'), row(input(t('Send at (empty is now)'), 'send_at', { type: 'datetime-local' }), field(t('Lasts'), select('ttl', spans, initial.ttl))),
+        tick(t('Ask who is safe.'), { name: 'check_in', checked: initial.check_in }),
         site.mail && tick(t('Also send it by email.'), { name: 'email', checked: initial.email }),
         tick(t('This is a drill.'), { name: 'drill', checked: initial.drill }))),
   ], t('Send'), send);

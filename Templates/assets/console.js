@@ -10,7 +10,9 @@ import { button, fill, h, select } from './dom.js';
 import { healthPage } from './health.js';
 import { chooseLanguage, language, languages, t } from './language.js';
 import { site } from './map.js';
+import { messagesPage } from './messages.js';
 import { patientPage } from './patient.js';
+import { helpPage, rollPage } from './responders.js';
 import { reviewPage } from './review.js';
 
 /** @typedef {import('./data.js').Item} Item */
@@ -21,7 +23,9 @@ const sections = [
   { path: 'new', label: t('New alert'), role: 'publisher', page: composePage },
   { path: 'alerts', label: t('Alerts'), role: 'publisher', page: historyPage, detail: alertPage },
   { path: 'review', label: t('Review'), role: 'publisher', page: reviewPage },
+  { path: 'help', label: t('Help'), role: 'publisher responder', page: helpPage, detail: rollPage },
   { path: 'care', label: t('Care'), page: carePage, detail: patientPage },
+  { path: 'messages', label: t('Messages'), page: messagesPage },
   { path: 'health', label: t('Health'), role: 'admin', page: healthPage },
   { path: 'devices', label: t('Devices'), role: 'admin', page: devicesPage, detail: devicePage },
   { path: 'access', label: t('Access'), role: 'admin', page: accessPage },
@@ -38,7 +42,7 @@ function show() {
   leavePage();
   document.querySelectorAll('dialog').forEach((dialog) => dialog.close());
   const person = me;
-  const allowed = sections.filter(({ role }) => person && (!role || person.roles.includes(role) || person.roles.includes('admin')));
+  const allowed = sections.filter(({ role }) => person && (!role || [...role.split(' '), 'admin'].some((one) => person.roles.includes(one))));
   const [path, ...parts] = location.hash.slice(2).split('/').filter((part) => /^\w+$/.test(part));
   const section = allowed.find((one) => one.path === path) ?? allowed[0];
   fill(menu, allowed.map((one) => h('a', { href: `#/${one.path}`, 'aria-current': one === section && 'page' }, one.label)));

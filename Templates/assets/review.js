@@ -5,6 +5,7 @@ import { api, list } from './data.js';
 import { ask, button, card, h, hint, row, when } from './dom.js';
 import { t } from './language.js';
 import { colours } from './map.js';
+import { liveMap, named } from './responders.js';
 
 /** @param {import('./data.js').Item} event @param {() => unknown} done */
 function place(event, done) {
@@ -30,5 +31,18 @@ export function reviewPage() {
     [t('Reason'), (event) => event.reason], [t('Ends'), (event) => when(event.expires_at)],
     ['', (event) => button(t('Place on the map'), () => place(event, unplaced.reload))],
   ], t('Every official alert has a place.'), 5);
-  return [h('h1', {}, t('Review')), card(t('Waits for approval'), held), card(t('Unplaced'), unplaced)];
+  /** @param {import('./data.js').Item} hazard */
+  const warn = (hazard) => {
+    sessionStorage.setItem('draft', JSON.stringify({ body: hazard.text, audience: { area: { ...hazard.location, radius: 300 } } }));
+    location.hash = '#/new';
+  };
+  /** @type {ReturnType<typeof list>} */
+  const hazards = list(() => '/v1/hazards?', [
+    [t('Message'), (one) => one.text], [t('By'), (one) => named('/v1/hazards', one)], [t('When'), (one) => when(one.time)],
+    ['', (one) => row(button(t('Make an alert'), () => warn(one), 'primary'), button(t('Remove'), () => api(`DELETE /v1/hazards/${one.id}`).then(hazards.reload)))],
+  ], t('Nobody has reported a hazard.'), 5);
+  return [
+    h('h1', {}, t('Review')), card(t('Waits for approval'), held), card(t('Unplaced'), unplaced),
+    card(t('Reported hazards'), hazards, liveMap('/v1/hazards?', () => colours.danger)),
+  ];
 }

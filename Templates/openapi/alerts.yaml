@@ -92,6 +92,7 @@ components:
         data: {type: object}
         drill: {type: boolean}
         email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
+        check_in: {type: boolean, description: Asks "Are you safe?".}
         public: {type: boolean}
         repeat: {$ref: Repeat}
         apns:
@@ -144,6 +145,7 @@ components:
         data: {type: object}
         drill: {type: boolean}
         email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
+        check_in: {type: boolean, description: Asks "Are you safe?".}
         live: {type: boolean}
         cancelled: {type: boolean}
         sent_at: {$ref: Time}

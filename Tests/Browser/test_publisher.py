@@ -16,7 +16,7 @@ def test_an_officer_draws_an_area_sends_once_and_sends_the_all_clear(site):
     inside, _outside, unlocated = site.device(location=CAMPUS), site.device(location=FAR), site.device()
     page = site.open(person=site.person("Officer", "publisher"))
     write(page, "Leave the ground floor.", "3 · High")
-    page.locator(".map").click()
+    page.locator(".map.drawing").click()
     expect(page.locator(".count")).to_contain_text("1 recipients")
     page.get_by_role("radio", name="5 · Emergency").check()
     expect(page.locator(".count")).to_contain_text("2 recipients")
@@ -98,7 +98,7 @@ def test_an_operator_imports_tests_a_device_and_places_an_alert(site):
     expect(page.locator("tbody")).to_contain_text("Accepted")
     go(page, "Review")
     press(page, "Place on the map")
-    page.locator(".map").click()
+    page.locator(".map.drawing").click()
     press(page, "Place and send")
     until(lambda: site.pushes("disaster"))
 

@@ -24,7 +24,8 @@
       "PUT /v1/people/{id}/roles", "PUT /v1/external-people/{external_id}", "PUT /v1/topics/{name}",
     ],
     "APa": [
-      "POST /api/push", "POST /v1/alerts", "GET /v1/alerts", "GET /v1/alerts/{id}", "GET /v1/alerts/{id}/deliveries",
+      "GET /v1/hazards", "GET /v1/hazards/{id}/photo", "DELETE /v1/hazards/{id}", "POST /api/push", "POST /v1/alerts",
+      "GET /v1/alerts", "GET /v1/alerts/{id}", "GET /v1/alerts/{id}/deliveries",
       "POST /v1/alerts/{id}/updates",
       "POST /v1/alerts/{id}/cancel", "POST /v1/alerts/{id}/approve", "POST /v1/ingest", "GET /v1/events",
       "PUT /v1/events/{id}/area",
@@ -41,8 +42,22 @@
       "PUT /v1/devices/{id}/spots",
     ],
     "do": ["POST /track/owntracks", "POST /track/overland", "GET /track/osmand", "POST /track/osmand"],
-    "dopcsa": ["POST /v1/alerts/{id}/ack", "POST /v1/sos"],
+    "dopcsa": [
+      "POST /v1/alerts/{id}/ack", "POST /v1/sos", "POST /v1/alerts/{id}/check-ins", "GET /v1/alerts/{id}/safe",
+      "POST /v1/help-requests",
+    ],
+    "APRa": ["GET /v1/alerts/{id}/check-ins", "GET /v1/roll-calls"],
+    "ARa": [
+      "GET /v1/alerts/{id}/check-ins/export", "GET /v1/check-ins/{id}/photo", "GET /v1/help-requests",
+      "GET /v1/help-requests/export", "PATCH /v1/help-requests/{id}", "GET /v1/help-requests/{id}/photo",
+    ],
     "pcsa": [
+      "POST /v1/conversations", "GET /v1/conversations", "DELETE /v1/conversations/{id}",
+      "POST /v1/conversations/{id}/messages",
+      "GET /v1/conversations/{id}/messages", "PUT /v1/conversations/{id}/read-marker",
+      "GET /v1/messages/{id}/attachment",
+      "GET /v1/contacts", "POST /v1/contacts", "DELETE /v1/contacts/{person}", "GET /v1/blocks", "POST /v1/blocks",
+      "DELETE /v1/blocks/{person}", "POST /v1/hazards",
       "GET /v1/sessions", "DELETE /v1/sessions/{id}", "PUT /v1/password", "POST /v1/email-verifications",
       "GET /v1/care-links",
       "POST /v1/care-links", "DELETE /v1/care-links/{id}", "POST /v1/test-alerts", "GET /v1/geocode",

@@ -13,8 +13,7 @@ extension AccountRoutes {
         guard let photo = try await call.keeper.read(.normal, { try $0.photo(of: $0.subject(of: call).id) }) else {
           throw Problem.notFound("photo")
         }
-        let type = MediaType.of(photo) ?? "application/octet-stream"
-        return Response(headers: ["content-type": type, "content-security-policy": "sandbox"], body: photo)
+        return try call.media(photo)
       },
       Route("GET", "/v1/people/{id}/alerts", .thatPerson(orAdmin: false)) { call in
         let page = try call.page("language")

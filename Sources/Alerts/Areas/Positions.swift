@@ -65,6 +65,15 @@ extension Books {
     }
   }
 
+  /// Only for what their own person chooses to send.
+  package func latestPosition(among devices: [Int64]) throws -> Coordinate? {
+    try db.first(
+      "SELECT lat, lon FROM positions WHERE device_id \(in: devices) AND slot = 0 AND at > \(now - 3600) ORDER BY at DESC"
+    ) {
+      Coordinate(lat: $0.double(0), lon: $0.double(1))
+    }
+  }
+
   package func forgetFix(of device: Int64) throws {
     try db.run("DELETE FROM positions WHERE device_id = \(device) AND slot = 0")
   }

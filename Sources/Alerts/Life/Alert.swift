@@ -14,6 +14,8 @@ package struct Revision: Sendable {
     case reached
     /// As `all`, without those who acknowledged.
     case unacknowledged
+    /// Those who have not answered its question.
+    case silent
 
     var needsFinalOutcomes: Bool { self == .newcomers || self == .reached }
   }

@@ -45,7 +45,7 @@ package struct Listener: Sendable {
 extension Books {
   private static let lifetime = 3.0 * 86400
 
-  func announce(_ event: Listener.Event, about alert: Alert?, _ facts: JSON = [:]) throws {
+  package func announce(_ event: Listener.Event, about alert: Alert?, _ facts: JSON = [:]) throws {
     for listener in installation.listeners where listener.events.contains(event) {
       var data = facts
       if let alert {
@@ -69,7 +69,7 @@ extension Books {
     guard !installation.listeners.isEmpty, revision.scope != .newcomers else { return }
     var alert = try alert(revision.alert)
     alert.revision = revision
-    try announce(.sent, about: alert, ["repeat": revision.scope == .unacknowledged])
-    if revision.number == 1, ["sos", "help"].contains(revision.content.kind) { try announce(.help, about: alert) }
+    try announce(.sent, about: alert, ["repeat": revision.scope == .unacknowledged || revision.scope == .silent])
+    if revision.number == 1, revision.content.kind == "sos" { try announce(.help, about: alert) }
   }
 }

@@ -29,7 +29,8 @@ extension Books {
       "id": ids.text(.alert, alert.id), "revision": revision.number, "priority": revision.priority,
       "kind": content.kind,
       "title": text.title, "body": text.body, "author": alert.author, "data": content.data, "drill": content.isDrill,
-      "live": alert.isLive(at: now), "cancelled": alert.isCancelled, "sent_at": alert.startsAt,
+      "check_in": content.asksCheckIn, "live": alert.isLive(at: now), "cancelled": alert.isCancelled,
+      "sent_at": alert.startsAt,
       "updated_at": revision.startsAt, "expires_at": revision.expiresAt,
     ]
   }
@@ -76,8 +77,9 @@ extension Books {
     for id in candidates {
       guard let revision = try latestRevision(of: id, targeting: device.id) else { continue }
       let alert = try alert(id)
+      let isForPeople = alert.isPersonal && alert.revision.audience.devices == nil
       let maySee =
-        alert.isPersonal ? try isAddressed(id, to: device.person) : alert.isPublic || revision > device.privateFrom
+        isForPeople ? try isAddressed(id, to: device.person) : alert.isPublic || revision > device.privateFrom
       guard maySee, alert.isListed else { continue }
       guard found.count < limit else { return (found, found.last?.id) }
       found.append(alert)

@@ -29,6 +29,7 @@ extension Books {
     if draft.audience.isLocated { try relist(alert) }
     try open(&alert)
     try scheduleRepeats(of: alert)
+    try installation.hooks.published(self, alert, actor)
     try audit(draft.isHeld ? "alert.hold" : "alert.send", of: alert, by: actor)
     return alert
   }

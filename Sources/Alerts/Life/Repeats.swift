@@ -57,6 +57,12 @@ extension Books {
     if alert.repeats < rule.limit { try setTimer(.repetition, for: id, at: now + Double(rule.interval)) }
   }
 
+  /// Sends a live alert once more, to those who have not answered its question.
+  package func remindSilent(of id: Int64) throws {
+    var alert = try lockedAlert(id)
+    if alert.isLive(at: now), !alert.isHeld { try supersede(&alert, scope: .silent) { _ in } }
+  }
+
   private func haveAllAcknowledged(_ revision: Revision) throws -> Bool {
     var after = Int64(0)
     while after < .max {

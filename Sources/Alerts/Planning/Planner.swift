@@ -88,6 +88,10 @@ extension Books {
           """))
     }
     stretch.unite(with: try reachable(Array(reached), on: pushChannels()))
+    if revision.scope == .silent {
+      let answered = Set(try installation.hooks.answered(self, revision.alert, stretch.recipients.map(\.device)))
+      stretch.recipients.removeAll { answered.contains($0.device) }
+    }
     guard revision.scope == .unacknowledged else { return stretch }
     let answered = Set(
       try db.numbers(

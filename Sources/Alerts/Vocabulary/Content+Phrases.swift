@@ -2,6 +2,15 @@ import Support
 import Wording
 
 extension Content {
+  package var variesByLanguage: Bool { !translations.isEmpty || isDrill || asksCheckIn }
+
+  /// The text of a notification, which also asks the alert's question.
+  package func pushText(for language: String?) -> Text {
+    var text = text(for: language)
+    if asksCheckIn { text.body += "\n" + Phrases.fill("check_in.question", in: language) }
+    return text
+  }
+
   /// The phrases `key.title` and `key.body`, in every language that has them.
   package init(phrase key: String, kind: String, _ values: [String: String]) {
     func text(_ language: String) -> Text {

@@ -28,6 +28,8 @@ package struct Content: Equatable, Sendable {
   package var isDrill = false
   /// Whether it also goes out by email.
   package var isMailed = false
+  /// Whether it asks "Are you safe?".
+  package var asksCheckIn = false
   package var apple = AppleOptions()
 
   package init(_ main: Text, kind: String = "notice") { (self.main, self.kind) = (main, kind) }
@@ -39,6 +41,7 @@ package struct Content: Equatable, Sendable {
     if !apple.isBackground { _ = try fields.required("body") }
     try reword(by: fields)
     (isDrill, isMailed) = try (fields["drill"]?.bool() ?? false, fields["email"]?.bool() ?? false)
+    asksCheckIn = try fields["check_in"]?.bool() ?? false
     guard let field = fields["data"] else { return }
     for (name, entry) in try field.entries(limit: 200) {
       guard !Self.reservedKeys.contains(name), !name.hasPrefix("google"), !name.hasPrefix("gcm") else {
@@ -96,13 +99,14 @@ extension Content: JSONRepresentable {
     self.init(Text(stored: json), kind: json["kind"]?.string ?? "notice")
     for member in json["translations"]?.members ?? [] { translations[member.name] = Text(stored: member.value) }
     (data, isDrill) = (json["data"] ?? [:], json["drill"]?.bool ?? false)
+    asksCheckIn = json["check_in"]?.bool == true
     (apple, isMailed) = (AppleOptions(stored: json["apns"] ?? [:]), json["email"]?.bool == true)
   }
 
   package var json: JSON {
     [
       "kind": kind, "title": main.title, "body": main.body, "translations": translations, "data": data,
-      "drill": isDrill, "apns": apple, "email": isMailed,
+      "drill": isDrill, "apns": apple, "email": isMailed, "check_in": asksCheckIn,
     ]
   }
 }

@@ -63,7 +63,7 @@ extension Books {
     var (languages, languageOf) = (claim.languages, [UInt16](repeating: 0, count: devices.count))
     tokens.reserveCapacity(wanted.count * 32)
     offsets.reserveCapacity(devices.count + 1)
-    let varies = !claim.revision.content.translations.isEmpty || claim.revision.content.isDrill
+    let varies = claim.revision.content.variesByLanguage
     // What waited for a person is not for whoever has their phone now.
     let sameOwner: SQL =
       claim.revision.audience.people == nil

@@ -10,7 +10,9 @@ package struct APNsMessage: Sendable {
   package let pushType: Bytes, priority: Bytes, expiration: Bytes, collapseID: Bytes
 
   package init(_ revision: Revision, alertID: String, language: String?, hasCriticalAlerts: Bool) {
-    let (content, options) = (revision.content, revision.content.apple)
+    let content = revision.content
+    var options = content.apple
+    if content.asksCheckIn, options.category == nil { options.category = "TOCSIN_CHECK_IN" }
     pushType = (options.isBackground ? "background" : "alert").bytes
     priority = (options.isBackground || revision.priority <= .low ? "5" : "10").bytes
     expiration = String(revision.expiresAt.seconds).bytes
@@ -21,7 +23,7 @@ package struct APNsMessage: Sendable {
       return
     }
     let presentation = Self.presentation(revision.priority, options, hasCriticalAlerts: hasCriticalAlerts)
-    body = content.text(for: language).fitted(into: Self.sizeLimit) { text in
+    body = content.pushText(for: language).fitted(into: Self.sizeLimit) { text in
       JSON.object([JSON.Member("aps", .object([JSON.Member("alert", text.json)] + presentation))] + rest).bytes
     }
   }

@@ -22,7 +22,8 @@ struct FCMMessage {
     var start = #"{"message":{"data":"#.bytes + JSON.object(data.map { JSON.Member($0, $1.json) }).bytes
     var android: JSON = ["priority": priority.isRoutine ? "normal" : "high"]
     if !content.apple.isBackground {
-      start += #","notification":"#.bytes + content.text(for: language).fitted(into: max(room, 200)) { $0.json.bytes }
+      start +=
+        #","notification":"#.bytes + content.pushText(for: language).fitted(into: max(room, 200)) { $0.json.bytes }
       let shown: JSON = [
         "tag": content.apple.collapseID ?? alertID, "channel_id": "tocsin-\(priority.rawValue)",
         "notification_priority": "PRIORITY_" + Self.levels[priority.rawValue],

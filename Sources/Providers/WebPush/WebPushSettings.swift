@@ -40,7 +40,7 @@ struct WebPushMessage: Sendable {
     urgency = ["very-low", "low", "normal", "high"][min(3, priority.rawValue)].bytes
     topic = sha256((content.apple.collapseID ?? alertID).bytes).prefix(24).base64URL.bytes
     let room = (content.data.bytes.count + 900).clamped(to: Self.usualLimit...Self.limit)
-    text = content.text(for: language).fitted(into: room) { text in
+    text = content.pushText(for: language).fitted(into: room) { text in
       let all: JSON = [
         "title": text.title, "body": text.body, "tocsin": revision.stamp(alertID: alertID),
         "data": content.data == [:] ? JSON.null : content.data,

@@ -1,0 +1,19 @@
+import Formats
+import Networking
+import Support
+
+extension Call {
+  /// A user's file, under the type that its content has and never as a page. Safari plays only what comes in ranges.
+  package func media(_ bytes: Bytes?) throws(Problem) -> Response {
+    guard let bytes else { throw .notFound("file") }
+    var headers: Headers = [
+      "content-type": MediaType.of(bytes) ?? MediaType.ofRecording(bytes) ?? "application/octet-stream",
+      "content-security-policy": "sandbox", "accept-ranges": "bytes",
+    ]
+    guard let asked = request.headers["range"]?.wholeMatch(of: /bytes=([0-9]+)-([0-9]*)/), let first = Int(asked.1),
+      case let last = min(Int(asked.2) ?? .max, bytes.count - 1), first <= last
+    else { return Response(headers: headers, body: bytes) }
+    headers.add("content-range", "bytes \(first)-\(last)/\(bytes.count)")
+    return Response(206, headers: headers, body: Bytes(bytes[first...last]))
+  }
+}

@@ -1,0 +1,191 @@
+import Alerts
+import Database
+import Formats
+import Geo
+import People
+import Support
+
+extension Migration {
+  /// `who` is a device's id, or the negative of a person's.
+  package static let checkIns = Migration(
+    9, "check-ins and requests for help",
+    """
+    CREATE TABLE roll_calls (alert_id {key} REFERENCES alerts ON DELETE CASCADE, author TEXT NOT NULL);
+    CREATE TABLE check_ins (
+      id {serial}, alert_id BIGINT NOT NULL REFERENCES alerts ON DELETE CASCADE, who BIGINT NOT NULL, status TEXT NOT NULL,
+      name TEXT, lat DOUBLE PRECISION, lon DOUBLE PRECISION, at BIGINT NOT NULL, is_listed BIGINT NOT NULL, photo {bytes},
+      UNIQUE (who, alert_id));
+    CREATE INDEX check_ins_in_order ON check_ins (alert_id, id);
+    CREATE TABLE help_requests (
+      id {serial}, who BIGINT NOT NULL, alert_id BIGINT, state TEXT NOT NULL, name TEXT, text TEXT, lat DOUBLE PRECISION,
+      lon DOUBLE PRECISION, created_at BIGINT NOT NULL, updated_at BIGINT NOT NULL, taken_by TEXT, notes TEXT NOT NULL,
+      photo {bytes});
+    CREATE UNIQUE INDEX one_request_each ON help_requests (who) WHERE state <> 'closed';
+    CREATE INDEX help_by_state ON help_requests (state, updated_at);
+    CREATE INDEX help_by_sender ON help_requests (who)
+    """)
+}
+
+extension TimerKind {
+  static let reminder = TimerKind("check_in"), help = TimerKind("help")
+
+  package static let checkInHandlers: [TimerKind: Handler] = [
+    .reminder: { try $0.remindSilent(of: $1) }, .help: { books, _ in try books.callResponders() },
+  ]
+}
+
+extension Hooks {
+  package mutating func addCheckIn() {
+    published = { books, alert, actor in
+      guard alert.revision.content.asksCheckIn else { return }
+      try books.db.run("INSERT INTO roll_calls VALUES (\(alert.id), \(actor.id))")
+      let wait = min(600, alert.revision.expiresAt.seconds(since: alert.startsAt) / 2)
+      try books.setTimer(.reminder, for: alert.id, at: alert.startsAt + wait)
+    }
+    answered = { books, alert, devices in
+      try books.db.numbers(
+        """
+        SELECT id FROM devices d WHERE id \(in: devices)
+        AND EXISTS (SELECT 1 FROM check_ins WHERE who IN (d.id, -d.person_id) AND alert_id = \(alert))
+        """)
+    }
+    exports.append { books, person in
+      [
+        "check_ins": try books.answers(where: "who = \(-person)", withPositions: true).map(\.view),
+        "help_requests": try books.helpRequests(where: "who = \(-person)").map(\.view),
+      ]
+    }
+    farewells.append { books, person in
+      let own = try [-person] + books.devices(of: person).map(\.id)
+      try books.db.run("DELETE FROM check_ins WHERE who \(in: own)")
+      try books.db.run("DELETE FROM help_requests WHERE who \(in: own)")
+    }
+  }
+}
+
+/// Someone who answers or asks for help, and what they say of themselves.
+struct Sender: Sendable {
+  static let fields = ["name", "photo", "location"]
+
+  let device: Int64?, person: Int64?
+  var name: String?, photo: Bytes?, position: Coordinate?
+
+  var who: Int64 { person.map { -$0 } ?? device ?? 0 }
+}
+
+enum Safety: String, CaseIterable, Sendable, SQLBindable {
+  case safe, help
+}
+
+typealias Listed = (id: Int64, view: JSON)
+
+extension Books {
+  /// A person's name and latest position stand in for those that they leave out.
+  func completed(_ sender: Sender) throws -> Sender {
+    guard let id = sender.person else { return sender }
+    var sender = sender
+    sender.name = try sender.name ?? person(id).name
+    sender.position =
+      try sender.position ?? latestPosition(among: sender.device.map { [$0] } ?? devices(of: id).map(\.id))
+    return sender
+  }
+
+  /// The actor who asked.
+  func author(ofRollCall alert: Int64) throws -> String {
+    guard let author = try db.first("SELECT author FROM roll_calls WHERE alert_id = \(alert)", { $0.text(0) }) else {
+      throw Problem.notFound("check-in")
+    }
+    return author
+  }
+
+  func checkAsked(device: Int64?, person: Int64?, by alert: Int64) throws {
+    _ = try author(ofRollCall: alert)
+    guard try isRecipient(device: device, person: person, of: self.alert(alert)) else {
+      throw Problem.notFound("check-in")
+    }
+  }
+
+  /// - Returns: Whether it is the sender's first answer.
+  func checkIn(_ status: Safety, from given: Sender, to alert: Int64, isListed: Bool) throws -> Bool {
+    try checkAsked(device: given.device, person: given.person, by: alert)
+    let sender = try completed(given)
+    if sender.person != nil {
+      try db.run("DELETE FROM check_ins WHERE who = \(sender.device ?? 0) AND alert_id = \(alert)")
+    }
+    let before = try db.first(
+      "SELECT status FROM check_ins WHERE who = \(sender.who) AND alert_id = \(alert) {for update}"
+    ) { $0.text(0) }
+    try db.run(
+      """
+      INSERT INTO check_ins (alert_id, who, status, name, lat, lon, at, is_listed, photo)
+      VALUES (\(alert), \(sender.who), \(status), \(sender.name), \(sender.position?.lat), \(sender.position?.lon), \(now),
+        \(isListed), \(sender.photo))
+      ON CONFLICT (who, alert_id) DO UPDATE SET status = excluded.status, at = excluded.at, is_listed = excluded.is_listed,
+        name = COALESCE(excluded.name, check_ins.name), lat = COALESCE(excluded.lat, check_ins.lat),
+        lon = COALESCE(excluded.lon, check_ins.lon), photo = COALESCE(excluded.photo, check_ins.photo)
+      """)
+    if status == .help { _ = try askForHelp(sender, text: nil, alert: alert) }
+    guard before != status.rawValue else { return false }
+    if before == Safety.help.rawValue { try noteNowSafe(sender.who) }
+    if let person = sender.person, case let contacts = try reachableContacts(of: person), !contacts.isEmpty {
+      let content = Content(phrase: "check_in.\(status)", kind: "check_in", ["name": try self.person(person).name])
+      try tell(contacts, status == .help ? .urgent : .high, content)
+    }
+    return before == nil
+  }
+
+  func answers(where condition: SQL, withPositions: Bool) throws -> [Listed] {
+    try db.all("SELECT id, status, name, at, lat, lon, \(Self.hasPhoto) FROM check_ins WHERE \(condition)") { row in
+      let view: JSON = [
+        "id": ids.text(.checkIn, row.int64(0)), "status": row.text(1), "name": row.optional(2, row.text),
+        "time": row.instant(3), "location": withPositions ? row.location(4) : nil,
+        "photo": withPositions && row.bool(6),
+      ]
+      return (row.int64(0), view)
+    }
+  }
+
+  static let hasPhoto: SQL =
+    "CASE WHEN photo IS NOT NULL OR EXISTS (SELECT 1 FROM photos WHERE person_id = -who) THEN 1 ELSE 0 END"
+
+  /// The photo that came with a row of `table`, or else the person's own.
+  func photo(in table: SQL, _ id: Int64) throws -> Bytes? {
+    try db.first(
+      "SELECT COALESCE(photo, (SELECT content FROM photos WHERE person_id = -who)) FROM \(table) WHERE id = \(id)"
+    ) {
+      $0.optional(0, $0.bytes)
+    } ?? nil
+  }
+
+  /// Counts each person once, and each device that is nobody's. `silentPeople` are those of the silent who have an account.
+  func roll(of alert: Int64) throws -> (counts: JSON, silentPeople: [Int64]) {
+    var (answered, help) = (Set<Int64>(), 0)
+    try db.each("SELECT who, status FROM check_ins WHERE alert_id = \(alert)") {
+      answered.insert($0.int64(0))
+      if $0.text(1) == Safety.help.rawValue { help += 1 }
+    }
+    var (people, strangers) = (Set(try db.numbers("SELECT person_id FROM person_alerts WHERE alert_id = \(alert)")), 0)
+    let revisions = try db.numbers("SELECT id FROM revisions WHERE alert_id = \(alert)")
+    for start in stride(from: 0, through: try db.number("SELECT MAX(id) FROM devices") ?? 0, by: 50_000) {
+      var devices = Set<Int64>()
+      for revision in revisions {
+        devices.formUnion(try entries(of: revision, in: start...start + 49_999).lazy.map(\.device))
+      }
+      guard !devices.isEmpty else { continue }
+      devices.subtract(answered)
+      try db.each(
+        "SELECT id, person_id FROM devices WHERE id BETWEEN \(start) AND \(start + 49_999) AND person_id IS NOT NULL"
+      ) {
+        if devices.remove($0.int64(0)) != nil { people.insert($0.int64(1)) }
+      }
+      strangers += devices.count
+    }
+    let silent = people.filter { !answered.contains(-$0) }.sorted()
+    return (["safe": answered.count - help, "help": help, "silent": strangers + silent.count], silent)
+  }
+}
+
+extension Row {
+  /// From a column of latitude and the next.
+  func location(_ column: Int) -> JSON? { isNull(column) ? nil : ["lat": double(column), "lon": double(column + 1)] }
+}

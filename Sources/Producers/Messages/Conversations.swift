@@ -1,0 +1,199 @@
+import Alerts
+import Database
+import Formats
+import Geo
+import People
+import Support
+
+extension Migration {
+  package static let messages = Migration(
+    10, "messages, contacts and hazards",
+    """
+    CREATE TABLE relations (
+      person_id BIGINT NOT NULL REFERENCES people ON DELETE CASCADE, kind TEXT NOT NULL,
+      other_id BIGINT NOT NULL REFERENCES people ON DELETE CASCADE, PRIMARY KEY (person_id, kind, other_id)) {clustered};
+    CREATE INDEX relations_by_other ON relations (other_id);
+    CREATE TABLE conversations (id {serial}, subject TEXT, last_message BIGINT NOT NULL DEFAULT 0);
+    CREATE TABLE participants (
+      person_id BIGINT NOT NULL REFERENCES people ON DELETE CASCADE,
+      conversation_id BIGINT NOT NULL REFERENCES conversations ON DELETE CASCADE, read_through BIGINT NOT NULL DEFAULT 0,
+      deleted_through BIGINT NOT NULL DEFAULT 0, PRIMARY KEY (person_id, conversation_id)) {clustered};
+    CREATE INDEX participants_by_conversation ON participants (conversation_id);
+    CREATE TABLE messages (
+      id {serial}, conversation_id BIGINT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+      sender_id BIGINT NOT NULL REFERENCES people ON DELETE CASCADE, text TEXT NOT NULL, lat DOUBLE PRECISION,
+      lon DOUBLE PRECISION, at BIGINT NOT NULL, alert_id BIGINT NOT NULL, size BIGINT NOT NULL, type TEXT, attachment {bytes});
+    CREATE INDEX messages_in_order ON messages (conversation_id, id);
+    CREATE INDEX messages_by_sender ON messages (sender_id, size);
+    CREATE TABLE hazards (
+      id {serial}, person_id BIGINT NOT NULL REFERENCES people ON DELETE CASCADE, text TEXT NOT NULL,
+      lat DOUBLE PRECISION NOT NULL, lon DOUBLE PRECISION NOT NULL, at BIGINT NOT NULL, photo {bytes});
+    CREATE INDEX hazards_by_person ON hazards (person_id)
+    """)
+}
+
+extension Hooks {
+  package mutating func addMessages() {
+    exports.append { books, person in
+      let conversations = try books.conversations(of: person, before: .max, limit: .max).map { found -> JSON in
+        var view = found.view
+        view["messages"] = try books.messages(in: found.id, for: person, before: .max, limit: .max).map(\.view).json
+        return view
+      }
+      return [
+        "conversations": conversations, "hazards": try books.hazards(where: "h.person_id = \(person)").map(\.view),
+        "contacts": try books.related(.contacts, of: person), "blocks": try books.related(.blocks, of: person),
+      ]
+    }
+    farewells.append { books, person in
+      let pushes = try books.db.numbers(
+        "SELECT a.id FROM messages m JOIN alerts a ON a.id = m.alert_id WHERE sender_id = \(person)")
+      for alert in pushes { try books.erase(alert) }
+      for conversation in try books.db.numbers("SELECT conversation_id FROM participants WHERE person_id = \(person)") {
+        try books.delete(conversation, for: person)
+      }
+    }
+  }
+}
+
+struct Message: Sendable {
+  static let fields = ["text", "location", "attachment"]
+  static let attachmentLimit = 8 << 20
+
+  let text: String
+  let position: Coordinate?
+  private(set) var attachment: (bytes: Bytes, type: String)?
+
+  init(_ fields: Field, now: Instant) throws {
+    position = try fields["location"].map { try Fix($0, now: now).position }
+    if let field = fields["attachment"] {
+      guard let bytes = Bytes(base64: try field.string(limit: 2 * Self.attachmentLimit)),
+        let type = MediaType.of(bytes) ?? MediaType.ofRecording(bytes)
+      else { throw field.refusal("must be a photo, a GIF, audio or video, in base64.") }
+      guard bytes.count <= Self.attachmentLimit else { throw Problem.tooLarge("`attachment` is larger than 8 MiB.") }
+      attachment = (bytes, type)
+    }
+    text =
+      attachment == nil && position == nil
+      ? try fields.required("text").string(limit: 10_000)
+      : try fields["text"]?.string(limit: 10_000, mayBeEmpty: true) ?? ""
+  }
+}
+
+extension Books {
+  /// Bytes of one person's messages that are kept.
+  private static let quota: Int64 = 256 << 20
+
+  func startConversation(between people: [Int64], subject: String?) throws -> Int64 {
+    let id = try db.insert("INSERT INTO conversations (subject) VALUES (\(subject))")
+    for person in Set(people) { try db.run("INSERT INTO participants VALUES (\(person), \(id), 0, 0)") }
+    return id
+  }
+
+  /// The last message that a participant has deleted. To anyone else the conversation does not exist.
+  @discardableResult func horizon(of conversation: Int64, for person: Int64) throws -> Int64 {
+    let found = try db.number(
+      "SELECT deleted_through FROM participants WHERE person_id = \(person) AND conversation_id = \(conversation)")
+    guard let found else { throw Problem.notFound("conversation") }
+    return found
+  }
+
+  func send(_ message: Message, from sender: Person, in conversation: Int64) throws -> Int64 {
+    try horizon(of: conversation, for: sender.id)
+    // It keeps the messages of two nodes in the order of their ids, which the read marker counts on.
+    try db.run("SELECT 1 FROM conversations WHERE id = \(conversation) {for update}")
+    guard
+      let other = try db.number(
+        "SELECT person_id FROM participants WHERE conversation_id = \(conversation) AND person_id <> \(sender.id)"),
+      try !hasBlocked(other, sender.id)
+    else { throw Problem.invalid("`to` is nobody who can be reached here.", code: "unknown_person") }
+    let size = Int64(message.text.utf8.count + (message.attachment?.bytes.count ?? 0))
+    guard try (db.number("SELECT SUM(size) FROM messages WHERE sender_id = \(sender.id)") ?? 0) + size <= Self.quota
+    else {
+      throw Problem.conflict(
+        "Your messages take up 256 MiB. A conversation that both sides delete makes room.", code: "quota")
+    }
+    var content = Content(Text(title: sender.name, body: message.text.nonEmpty?.cut(to: 200) ?? "📎"), kind: "message")
+    content.data = ["conversation": ids.text(.conversation, conversation)]
+    content.apple.threadID = ids.text(.conversation, conversation)
+    let id = try db.insert(
+      """
+      INSERT INTO messages (conversation_id, sender_id, text, lat, lon, at, alert_id, size, type, attachment)
+      VALUES (\(conversation), \(sender.id), \(message.text), \(message.position?.lat), \(message.position?.lon), \(now),
+        \(tell([other], .normal, content).id), \(size), \(message.attachment?.type), \(message.attachment?.bytes))
+      """)
+    try db.run("UPDATE conversations SET last_message = \(id) WHERE id = \(conversation)")
+    return id
+  }
+
+  /// The latest first.
+  func conversations(of person: Int64, before: Int64, limit: Int) throws -> [(id: Int64, position: Int64, view: JSON)] {
+    try db.all(
+      """
+      SELECT c.id, c.last_message, c.subject, o.id, o.name, (SELECT COUNT(*) FROM messages WHERE conversation_id = c.id
+        AND id > {greatest}(me.read_through, me.deleted_through) AND sender_id <> me.person_id)
+      FROM participants me JOIN conversations c ON c.id = me.conversation_id
+      LEFT JOIN participants p ON p.conversation_id = c.id AND p.person_id <> me.person_id LEFT JOIN people o ON o.id = p.person_id
+      WHERE me.person_id = \(person) AND c.last_message > me.deleted_through AND c.last_message < \(before)
+      ORDER BY c.last_message DESC LIMIT \(limit)
+      """
+    ) { row in
+      let other: JSON? = row.isNull(3) ? nil : ["id": ids.text(.person, row.int64(3)), "name": row.text(4)]
+      let view: JSON = [
+        "id": ids.text(.conversation, row.int64(0)), "subject": row.optional(2, row.text), "with": other,
+        "unread": row.int(5),
+      ]
+      return (row.int64(0), row.int64(1), view)
+    }
+  }
+
+  /// The latest first.
+  func messages(in conversation: Int64, for person: Int64, before: Int64, limit: Int) throws -> [(
+    id: Int64, view: JSON
+  )] {
+    try db.all(
+      """
+      SELECT id, sender_id, text, lat, lon, at, type FROM messages WHERE conversation_id = \(conversation)
+      AND id > \(horizon(of: conversation, for: person)) AND id < \(before) ORDER BY id DESC LIMIT \(limit)
+      """
+    ) { row in
+      let place: JSON? = row.isNull(3) ? nil : ["lat": row.double(3), "lon": row.double(4)]
+      let view: JSON = [
+        "id": ids.text(.message, row.int64(0)), "from": ids.text(.person, row.int64(1)), "text": row.text(2),
+        "location": place,
+        "time": row.instant(5), "attachment": row.optional(6, row.text),
+      ]
+      return (row.int64(0), view)
+    }
+  }
+
+  func markRead(_ conversation: Int64, through message: Int64, by person: Int64) throws {
+    try horizon(of: conversation, for: person)
+    try db.run(
+      """
+      UPDATE participants SET read_through = {greatest}(read_through, \(message))
+      WHERE person_id = \(person) AND conversation_id = \(conversation)
+      """)
+  }
+
+  func attachment(of message: Int64, for person: Int64) throws -> Bytes? {
+    try db.first(
+      """
+      SELECT attachment FROM messages m JOIN participants p ON p.conversation_id = m.conversation_id
+      WHERE m.id = \(message) AND p.person_id = \(person) AND m.id > p.deleted_through AND attachment IS NOT NULL
+      """
+    ) { $0.bytes(0) }
+  }
+
+  /// Hides what it has so far from one participant. What both have deleted is removed.
+  func delete(_ conversation: Int64, for person: Int64) throws {
+    try horizon(of: conversation, for: person)
+    let last = try db.number("SELECT last_message FROM conversations WHERE id = \(conversation) {for update}")
+    try db.run(
+      "UPDATE participants SET deleted_through = \(last) WHERE person_id = \(person) AND conversation_id = \(conversation)"
+    )
+    let both = try db.number("SELECT MIN(deleted_through) FROM participants WHERE conversation_id = \(conversation)")
+    try db.run("DELETE FROM messages WHERE conversation_id = \(conversation) AND id <= \(both)")
+    if both == last { try db.run("DELETE FROM conversations WHERE id = \(conversation)") }
+  }
+}

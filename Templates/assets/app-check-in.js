@@ -1,0 +1,52 @@
+// A resident's answer to "Are you safe?", and the request for help.
+import { asDevice, position, recall, remember } from './app-device.js';
+import { ask, badge, button, field, fill, h, hint, input, row, tick, toast } from './dom.js';
+import { attached, fileField } from './files.js';
+import { t } from './language.js';
+
+/** @typedef {import('./data.js').Item} Item */
+
+/** @param {string} route @param {Item} body It goes at once, and again with the position, which can take long. */
+async function sendAndLocate(route, body, isStillTrue = () => true) {
+  await asDevice(route, body);
+  position().then((location) => isStillTrue() && asDevice(route, { ...body, photo: undefined, location })).catch(() => undefined);
+}
+
+export const askForHelp = () => ask(t('Ask for help'), [
+  hint(t('Responders get your position. If a life is at risk, also call the emergency number.')),
+  input(t('Name'), 'name', { value: recall('name') }), field(t('What do you need?'), h('textarea', { name: 'text', rows: 2 })), fileField(t('Photo'), 'image/*'),
+], t('Yes, get help'), async ({ name, text }, data) => {
+  await sendAndLocate('POST /v1/help-requests', { name, text, photo: await attached(data) });
+  toast(t('Your request is stored, and responders are being called.'));
+}, 'danger');
+
+/** @param {string} id The alert's. */
+function safeList(id) {
+  const found = h('ul', { class: 'items' });
+  const box = h('input', { type: 'search', 'aria-label': t('Name') });
+  const search = () => asDevice(`GET /v1/alerts/${id}/safe?search=${encodeURIComponent(box.value)}`)
+    .then(({ items }) => fill(found, items.map((/** @type {Item} */ one) => h('li', {}, one.name))), () => fill(found));
+  box.addEventListener('input', search);
+  return h('details', { ontoggle: search }, h('summary', {}, t('Who is safe?')), box, found);
+}
+
+/** @param {Item} alert */
+export function checkIn({ id }) {
+  const details = h('form', {}, input(t('Name'), 'name', { value: recall('name') }), tick(t('Show me on the list of those who are safe'), { name: 'listed' }), fileField(t('Photo'), 'image/*'));
+  details.addEventListener('submit', (event) => event.preventDefault());
+  const state = h('p', { role: 'status' });
+  const current = () => recall('answers')?.[id];
+  const show = () => fill(state, current() && (current() === 'safe' ? badge(t('You answered that you are safe.'), 'good') : badge(t('You asked for help.'), 'bad')));
+  /** @param {string} status */
+  const answer = async (status) => {
+    const data = new FormData(details);
+    const body = { status, name: data.get('name'), listed: data.has('listed'), photo: await attached(data) };
+    await (status === 'help' ? sendAndLocate(`POST /v1/alerts/${id}/check-ins`, body, () => current() === 'help') : asDevice(`POST /v1/alerts/${id}/check-ins`, body));
+    remember('name', body.name);
+    remember('answers', { ...recall('answers'), [id]: status });
+    show();
+  };
+  show();
+  return h('div', {}, h('h3', {}, t('Are you safe?')),
+    row(button(t('I am safe'), () => answer('safe'), 'primary'), button(t('I need help'), () => answer('help'), 'danger')), state, details, safeList(id));
+}
