@@ -44,8 +44,10 @@ let package = Package(
     module("Care", ["API", "Outbound"], path: "Sources/Producers/Care"),
     module("CheckIn", ["API"], path: "Sources/Producers/CheckIn"),
     module("Messages", ["API"], path: "Sources/Producers/Messages"),
+    module("Places", ["API"], path: "Sources/Producers/Places"),
+    module("Runs", ["API"], path: "Sources/Producers/Runs"),
     module("Accounts", ["API", "Outbound", "CLDAP"]),
-    module("Server", ["Accounts", "Care", "CheckIn", "Delivery", "Disasters", "Messages"]),
+    module("Server", ["Accounts", "Care", "CheckIn", "Delivery", "Disasters", "Messages", "Places", "Runs"]),
     module("MockProviders", ["Networking"]),
     .executableTarget(name: "tocsin", dependencies: ["MockProviders", "Outbound", "Server"]),
     .testTarget(

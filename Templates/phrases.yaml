@@ -157,3 +157,28 @@ help.taken.title: {en: Someone is on it, ca: Algú se n’ocupa, es: Alguien se 
 help.taken.body: {en: "{name} has taken your request.", ca: "{name} atén la teva petició.", es: "{name} atiende tu petición."}
 help.closed.title: {en: Your request is closed, ca: S’ha tancat la teva petició, es: Tu petición está cerrada}
 help.closed.body: {en: "Ask again if you still need help.", ca: "Torna-la a fer si encara necessites ajuda.", es: "Vuelve a pedirla si aún necesitas ayuda."}
+place.nearest: {en: "Nearest {kind}:", ca: "{kind} més a prop:", es: "{kind} más cerca:"}
+place.unsure: {en: "(from your last known position)", ca: "(des de la teva última posició coneguda)", es: "(desde tu última posición conocida)"}
+place.compass: {en: N NE E SE S SW W NW, ca: N NE E SE S SO O NO, es: N NE E SE S SO O NO}
+place.kind.assembly_point: {en: assembly point, ca: Punt de trobada, es: Punto de encuentro}
+place.kind.defibrillator: {en: defibrillator, ca: Desfibril·lador, es: Desfibrilador}
+place.kind.exit: {en: exit, ca: Sortida, es: Salida}
+place.kind.health_centre: {en: health centre, ca: Centre de salut, es: Centro de salud}
+place.kind.shelter: {en: shelter, ca: Refugi, es: Refugio}
+place.kind.toilet: {en: toilet, ca: Lavabo, es: Aseo}
+run.split.title: {en: "Kilometre {number}", ca: "Quilòmetre {number}", es: "Kilómetro {number}"}
+run.split.body: {en: "{time} for this kilometre.", ca: "{time} en aquest quilòmetre.", es: "{time} en este kilómetro."}
+run.finished.title: {en: Run finished, ca: Cursa acabada, es: Carrera terminada}
+run.finished.body: {en: "{km} km in {time}, {calories} kcal.", ca: "{km} km en {time}, {calories} kcal.", es: "{km} km en {time}, {calories} kcal."}
+run.longest.title: {en: A personal best, ca: Rècord personal, es: Récord personal}
+run.longest.body: {en: "Your longest run: {km} km.", ca: "La teva cursa més llarga: {km} km.", es: "Tu carrera más larga: {km} km."}
+run.fastest.title: {en: A personal best, ca: Rècord personal, es: Récord personal}
+run.fastest.body: {en: "Your fastest kilometre: {time}.", ca: "El teu quilòmetre més ràpid: {time}.", es: "Tu kilómetro más rápido: {time}."}
+run.overdue.title: {en: "{name} is late from a run", ca: "{name} no ha tornat de córrer", es: "{name} no ha vuelto de correr"}
+run.overdue.body: {en: "They meant to be back by now. {link}", ca: "Ja hauria d’haver tornat. {link}", es: "Ya debería haber vuelto. {link}"}
+run.still.title: {en: "{name} has stopped on a run", ca: "{name} s’ha aturat mentre corria", es: "{name} se ha detenido mientras corría"}
+run.still.body: {en: "Their phone has not moved, or has said nothing, for {minutes} min. {link}", ca: "Fa {minutes} min que el telèfon no es mou o no diu res. {link}", es: "Hace {minutes} min que su teléfono no se mueve o no dice nada. {link}"}
+run.moving.title: {en: "{name} is moving again", ca: "{name} torna a moure’s", es: "{name} vuelve a moverse"}
+run.moving.body: {en: The run goes on., ca: La cursa continua., es: La carrera continúa.}
+run.back.title: {en: "{name} has ended the run", ca: "{name} ha acabat de córrer", es: "{name} ha terminado de correr"}
+run.back.body: {en: They ended it themselves., ca: Ho ha indicat personalment., es: Lo ha indicado personalmente.}

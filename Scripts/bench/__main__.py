@@ -7,6 +7,7 @@ import care
 import check_in
 import cluster
 import delivery
+import places
 import web_push
 from rig import Rig
 
@@ -24,6 +25,8 @@ BENCHMARKS = {
         care.exits,
         care.still_phone,
         check_in.check_ins,
+        places.nearest,
+        places.directions,
         cluster.postgres,
         cluster.three_nodes,
     )

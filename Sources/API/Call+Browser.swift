@@ -35,7 +35,7 @@ extension Response {
   /// A page that runs and loads only what this server gives it, and images from `imageSource`.
   package init(_ status: Int = 200, page: String, imageSource: String = "") {
     let policy =
-      "default-src 'self'; img-src 'self' data: \(imageSource); object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+      "default-src 'self'; img-src 'self' data: \(imageSource); media-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     self.init(
       status,
       headers: [

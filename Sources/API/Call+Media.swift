@@ -3,6 +3,15 @@ import Networking
 import Support
 
 extension Call {
+  private static let fileReader = Result { try Worker(name: "files", limit: 8) }
+
+  /// Reads the body on a thread of low priority, so that a large file delays no alert.
+  package func file<Value: Sendable>(limit: Int, read: @escaping @Sendable (Bytes) throws -> Value) async throws
+    -> Value
+  {
+    let bytes = try await request.body.collect(limit: limit)
+    return try await Self.fileReader.get().run { try read(bytes) }
+  }
   /// A user's file, under the type that its content has and never as a page. Safari plays only what comes in ranges.
   package func media(_ bytes: Bytes?) throws(Problem) -> Response {
     guard let bytes else { throw .notFound("file") }

@@ -5,6 +5,10 @@ import Geo
 package struct Hooks: Sendable {
   /// Hears the fixes of a person's device, oldest first, with the late ones and without noise.
   package var fixes: @Sendable (Books, _ person: Int64, [Fix]) throws -> Void = { _, _, _ in }
+  /// Each hears the fixes of any device, oldest first, with the late ones and the noise.
+  package var moves: [@Sendable (Books, _ device: Int64, _ person: Int64?, [Fix]) throws -> Void] = []
+  /// The way to the nearest place of a kind, for readers of some languages. Nil if there is no such place.
+  package var signpost: @Sendable (Books, _ kind: String, [String?]) throws -> Signpost? = { _, _, _ in nil }
   /// Hears that an alert has a new or changed area.
   package var areaListed: @Sendable (Books, Alert) throws -> Void = { _, _ in }
   /// Hears of a new alert, and of who sent it.

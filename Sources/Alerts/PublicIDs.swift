@@ -22,6 +22,9 @@ package struct PublicIDs: Sendable {
     case conversation = 15
     case message = 16
     case hazard = 17
+    case place = 18
+    case file = 19
+    case run = 20
   }
 
   private let cipher: BlockCipher

@@ -19,6 +19,12 @@ static const unsigned char assets_app_check_in_js[] = {
 static const unsigned char assets_app_device_js[] = {
 #embed "../../Templates/assets/app-device.js"
 };
+static const unsigned char assets_app_places_js[] = {
+#embed "../../Templates/assets/app-places.js"
+};
+static const unsigned char assets_app_run_js[] = {
+#embed "../../Templates/assets/app-run.js"
+};
 static const unsigned char assets_app_settings_js[] = {
 #embed "../../Templates/assets/app-settings.js"
 };
@@ -55,6 +61,12 @@ static const unsigned char assets_dom_js[] = {
 static const unsigned char assets_files_js[] = {
 #embed "../../Templates/assets/files.js"
 };
+static const unsigned char assets_guide_editor_js[] = {
+#embed "../../Templates/assets/guide-editor.js"
+};
+static const unsigned char assets_guide_js[] = {
+#embed "../../Templates/assets/guide.js"
+};
 static const unsigned char assets_health_js[] = {
 #embed "../../Templates/assets/health.js"
 };
@@ -85,6 +97,12 @@ static const unsigned char assets_patient_setup_js[] = {
 static const unsigned char assets_patient_js[] = {
 #embed "../../Templates/assets/patient.js"
 };
+static const unsigned char assets_place_parts_js[] = {
+#embed "../../Templates/assets/place-parts.js"
+};
+static const unsigned char assets_places_js[] = {
+#embed "../../Templates/assets/places.js"
+};
 static const unsigned char assets_public_js[] = {
 #embed "../../Templates/assets/public.js"
 };
@@ -93,6 +111,9 @@ static const unsigned char assets_responders_js[] = {
 };
 static const unsigned char assets_review_js[] = {
 #embed "../../Templates/assets/review.js"
+};
+static const unsigned char assets_runs_js[] = {
+#embed "../../Templates/assets/runs.js"
 };
 static const unsigned char assets_service_worker_js[] = {
 #embed "../../Templates/assets/service-worker.js"
@@ -130,6 +151,12 @@ static const unsigned char openapi_migrants_yaml[] = {
 static const unsigned char openapi_people_yaml[] = {
 #embed "../../Templates/openapi/people.yaml"
 };
+static const unsigned char openapi_places_yaml[] = {
+#embed "../../Templates/openapi/places.yaml"
+};
+static const unsigned char openapi_runs_yaml[] = {
+#embed "../../Templates/openapi/runs.yaml"
+};
 static const unsigned char pages_alerts_html[] = {
 #embed "../../Templates/pages/alerts.html"
 };
@@ -158,6 +185,8 @@ static const embedded_template templates[] = {
     ENTRY("assets/alerts.js", assets_alerts_js),
     ENTRY("assets/app-check-in.js", assets_app_check_in_js),
     ENTRY("assets/app-device.js", assets_app_device_js),
+    ENTRY("assets/app-places.js", assets_app_places_js),
+    ENTRY("assets/app-run.js", assets_app_run_js),
     ENTRY("assets/app-settings.js", assets_app_settings_js),
     ENTRY("assets/app.js", assets_app_js),
     ENTRY("assets/area-editor.js", assets_area_editor_js),
@@ -170,6 +199,8 @@ static const embedded_template templates[] = {
     ENTRY("assets/devices.js", assets_devices_js),
     ENTRY("assets/dom.js", assets_dom_js),
     ENTRY("assets/files.js", assets_files_js),
+    ENTRY("assets/guide-editor.js", assets_guide_editor_js),
+    ENTRY("assets/guide.js", assets_guide_js),
     ENTRY("assets/health.js", assets_health_js),
     ENTRY("assets/icon.png", assets_icon_png),
     ENTRY("assets/icon.svg", assets_icon_svg),
@@ -180,9 +211,12 @@ static const embedded_template templates[] = {
     ENTRY("assets/patient-places.js", assets_patient_places_js),
     ENTRY("assets/patient-setup.js", assets_patient_setup_js),
     ENTRY("assets/patient.js", assets_patient_js),
+    ENTRY("assets/place-parts.js", assets_place_parts_js),
+    ENTRY("assets/places.js", assets_places_js),
     ENTRY("assets/public.js", assets_public_js),
     ENTRY("assets/responders.js", assets_responders_js),
     ENTRY("assets/review.js", assets_review_js),
+    ENTRY("assets/runs.js", assets_runs_js),
     ENTRY("assets/service-worker.js", assets_service_worker_js),
     ENTRY("assets/style.css", assets_style_css),
     ENTRY("assets/words.js", assets_words_js),
@@ -195,6 +229,8 @@ static const embedded_template templates[] = {
     ENTRY("openapi/devices.yaml", openapi_devices_yaml),
     ENTRY("openapi/migrants.yaml", openapi_migrants_yaml),
     ENTRY("openapi/people.yaml", openapi_people_yaml),
+    ENTRY("openapi/places.yaml", openapi_places_yaml),
+    ENTRY("openapi/runs.yaml", openapi_runs_yaml),
     ENTRY("pages/alerts.html", pages_alerts_html),
     ENTRY("pages/console.html", pages_console_html),
     ENTRY("pages/frame.html", pages_frame_html),

@@ -43,13 +43,19 @@ final class Work {
     claim.tokens[Int(claim.offsets[index])..<Int(claim.offsets[index + 1])]
   }
 
+  private func postscript(at index: Int) -> ArraySlice<UInt8>? {
+    guard !claim.postscripts.isEmpty else { return nil }
+    return claim.postscripts[Int(claim.postscriptOffsets[index])..<Int(claim.postscriptOffsets[index + 1])]
+  }
+
   /// Hands up to `limit` ready pushes to the carrier, and returns how many it took.
   func send(upTo limit: Int) -> Int {
     var sent = 0
     while sent < limit, let index = ready.last.map(Int.init) {
       let device = claim.devices[index]
       let isTaken = parcels[Int(claim.languageOf[index])].send(
-        to: token(at: index), device: device, yields: !yielding.isEmpty && yielding.contains(device),
+        to: token(at: index), device: device, postscript: postscript(at: index),
+        yields: !yielding.isEmpty && yielding.contains(device),
         ticket: UInt64(slot << 32 | index))
       guard isTaken else { break }
       ready.removeLast()

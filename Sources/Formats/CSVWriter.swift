@@ -11,7 +11,7 @@ package enum CSVWriter {
   }
 
   /// Removes the apostrophe that `row` puts before a formula.
-  static func unguarded(_ text: String) -> String {
+  package static func unguarded(_ text: String) -> String {
     text.utf8.first == 39 && looksLikeFormula(text) ? text.utf8.dropFirst().text : text
   }
 

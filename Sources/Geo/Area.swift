@@ -74,6 +74,13 @@ package final class Area: Sendable {
     }
   }
 
+  /// On the line of any polygon.
+  package func nearestEdge(to point: Coordinate) -> Coordinate? {
+    polygons.flatMap(\.rings).compactMap { $0.nearestPoint(to: point) }.min {
+      point.distance(to: $0) < point.distance(to: $1)
+    }
+  }
+
   package func touches(_ other: Area) -> Bool {
     for (one, another) in [(self, other), (other, self)] {
       if one.circles.contains(where: { another.touches($0.centre, within: $0.radius) }) { return true }

@@ -100,6 +100,26 @@ package struct Ring: Sendable {
     return winding != 0
   }
 
+  /// Of the whole line, for a point within a few kilometres.
+  func nearestPoint(to point: Coordinate) -> Coordinate? {
+    let scale = point.metresPerDegree
+    return zip(points, points.dropFirst())
+      .map {
+        Self.nearestPoint(
+          from: $0, to: $1, near: point.lat, $0.lon + (point.lon - $0.lon).remainder(dividingBy: 360), scale)
+      }
+      .min { point.distance(to: $0) < point.distance(to: $1) }
+  }
+
+  private static func nearestPoint(
+    from: Coordinate, to: Coordinate, near lat: Double, _ lon: Double, _ scale: (north: Double, east: Double)
+  ) -> Coordinate {
+    let (x, y) = ((from.lon - lon) * scale.east, (from.lat - lat) * scale.north)
+    let (dx, dy) = ((to.lon - from.lon) * scale.east, (to.lat - from.lat) * scale.north)
+    let share = min(1, max(0, -(x * dx + y * dy) / max(1e-18, dx * dx + dy * dy)))
+    return Coordinate(lat: from.lat + (to.lat - from.lat) * share, lon: from.lon + (to.lon - from.lon) * share)
+  }
+
   /// Whether `test` holds for the nearest point of an edge that may lie within `window`, and its distance in metres.
   func hasEdge(near point: Coordinate, in window: Box, where test: (Coordinate, Double) -> Bool) -> Bool {
     guard box.overlaps(window) else { return false }
@@ -108,10 +128,7 @@ package struct Ring: Sendable {
     return bands.contains(from: window.south, to: window.north) { index in
       let (from, to) = (points[index], points[index + 1])
       guard max(from.lon, to.lon) >= window.west, min(from.lon, to.lon) <= window.east else { return false }
-      let (x, y) = ((from.lon - lon) * scale.east, (from.lat - point.lat) * scale.north)
-      let (dx, dy) = ((to.lon - from.lon) * scale.east, (to.lat - from.lat) * scale.north)
-      let share = min(1, max(0, -(x * dx + y * dy) / max(1e-18, dx * dx + dy * dy)))
-      let nearest = Coordinate(lat: from.lat + (to.lat - from.lat) * share, lon: from.lon + (to.lon - from.lon) * share)
+      let nearest = Self.nearestPoint(from: from, to: to, near: point.lat, lon, scale)
       return window.contains(nearest) && test(nearest, point.distance(to: nearest))
     }
   }

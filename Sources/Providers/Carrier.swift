@@ -26,8 +26,11 @@ package protocol CarrierDelegate: AnyObject {
 /// One revision in one language, ready for any number of devices.
 package protocol Parcel: AnyObject {
   /// Queues a push until the carrier's `flush`. False if it was not taken, and no verdict will come.
-  /// - Parameter yields: Whether the provider must not store it, so that it displaces no emergency on an offline phone.
-  func send(to token: ArraySlice<UInt8>, device: Int64, yields: Bool, ticket: UInt64) -> Bool
+  /// - Parameters:
+  ///   - postscript: A line for this device alone.
+  ///   - yields: Whether the provider must not store it, so that it displaces no emergency on an offline phone.
+  func send(to token: ArraySlice<UInt8>, device: Int64, postscript: ArraySlice<UInt8>?, yields: Bool, ticket: UInt64)
+    -> Bool
 }
 
 /// One channel's way to its provider. It offers capacity and returns verdicts, and it lives on the delivery loop.
@@ -62,11 +65,16 @@ package struct CarrierCondition: Sendable {
 
 /// A parcel for a provider that has no id for each push.
 final class PlainParcel: Parcel {
-  private let post: (_ token: ArraySlice<UInt8>, _ yields: Bool, _ ticket: UInt64) -> Bool
+  typealias Post = (_ token: ArraySlice<UInt8>, _ postscript: ArraySlice<UInt8>?, _ yields: Bool, _ ticket: UInt64) ->
+    Bool
 
-  init(_ post: @escaping (ArraySlice<UInt8>, Bool, UInt64) -> Bool) { self.post = post }
+  private let post: Post
 
-  func send(to token: ArraySlice<UInt8>, device: Int64, yields: Bool, ticket: UInt64) -> Bool {
-    post(token, yields, ticket)
+  init(_ post: @escaping Post) { self.post = post }
+
+  func send(to token: ArraySlice<UInt8>, device: Int64, postscript: ArraySlice<UInt8>?, yields: Bool, ticket: UInt64)
+    -> Bool
+  {
+    post(token, postscript, yields, ticket)
   }
 }

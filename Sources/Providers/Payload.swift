@@ -14,6 +14,41 @@ extension Revision {
   }
 }
 
+/// The JSON that a revision has for one language, with room after its text for each device's own line.
+struct Payload: Sendable {
+  private let whole: Bytes
+  private var gap: Int?
+
+  init(_ bytes: Bytes) { whole = bytes }
+
+  init(_ revision: Revision, language: String?, limit: Int, encode: (Text) -> Bytes) {
+    let text = revision.content.pushText(for: language)
+    guard revision.content.nearest != nil else {
+      whole = text.fitted(into: limit, encode: encode)
+      return
+    }
+    let mark = revision.nonce.hex
+    var bytes = text.fitted(into: limit - Signpost.lineLimit) { encode(Text(title: $0.title, body: $0.body + mark)) }
+    if let range = bytes.firstRange(of: mark.utf8) {
+      bytes.removeSubrange(range)
+      gap = range.lowerBound
+    }
+    whole = bytes
+  }
+
+  func bytes(with postscript: ArraySlice<UInt8>?) -> Bytes {
+    guard let gap, let postscript, !postscript.isEmpty else { return whole }
+    var bytes = Bytes()
+    bytes.reserveCapacity(whole.count + postscript.count + 2)
+    bytes.append(contentsOf: whole[..<gap])
+    bytes.append(UInt8(ascii: "\\"))
+    bytes.append(UInt8(ascii: "n"))
+    bytes.append(contentsOf: postscript)
+    bytes.append(contentsOf: whole[gap...])
+    return bytes
+  }
+}
+
 extension Text {
   /// Encodes as much of the text as fits into `limit` bytes, cut between graphemes. The body gives way first, but
   /// never to less than a line or so while there is a title to shorten.

@@ -87,7 +87,8 @@ private final class Probe: CarrierDelegate {
     carrier.tick()
     if let trouble = carrier.condition.trouble { return finish(trouble) }
     guard !isSent, carrier.freeStreams > 0 else { return }
-    isSent = parcel.send(to: ArraySlice(repeating: zero, count: 32), device: 0, yields: true, ticket: 0)
+    isSent = parcel.send(
+      to: ArraySlice(repeating: zero, count: 32), device: 0, postscript: nil, yields: true, ticket: 0)
     carrier.flush()
   }
 

@@ -7,7 +7,9 @@ import Formats
 import Messages
 import Networking
 import People
+import Places
 import Providers
+import Runs
 import Support
 import Synchronization
 
@@ -16,7 +18,7 @@ package let version = "0.1.0"
 /// One running server: the store, delivery and the API, wired together.
 package final class Gateway: Sendable {
   package static let migrations: [Migration] = [
-    .alerts, .keys, .areas, .disasters, .people, .care, .console, .outlets, .checkIns, .messages,
+    .alerts, .keys, .areas, .disasters, .people, .care, .console, .outlets, .checkIns, .messages, .places, .runs,
   ]
 
   package let address: SocketAddress

@@ -8,6 +8,8 @@ import Disasters
 import Formats
 import Messages
 import People
+import Places
+import Runs
 import Support
 
 /// Where the producers join the server.
@@ -17,6 +19,8 @@ enum Producers {
     hooks.addCare()
     hooks.addCheckIn()
     hooks.addMessages()
+    hooks.addPlaces()
+    hooks.addRuns()
     hooks.listed = { try $0.mail($1, listed: $2.map(\.device), isFirst: $3) }
     return hooks
   }
@@ -26,11 +30,12 @@ enum Producers {
     chores.timers[.event] = { try $0.reviewEvent($1) }
     chores.timers.merge(TimerKind.careHandlers) { first, _ in first }
     chores.timers.merge(TimerKind.checkInHandlers) { first, _ in first }
+    chores.timers.merge(TimerKind.runHandlers) { first, _ in first }
     let kept = configuration.retention.alerts
     chores.pruners = [
       { try $0.pruneHelpRequests(before: $0.now - kept) }, { try $0.pruneHazards(before: $0.now - kept) },
       configuration.retention.prune, configuration.care.prune, { try $0.pruneEvents() }, { try $0.pruneSessions() },
-      Webhook.prune,
+      Webhook.prune, { try $0.pruneGuides() },
     ]
     return chores
   }
@@ -38,7 +43,8 @@ enum Producers {
 
 extension Node {
   var producerRoutes: [Route] {
-    CheckInRoutes.all + MessageRoutes.all + AccountRoutes(configuration.accounts).all
+    CheckInRoutes.all + MessageRoutes.all + PlaceRoutes.all + GuideRoutes.all + RunRoutes.all
+      + AccountRoutes(configuration.accounts).all
       + CareRoutes(configuration.care, browser: configuration.browser).all
       + DisasterRoutes(feeds: configuration.feeds, browser: configuration.browser, sizeLimit: configuration.areaBytes)
       .all
@@ -52,6 +58,7 @@ extension Node {
     if let server = configuration.accounts.mail {
       jobs.append(Mailer(server, keeper: keeper, siteURL: configuration.url, log: log).run)
     }
+    jobs.append(keeper.keepCataloguesWarm)
     for hook in configuration.webhooks { jobs.append { [keeper, clock] in await hook.run(keeper, clock: clock) } }
     return jobs
   }

@@ -1,3 +1,8 @@
+private let baseLetters = Dictionary(
+  uniqueKeysWithValues: zip(
+    "àáâãäåāăąçćčďđèéêëēėęěğìíîïīıłñńňòóôõöøōőřśşšșţťțùúûüūůűýÿźżž’".unicodeScalars,
+    "aaaaaaaaacccddeeeeeeeegiiiiiilnnnoooooooorsssstttuuuuuuuyyzzz'".unicodeScalars))
+
 extension StringProtocol {
   /// Without the white space at either end.
   @inlinable package var trimmed: String {
@@ -17,6 +22,15 @@ extension StringProtocol {
   @inlinable package var bytes: Bytes { Bytes(utf8) }
 
   @inlinable package var nonEmpty: Self? { isEmpty ? nil : self }
+
+  /// In lower case and without the accents of Latin letters, for a search.
+  package var folded: String {
+    var plain = String.UnicodeScalarView()
+    for scalar in lowercased().unicodeScalars where !(0x300...0x36F).contains(scalar.value) {
+      plain.append(scalar.isASCII ? scalar : baseLetters[scalar] ?? scalar)
+    }
+    return String(plain)
+  }
 
   /// At most `limit` bytes, ending between graphemes.
   package func cut(to limit: Int) -> String {

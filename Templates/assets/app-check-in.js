@@ -9,7 +9,7 @@ import { t } from './language.js';
 /** @param {string} route @param {Item} body It goes at once, and again with the position, which can take long. */
 async function sendAndLocate(route, body, isStillTrue = () => true) {
   await asDevice(route, body);
-  position().then((location) => isStillTrue() && asDevice(route, { ...body, photo: undefined, location })).catch(() => undefined);
+  position().then((location) => (isStillTrue() ? asDevice(route, { ...body, photo: undefined, location }) : {})).catch(() => undefined);
 }
 
 export const askForHelp = () => ask(t('Ask for help'), [

@@ -47,7 +47,7 @@ export async function renew() {
 }
 
 export function forget() {
-  for (const name of ['device', 'alerts', 'spots', 'shares', 'acknowledged', 'home', 'answers', 'name']) remember(name, null);
+  for (const name of ['device', 'alerts', 'spots', 'shares', 'acknowledged', 'home', 'answers', 'name', 'guided']) remember(name, null);
 }
 
 export async function unsubscribe() {

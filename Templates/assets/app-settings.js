@@ -59,9 +59,13 @@ export function settings(device, ended) {
     await (isOn ? report() : asDevice('DELETE /v1/devices/{id}/locations'));
     remember('shares', isOn);
   });
+  const guiding = choice(t('Tell me about the places that I come near'), recall('guided'), async (isOn) => {
+    await (isOn ? asDevice('PUT /v1/devices/{id}/guide', { level: recall('level') ?? 'adult' }) : asDevice('DELETE /v1/devices/{id}/guide'));
+    remember('guided', isOn);
+  });
   return [
     topics.length > 0 && card(t('Topics'), topics),
-    card(t('Places'), hint(t('You are warned of danger where you are, and at spots such as home or a school.')), sharing, spots()),
+    card(t('Places'), hint(t('You are warned of danger where you are, and at spots such as home or a school.')), sharing, guiding, spots()),
     button(t('Stop alerts on this phone'), () => unsubscribe().then(ended)),
   ];
 }

@@ -1,9 +1,12 @@
 // The resident's web app.
 import { askForHelp, checkIn } from './app-check-in.js';
 import { asDevice, forget, install, obstacle, recall, remember, renew, report, subscribe } from './app-device.js';
+import { nearbyCards } from './app-places.js';
+import { runCard } from './app-run.js';
 import { settings } from './app-settings.js';
 import { api } from './data.js';
 import { ask, badge, button, card, fill, h, hint, row, select, toast, when } from './dom.js';
+import { guideButton } from './guide.js';
 import { chooseLanguage, language, languages, t } from './language.js';
 import { site } from './map.js';
 import { messageCards } from './messages.js';
@@ -25,9 +28,10 @@ function notice(alert) {
   };
   const link = String(alert.data?.url).startsWith(`${site.url}/`) && h('a', { class: 'button', href: alert.data.url }, t('Map'));
   return h('article', { class: `card notice ${alert.live && alert.priority >= 4 ? 'urgent' : ''}` },
-    alert.title && h('h2', {}, alert.title), h('p', { class: 'text' }, alert.body), hint(`${alert.author} · ${when(alert.updated_at)}`),
+    alert.title && h('h2', {}, alert.title), h('p', { class: 'text' }, alert.body), alert.directions && h('p', {}, h('strong', {}, alert.directions)),
+    hint(`${alert.author} · ${when(alert.updated_at)}`),
     alert.check_in && alert.isOwn && alert.live && checkIn(alert),
-    row(link, !alert.live && badge(t('Ended')), isAcknowledged ? badge(t('Acknowledged'), 'good') : alert.live && alert.isOwn && !alert.check_in && !['help_status', 'message'].includes(alert.kind) && button(t('Acknowledge'), acknowledge, 'primary')));
+    row(link, alert.data?.place && alert.kind === 'place' && guideButton(alert.data.place), !alert.live && badge(t('Ended')), isAcknowledged ? badge(t('Acknowledged'), 'good') : alert.live && alert.isOwn && !alert.check_in && !/^(help_status|message|place|run_\w+)$/.test(alert.kind) && button(t('Acknowledge'), acknowledge, 'primary')));
 }
 
 let shown = '';
@@ -96,7 +100,7 @@ async function start() {
     isOn && me && !needsTie && card('', hint(t('To finish the set-up, send a test and acknowledge it.')),
       button(t('Send me a test alert'), () => api('POST /v1/test-alerts').then(() => toast(t('A test alert is on its way.'))))));
   fill(helping, recall('device') && button(t('Ask for help'), askForHelp, 'danger'));
-  fill(choices, me && messageCards(me), device && settings(device, start));
+  fill(choices, me && messageCards(me), me && device && !needsTie && runCard(), device && settings(device, start));
   await Promise.all([showAlerts(), showPatient(me)]);
 }
 
@@ -112,7 +116,7 @@ fill(document.body,
   h('header', { class: 'bar' }, h('a', { class: 'brand', href: '/' }, site.name), h('div', { class: 'tools' }, picker, h('a', { class: 'button', href: '/console#/care' }, t('Care')))),
   h('main', { class: 'app' }, h('h1', {}, t('Alerts')), patient, setUp,
     row(site.emergency_number && h('a', { class: 'button danger', href: `tel:${site.emergency_number}` }, t('Call {number}', { number: site.emergency_number })), helping, button(t('Torch'), torch)),
-    alerts, choices),
+    alerts, nearbyCards(), choices),
   h('div', { id: 'toasts', role: 'status' }));
 if (recall('alerts')) drawAlerts(true);
 showPatient(undefined);

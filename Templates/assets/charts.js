@@ -19,6 +19,15 @@ export function barChart(values, slots, label) {
     svg('svg', { viewBox: `0 0 ${slots} 100`, preserveAspectRatio: 'none', role: 'img', 'aria-label': label }, ...bars));
 }
 
+/** @param {number[][]} points Each is metres along and metres high. @param {string} label */
+export function profileChart(points, label) {
+  const heights = points.map(([, height]) => height);
+  const [low, high, length] = [Math.min(...heights), Math.max(...heights), Math.max(1, points[points.length - 1][0])];
+  const line = points.map(([along, height]) => `${(1000 * along) / length},${90 - (85 * (height - low)) / Math.max(10, high - low)}`);
+  return h('div', { class: 'bars' }, h('small', {}, `${number(Math.round(low))}–${number(Math.round(high))} m`),
+    svg('svg', { viewBox: '0 0 1000 100', preserveAspectRatio: 'none', role: 'img', 'aria-label': label }, svg('polygon', { points: `0,100 ${line.join(' ')} 1000,100` })));
+}
+
 /** @param {{name: string, value: number, text: string}[]} parts The legend has every figure, so the colours add nothing. */
 export function pieChart(parts) {
   const total = parts.reduce((sum, part) => sum + part.value, 0);

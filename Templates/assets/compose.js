@@ -4,6 +4,7 @@ import { api, live, once, settled } from './data.js';
 import { ask, button, card, field, fill, form, h, hint, input, number, row, select, tick, toast, wordsOf } from './dom.js';
 import { t } from './language.js';
 import { site } from './map.js';
+import { kindOptions } from './place-parts.js';
 
 /** @typedef {import('./data.js').Item} Item */
 
@@ -46,7 +47,8 @@ function wording(data) {
   const translations = data.getAll('tag').map((tag, index) => [tag, { title: titles[index] || undefined, body: bodies[index] }]);
   return {
     priority: Number(data.get('priority')), title: data.get('title') || undefined, body: data.get('body'),
-    translations: Object.fromEntries(translations), drill: data.has('drill'), email: data.has('email'), check_in: data.has('check_in'), ttl: Number(data.get('ttl')) || undefined,
+    translations: Object.fromEntries(translations), drill: data.has('drill'), email: data.has('email'), check_in: data.has('check_in'),
+    nearest: data.get('nearest') || undefined, ttl: Number(data.get('ttl')) || undefined,
   };
 }
 
@@ -117,6 +119,8 @@ function composer(initial, me, onSaved) {
       picker.element,
       card(t('When'), row(input(t('Send at (empty is now)'), 'send_at', { type: 'datetime-local' }), field(t('Lasts'), select('ttl', spans, initial.ttl))),
         tick(t('Ask who is safe.'), { name: 'check_in', checked: initial.check_in }),
+        live(() => api('GET /v1/places/kinds'), ({ items }) => items.length > 0 && field(t('Tell each person the way to the nearest'),
+          select('nearest', [['', '–'], ...kindOptions(items)], initial.nearest))),
         site.mail && tick(t('Also send it by email.'), { name: 'email', checked: initial.email }),
         tick(t('This is a drill.'), { name: 'drill', checked: initial.drill }))),
   ], t('Send'), send);

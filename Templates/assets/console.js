@@ -12,8 +12,10 @@ import { chooseLanguage, language, languages, t } from './language.js';
 import { site } from './map.js';
 import { messagesPage } from './messages.js';
 import { patientPage } from './patient.js';
+import { placesPage } from './places.js';
 import { helpPage, rollPage } from './responders.js';
 import { reviewPage } from './review.js';
+import { runPage, runsPage } from './runs.js';
 
 /** @typedef {import('./data.js').Item} Item */
 /** @typedef {(me: Item, ...parts: string[]) => import('./dom.js').Child} Page */
@@ -24,8 +26,10 @@ const sections = [
   { path: 'alerts', label: t('Alerts'), role: 'publisher', page: historyPage, detail: alertPage },
   { path: 'review', label: t('Review'), role: 'publisher', page: reviewPage },
   { path: 'help', label: t('Help'), role: 'publisher responder', page: helpPage, detail: rollPage },
+  { path: 'map', label: t('Map and guides'), role: 'publisher', page: placesPage },
   { path: 'care', label: t('Care'), page: carePage, detail: patientPage },
   { path: 'messages', label: t('Messages'), page: messagesPage },
+  { path: 'runs', label: t('Runs'), page: runsPage, detail: runPage },
   { path: 'health', label: t('Health'), role: 'admin', page: healthPage },
   { path: 'devices', label: t('Devices'), role: 'admin', page: devicesPage, detail: devicePage },
   { path: 'access', label: t('Access'), role: 'admin', page: accessPage },

@@ -43,7 +43,7 @@ function requests() {
   const view = list(() => '/v1/help-requests?', [
     [t('Name'), (one) => named('/v1/help-requests', one)], [t('When'), (one) => when(one.time)], [t('Position'), (one) => directions(one.location) ?? '–'],
     [t('State'), (one) => badge(one.taken_by ?? t('Not taken'), one.taken_by ? 'good' : 'bad')],
-    [t('Note'), (one) => h('span', { class: 'text' }, [one.text, ...one.notes.map((/** @type {Item} */ note) => `${note.by}: ${note.text}`)].filter(Boolean).join('\n'))],
+    [t('Note'), (one) => h('span', { class: 'text' }, [one.text, one.defibrillator, ...one.notes.map((/** @type {Item} */ note) => `${note.by}: ${note.text}`)].filter(Boolean).join('\n'))],
     ['', (one) => row(one.state === 'open' ? button(t('Take it'), () => handle(one, { state: 'taken' }), 'primary') : button(t('Give it back'), () => handle(one, { state: 'open' })),
       button(t('Add a note'), () => annotate(one, t('Add a note'))), button(t('Close it'), () => annotate(one, t('Close it'), 'closed')))],
   ], t('Nobody waits for help.'), 3);

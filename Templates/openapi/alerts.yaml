@@ -93,6 +93,7 @@ components:
         drill: {type: boolean}
         email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
         check_in: {type: boolean, description: Asks "Are you safe?".}
+        nearest: {type: string, description: A kind of place. Each push ends with the way to its recipient's nearest one.}
         public: {type: boolean}
         repeat: {$ref: Repeat}
         apns:
@@ -146,6 +147,7 @@ components:
         drill: {type: boolean}
         email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
         check_in: {type: boolean, description: Asks "Are you safe?".}
+        directions: {type: [string, "null"], description: The way to the nearest place that the alert asks for.}
         live: {type: boolean}
         cancelled: {type: boolean}
         sent_at: {$ref: Time}

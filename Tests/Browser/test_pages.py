@@ -21,7 +21,7 @@ def tour(site, page):
     """Opens every page of the console, and yields once each has loaded."""
     alert, device = (site.call(f"GET /v1/{kind}")["items"][0]["id"] for kind in ("alerts", "devices"))
     patient = page.request.get(site.url + "/v1/care-links").json()["items"][0]["patient"]
-    paths = "new alerts review help messages care health devices access audit account".split() + [
+    paths = "new alerts review help map messages runs care health devices access audit account".split() + [
         f"alerts/{alert}",
         f"devices/{device}",
     ]
@@ -56,6 +56,12 @@ def test_markup_in_any_text_field_stays_text(site):
     answer("Update", "Send now")
     go(page, "Access")
     answer("New key", "Save")
+    go(page, "Map and guides")
+    press(page, "Add a place")
+    dialog.locator(".map").click()
+    dialog.locator("[name=name]").fill(MARKUP)
+    press(dialog, "Save")
+    answer("Guide", "Save")
     go(page, "Account")
     fill_and(page.locator("main"), "Save")
     go(page, "Care")
@@ -68,7 +74,7 @@ def test_markup_in_any_text_field_stays_text(site):
         expect(dialog).to_have_count(0)
     for path in tour(site, page):
         assert page.locator(".injected").count() == 0, path
-        shows_no_text = any(part in path for part in ("health", "devices/", "account", "help", "messages"))
+        shows_no_text = any(part in path for part in ("health", "devices/", "account", "help", "messages", "runs"))
         assert shows_no_text or MARKUP[:-1] in page.locator("main").inner_text(), path
 
 

@@ -11,7 +11,9 @@ final class World {
 
       init(_ send: @escaping (Int64, UInt64) -> Void) { self.send = send }
 
-      func send(to token: ArraySlice<UInt8>, device: Int64, yields: Bool, ticket: UInt64) -> Bool {
+      func send(
+        to token: ArraySlice<UInt8>, device: Int64, postscript: ArraySlice<UInt8>?, yields: Bool, ticket: UInt64
+      ) -> Bool {
         send(device, ticket)
         return true
       }

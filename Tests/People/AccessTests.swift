@@ -6,7 +6,11 @@
   private static let rules: [String: [String]] = [
     "nAPRdopcsa": [
       "GET /", "GET /alerts/{id}", "GET /console", "GET /app", "GET /app/manifest", "GET /assets/{name}",
-      "GET /healthz", "GET /readyz",
+      "GET /healthz", "GET /readyz", "GET /v1/places", "GET /v1/places/{id}", "GET /v1/places/nearest",
+      "GET /v1/places/serving",
+      "GET /v1/places/buildings", "GET /v1/places/facing", "GET /v1/places/kinds", "GET /v1/places/bundle",
+      "GET /v1/guides",
+      "GET /v1/guides/{subject}", "GET /v1/guide-media/{id}",
       "GET /openapi.json", "GET /v1/feed", "GET /v1/disasters", "GET /v1/news",
       "GET /cap", "GET /cap/{id}", "POST /legacy/saveID", "GET /legacy/printXML",
       "GET /v1/alerts/{id}/area", "POST /v1/devices", "POST /v1/people", "POST /v1/sessions", "GET /v1/sign-in",
@@ -31,7 +35,10 @@
       "PUT /v1/events/{id}/area",
       "GET /v1/zones", "GET /v1/zones/{scheme}/{code}", "GET /v1/topics", "GET /v1/templates", "POST /v1/templates",
       "DELETE /v1/templates/{id}", "GET /v1/alerts/export",
-      "GET /v1/alerts/{id}/reasons", "GET /v1/alerts/{id}/reach",
+      "GET /v1/alerts/{id}/reasons", "GET /v1/alerts/{id}/reach", "POST /v1/places", "PATCH /v1/places/{id}",
+      "DELETE /v1/places/{id}", "POST /v1/places/import",
+      "PUT /v1/guides/{subject}/{language}/{level}", "DELETE /v1/guides/{subject}/{language}/{level}",
+      "POST /v1/guide-media",
     ],
     "Ada": [
       "GET /v1/devices/{id}", "PATCH /v1/devices/{id}", "DELETE /v1/devices/{id}", "PUT /v1/devices/{id}/person",
@@ -39,7 +46,7 @@
     ],
     "d": [
       "GET /v1/devices/{id}/alerts", "POST /v1/devices/{id}/locations", "DELETE /v1/devices/{id}/locations",
-      "PUT /v1/devices/{id}/spots",
+      "PUT /v1/devices/{id}/spots", "PUT /v1/devices/{id}/guide", "DELETE /v1/devices/{id}/guide",
     ],
     "do": ["POST /track/owntracks", "POST /track/overland", "GET /track/osmand", "POST /track/osmand"],
     "dopcsa": [
@@ -60,7 +67,9 @@
       "DELETE /v1/blocks/{person}", "POST /v1/hazards",
       "GET /v1/sessions", "DELETE /v1/sessions/{id}", "PUT /v1/password", "POST /v1/email-verifications",
       "GET /v1/care-links",
-      "POST /v1/care-links", "DELETE /v1/care-links/{id}", "POST /v1/test-alerts", "GET /v1/geocode",
+      "POST /v1/care-links", "DELETE /v1/care-links/{id}", "POST /v1/test-alerts", "GET /v1/geocode", "POST /v1/runs",
+      "GET /v1/runs", "POST /v1/runs/live", "GET /v1/runs/totals", "GET /v1/runs/{id}",
+      "PATCH /v1/runs/{id}", "DELETE /v1/runs/{id}", "GET /v1/runs/{id}/gpx", "GET /v1/runner", "PUT /v1/runner",
     ],
     "Apca": ["GET /v1/people/{id}"],
     "Apa": ["DELETE /v1/people/{id}"],

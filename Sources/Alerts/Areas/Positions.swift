@@ -36,11 +36,13 @@ extension Books {
 
   /// Keeps the newest of `fixes`, unless a newer one is known, and sends the device the live alerts that it walked into.
   package func report(_ fixes: [Fix], from device: Int64) throws {
-    let fixes = fixes.filter { !$0.isNoise }.sorted { $0.time < $1.time }
+    let (all, person) = (
+      fixes.sorted { $0.time < $1.time }, try db.number("SELECT person_id FROM devices WHERE id = \(device)")
+    )
+    for hook in installation.hooks.moves { try hook(self, device, person, all) }
+    let fixes = all.filter { !$0.isNoise }
     guard let newest = fixes.last else { return }
-    if let person = try db.number("SELECT person_id FROM devices WHERE id = \(device)") {
-      try installation.hooks.fixes(self, person, fixes)
-    }
+    if let person { try installation.hooks.fixes(self, person, fixes) }
     guard try put(newest, slot: 0, of: device), newest.time > freshSince else { return }
     try joinLiveAreas(device, at: fixes)
   }

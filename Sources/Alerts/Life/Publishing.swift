@@ -6,6 +6,9 @@ import Support
 extension Books {
   @discardableResult package func publish(_ draft: Draft, by actor: Actor) throws -> Alert {
     try actor.checkMayUse(draft.priority)
+    if let kind = draft.content.nearest, try installation.hooks.signpost(self, kind, []) == nil {
+      throw Problem.invalid("`nearest` is \(kind.quoted), and no place is of that kind.", code: "unknown_kind")
+    }
     var draft = draft
     draft.audience = try resolved(draft.audience)
     if let escalation = draft.repetition?.escalation { draft.repetition?.escalation = try resolved(escalation) }

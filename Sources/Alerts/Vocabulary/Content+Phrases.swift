@@ -2,7 +2,7 @@ import Support
 import Wording
 
 extension Content {
-  package var variesByLanguage: Bool { !translations.isEmpty || isDrill || asksCheckIn }
+  package var variesByLanguage: Bool { !translations.isEmpty || isDrill || asksCheckIn || nearest != nil }
 
   /// The text of a notification, which also asks the alert's question.
   package func pushText(for language: String?) -> Text {

@@ -30,6 +30,8 @@ package struct Content: Equatable, Sendable {
   package var isMailed = false
   /// Whether it asks "Are you safe?".
   package var asksCheckIn = false
+  /// The kind of place whose nearest each recipient is told.
+  package var nearest: String?
   package var apple = AppleOptions()
 
   package init(_ main: Text, kind: String = "notice") { (self.main, self.kind) = (main, kind) }
@@ -42,6 +44,7 @@ package struct Content: Equatable, Sendable {
     try reword(by: fields)
     (isDrill, isMailed) = try (fields["drill"]?.bool() ?? false, fields["email"]?.bool() ?? false)
     asksCheckIn = try fields["check_in"]?.bool() ?? false
+    nearest = try fields["nearest"].read(placeKind)
     guard let field = fields["data"] else { return }
     for (name, entry) in try field.entries(limit: 200) {
       guard !Self.reservedKeys.contains(name), !name.hasPrefix("google"), !name.hasPrefix("gcm") else {
@@ -99,14 +102,14 @@ extension Content: JSONRepresentable {
     self.init(Text(stored: json), kind: json["kind"]?.string ?? "notice")
     for member in json["translations"]?.members ?? [] { translations[member.name] = Text(stored: member.value) }
     (data, isDrill) = (json["data"] ?? [:], json["drill"]?.bool ?? false)
-    asksCheckIn = json["check_in"]?.bool == true
+    (asksCheckIn, nearest) = (json["check_in"]?.bool == true, json["nearest"]?.string)
     (apple, isMailed) = (AppleOptions(stored: json["apns"] ?? [:]), json["email"]?.bool == true)
   }
 
   package var json: JSON {
     [
       "kind": kind, "title": main.title, "body": main.body, "translations": translations, "data": data,
-      "drill": isDrill, "apns": apple, "email": isMailed, "check_in": asksCheckIn,
+      "drill": isDrill, "apns": apple, "email": isMailed, "check_in": asksCheckIn, "nearest": nearest,
     ]
   }
 }

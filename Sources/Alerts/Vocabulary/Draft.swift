@@ -28,7 +28,7 @@ package struct Draft: Sendable {
   package init(_ fields: Field, in installation: Installation, now: Instant) throws(Problem) {
     try fields.only([
       "priority", "title", "body", "translations", "audience", "ttl", "send_at", "data", "drill", "public", "author",
-      "apns", "repeat", "email", "check_in",
+      "apns", "repeat", "email", "check_in", "nearest",
     ])
     self.init(
       try Priority(fields.required("priority")), try Content(fields),

@@ -41,6 +41,10 @@ extension Books {
         try store(claim.sheet, of: item.lease.batch)
       }
       try loadTokens(into: &claim)
+      if let kind = revision.content.nearest {
+        (claim.postscripts, claim.postscriptOffsets) = try directions(
+          to: kind, for: devices, languages: claim.languages, languageOf: claim.languageOf)
+      }
       claims.append(claim)
       taken += item.pending
     }

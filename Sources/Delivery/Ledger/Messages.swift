@@ -49,6 +49,8 @@ struct Claim: Sendable {
   var tokens = Bytes(), offsets: [Int32] = []
   /// The languages in the batch, and each device's place among them.
   var languages: [String?] = [nil], languageOf: [UInt16] = []
+  /// The lines that end each device's own push, laid out like the tokens. Empty if all get the same.
+  var postscripts = Bytes(), postscriptOffsets: [Int32] = []
   /// The devices that have an emergency waiting. Empty unless the revision is routine.
   var yielding: Set<Int64> = []
 }

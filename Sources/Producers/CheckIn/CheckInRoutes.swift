@@ -99,7 +99,9 @@ package enum CheckInRoutes {
         let filter: SQL =
           try page.query["state"].map { "state = \(try $0.choice(HelpState.self))" } ?? "state <> 'closed'"
         let found = try await call.keeper.read {
-          try $0.helpRequests(where: "\(filter) AND id > \(page.after) ORDER BY id LIMIT \(page.limit + 1)")
+          try $0.helpRequests(
+            where: "\(filter) AND id > \(page.after) ORDER BY id LIMIT \(page.limit + 1)",
+            language: call.language(in: Field([:])))
         }
         return Response(json: page.answer(found, position: \.id, view: \.view))
       },

@@ -1,6 +1,7 @@
 import Alerts
 import Database
 import Formats
+import Geo
 import People
 import Support
 
@@ -13,6 +14,7 @@ extension Books {
   /// Seconds from one push to the responders to the next.
   private static let callInterval = 30.0
   private static let noteLimit = 200
+  private static let defibrillator = "defibrillator"
 
   /// A sender has one request until it is closed. Asking again brings it up to date.
   func askForHelp(_ sender: Sender, text: String?, alert: Int64?) throws -> (id: Int64, isNew: Bool) {
@@ -34,13 +36,14 @@ extension Books {
       INSERT INTO help_requests (who, alert_id, state, name, text, lat, lon, created_at, updated_at, notes, photo)
       VALUES (\(sender.who), \(alert), 'open', \(sender.name), \(text), \(lat), \(lon), \(now), \(now), '[]', \(sender.photo))
       """)
-    try inform(sender.who, of: .open, by: "")
+    try inform(sender.who, of: .open, by: "", at: sender.position)
     try announce(.help, about: nil, ["request": ids.text(.help, id)])
     return (id, true)
   }
 
-  private func inform(_ who: Int64, of state: HelpState, by responder: String) throws {
-    let content = Content(phrase: "help.\(state)", kind: "help_status", ["name": responder])
+  private func inform(_ who: Int64, of state: HelpState, by responder: String, at position: Coordinate? = nil) throws {
+    var content = Content(phrase: "help.\(state)", kind: "help_status", ["name": responder])
+    try addDirections(to: Self.defibrillator, from: position, into: &content)
     var draft = Draft(.high, content, to: who < 0 ? Audience(people: [-who]) : Audience(devices: [who]))
     (draft.isPersonal, draft.lifetime) = (true, 3600)
     try publish(draft, by: .system)
@@ -58,6 +61,12 @@ extension Books {
     guard !called.isEmpty else { return }
     var content = Content(phrase: "help.call", kind: "help", ["count": "\(waiting)"])
     (content.data, content.apple.collapseID) = (["url": installation.url + "/console#/help", "count": waiting], "help")
+    if waiting == 1 {
+      let place = try db.first(
+        "SELECT lat, lon FROM help_requests WHERE state = 'open' AND updated_at > \(now - 86400) AND lat IS NOT NULL"
+      ) { Coordinate(lat: $0.double(0), lon: $0.double(1)) }
+      try addDirections(to: Self.defibrillator, from: place, into: &content)
+    }
     try tell(called.map(\.id), .emergency, content, lifetime: 2 * Self.callInterval)
   }
 
@@ -99,8 +108,9 @@ extension Books {
     try db.run("UPDATE help_requests SET notes = \(all.json.description) WHERE id = \(id)")
   }
 
-  func helpRequests(where condition: SQL) throws -> [Listed] {
-    try db.all(
+  func helpRequests(where condition: SQL, language: String? = nil) throws -> [Listed] {
+    let signpost = try installation.hooks.signpost(self, Self.defibrillator, [language])
+    return try db.all(
       """
       SELECT id, state, name, text, lat, lon, created_at, taken_by, notes, alert_id, \(Self.hasPhoto) FROM help_requests
       WHERE \(condition)
@@ -111,6 +121,7 @@ extension Books {
         "text": row.optional(3, row.text), "location": row.location(4), "time": row.instant(6),
         "taken_by": row.optional(7, row.text), "notes": try JSON(parsing: row.text(8)),
         "alert": row.optional(9, row.int64).map { ids.text(.alert, $0) }, "photo": row.bool(10),
+        "defibrillator": row.isNull(4) ? nil : signpost?.line(from: Coordinate(lat: row.double(4), lon: row.double(5))),
       ]
       return (row.int64(0), view)
     }

@@ -12,8 +12,12 @@ package final class APNsCarrier: Carrier {
       (self.carrier, self.message, self.nonce) = (carrier, message, nonce)
     }
 
-    func send(to token: ArraySlice<UInt8>, device: Int64, yields: Bool, ticket: UInt64) -> Bool {
-      carrier.send(message, to: token, id: nonce ^ UInt128(truncatingIfNeeded: device), yields: yields, ticket: ticket)
+    func send(to token: ArraySlice<UInt8>, device: Int64, postscript: ArraySlice<UInt8>?, yields: Bool, ticket: UInt64)
+      -> Bool
+    {
+      carrier.send(
+        message, body: message.body.bytes(with: postscript), to: token, id: nonce ^ UInt128(truncatingIfNeeded: device),
+        yields: yields, ticket: ticket)
     }
   }
 
@@ -85,12 +89,14 @@ package final class APNsCarrier: Carrier {
     return Ready(self, message, nonce: UInt128(bigEndianBytes: revision.nonce))
   }
 
-  private func send(_ message: APNsMessage, to token: ArraySlice<UInt8>, id: UInt128, yields: Bool, ticket: UInt64)
+  private func send(
+    _ message: APNsMessage, body: Bytes, to token: ArraySlice<UInt8>, id: UInt128, yields: Bool, ticket: UInt64
+  )
     -> Bool
   {
     guard let link = pool.freeLink(), link === authorized || authorize(link) else { return false }
     request.fill(message, token: token, id: id, yields: yields, authorization: link.authorization)
-    guard link.client?.send(request.headers, body: message.body, ticket: ticket) == true else { return false }
+    guard link.client?.send(request.headers, body: body, ticket: ticket) == true else { return false }
     breaker.sent()
     return true
   }

@@ -6,7 +6,7 @@ import Support
 package struct APNsMessage: Sendable {
   package static let sizeLimit = 4096
 
-  package let body: Bytes
+  let body: Payload
   package let pushType: Bytes, priority: Bytes, expiration: Bytes, collapseID: Bytes
 
   package init(_ revision: Revision, alertID: String, language: String?, hasCriticalAlerts: Bool) {
@@ -19,11 +19,11 @@ package struct APNsMessage: Sendable {
     collapseID = (options.collapseID ?? alertID).bytes
     let rest = [JSON.Member("tocsin", revision.stamp(alertID: alertID))] + (content.data.members ?? [])
     guard !options.isBackground else {
-      body = JSON.object([JSON.Member("aps", ["content-available": 1])] + rest).bytes
+      body = Payload(JSON.object([JSON.Member("aps", ["content-available": 1])] + rest).bytes)
       return
     }
     let presentation = Self.presentation(revision.priority, options, hasCriticalAlerts: hasCriticalAlerts)
-    body = content.pushText(for: language).fitted(into: Self.sizeLimit) { text in
+    body = Payload(revision, language: language, limit: Self.sizeLimit) { text in
       JSON.object([JSON.Member("aps", .object([JSON.Member("alert", text.json)] + presentation))] + rest).bytes
     }
   }

@@ -83,14 +83,14 @@ package final class FCMCarrier: Carrier {
 
   package func parcel(for revision: Revision, alertID: String, language: String?) -> any Parcel {
     let message = FCMMessage(revision, alertID: alertID, language: language)
-    return PlainParcel { [self] token, yields, ticket in
+    return PlainParcel { [self] token, postscript, yields, ticket in
       guard let access, let client = pool.freeLink()?.client, pacer.take(isUrgent: message.isUrgent, at: uptime) else {
         return false
       }
       headers.startPost(to: path, at: authority)
       headers.add("authorization", access.header, indexed: false)
       headers.add("content-type", "application/json".bytes)
-      let body = message.body(to: token, yields: yields, now: loop.clock.now)
+      let body = message.body(to: token, postscript: postscript, yields: yields, now: loop.clock.now)
       guard client.send(headers, body: body, ticket: ticket) else { return false }
       breaker.sent()
       return true

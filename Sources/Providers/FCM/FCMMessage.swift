@@ -10,8 +10,10 @@ struct FCMMessage {
 
   let isUrgent: Bool
   private let expiresAt: Instant
-  /// The JSON up to the value of `android.ttl`.
-  private let opening: Bytes
+  /// The JSON before the notification, and from there to the value of `android.ttl`.
+  private var start: Bytes
+  private let middle: Bytes
+  private var notification = Payload([])
 
   init(_ revision: Revision, alertID: String, language: String?) {
     let (content, priority) = (revision.content, revision.priority)
@@ -19,11 +21,12 @@ struct FCMMessage {
     let members = [JSON.Member("tocsin", revision.stamp(alertID: alertID))] + (content.data.members ?? [])
     let data = members.map { ($0.name, $0.value.string ?? $0.value.description) }
     let room = Self.sizeLimit - data.reduce(0) { $0 + $1.0.utf8.count + $1.1.utf8.count + 6 }
-    var start = #"{"message":{"data":"#.bytes + JSON.object(data.map { JSON.Member($0, $1.json) }).bytes
+    start = #"{"message":{"data":"#.bytes + JSON.object(data.map { JSON.Member($0, $1.json) }).bytes
     var android: JSON = ["priority": priority.isRoutine ? "normal" : "high"]
     if !content.apple.isBackground {
       start +=
-        #","notification":"#.bytes + content.pushText(for: language).fitted(into: max(room, 200)) { $0.json.bytes }
+        #","notification":"#.bytes
+      notification = Payload(revision, language: language, limit: max(room, 500)) { $0.json.bytes }
       let shown: JSON = [
         "tag": content.apple.collapseID ?? alertID, "channel_id": "tocsin-\(priority.rawValue)",
         "notification_priority": "PRIORITY_" + Self.levels[priority.rawValue],
@@ -31,14 +34,14 @@ struct FCMMessage {
       ]
       android["notification"] = shown.compacted
     }
-    opening = start + #","android":"#.bytes + android.bytes.dropLast() + #","ttl":""#.bytes
+    middle = #","android":"#.bytes + android.bytes.dropLast() + #","ttl":""#.bytes
   }
 
   /// A token holds nothing that JSON would escape.
-  func body(to token: ArraySlice<UInt8>, yields: Bool, now: Instant) -> Bytes {
+  func body(to token: ArraySlice<UInt8>, postscript: ArraySlice<UInt8>?, yields: Bool, now: Instant) -> Bytes {
     let ttl = yields ? 0 : (expiresAt.seconds - now.seconds).clamped(to: 0...2_419_200)
     let isInstallation = token.starts(with: Token.installationPrefix.utf8)
-    var body = opening
+    var body = start + notification.bytes(with: postscript) + middle
     body += #"\#(ttl)s"},"\#(isInstallation ? "fid" : "token")":""#.utf8
     body += token.dropFirst(isInstallation ? Token.installationPrefix.utf8.count : 0)
     body += #""}}"#.utf8

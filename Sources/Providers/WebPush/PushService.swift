@@ -9,6 +9,7 @@ final class PushService {
     let ticket: UInt64
     let subscription: Subscription
     let message: WebPushMessage
+    let text: Bytes
     var body: Bytes?
   }
 

@@ -52,8 +52,10 @@ package final class WebPushCarrier: Carrier {
 
   package func parcel(for revision: Revision, alertID: String, language: String?) -> any Parcel {
     let message = WebPushMessage(revision, alertID: alertID, language: language)
-    return PlainParcel { [self] token, _, ticket in
-      let letter = PushService.Letter(ticket: ticket, subscription: Subscription(token: token), message: message)
+    return PlainParcel { [self] token, postscript, _, ticket in
+      let letter = PushService.Letter(
+        ticket: ticket, subscription: Subscription(token: token), message: message,
+        text: message.text.bytes(with: postscript))
       // Browsers withdraw the permission of a site whose pushes show nothing.
       if let verdict = revision.content.apple.isBackground ? .failed("BackgroundUnsupported") : take(letter) {
         declined.append((ticket, verdict))
@@ -100,7 +102,7 @@ package final class WebPushCarrier: Carrier {
           var letter = letter
           letter.body = (try? Agreement()).flatMap {
             WebPushCipher.seal(
-              letter.message.text, for: letter.subscription.key, auth: letter.subscription.auth, from: $0)
+              letter.text, for: letter.subscription.key, auth: letter.subscription.auth, from: $0)
           }
           return letter
         }

@@ -31,7 +31,7 @@ struct WebPushMessage: Sendable {
   /// Mozilla takes 2,744 bytes for a phone and the others 4,096, of which encryption uses 103.
   private static let usualLimit = 2641, limit = 3993
 
-  let text: Bytes, urgency: Bytes, topic: Bytes
+  let text: Payload, urgency: Bytes, topic: Bytes
   let priority: Priority, expiresAt: Instant
 
   init(_ revision: Revision, alertID: String, language: String?) {
@@ -40,7 +40,7 @@ struct WebPushMessage: Sendable {
     urgency = ["very-low", "low", "normal", "high"][min(3, priority.rawValue)].bytes
     topic = sha256((content.apple.collapseID ?? alertID).bytes).prefix(24).base64URL.bytes
     let room = (content.data.bytes.count + 900).clamped(to: Self.usualLimit...Self.limit)
-    text = content.pushText(for: language).fitted(into: room) { text in
+    text = Payload(revision, language: language, limit: room) { text in
       let all: JSON = [
         "title": text.title, "body": text.body, "tocsin": revision.stamp(alertID: alertID),
         "data": content.data == [:] ? JSON.null : content.data,

@@ -68,7 +68,7 @@ extension Node {
         let list = try await call.keeper.read { books in
           let device = try books.device(for: call)
           let (alerts, next) = try books.history(of: device, before: page.before, limit: page.limit)
-          return page.answer(alerts.map { books.notice(of: $0, in: device.language) }, next: next)
+          return page.answer(try alerts.map { try books.notice(of: $0, for: device) }, next: next)
         }
         return Response(json: list)
       },

@@ -16,6 +16,7 @@ extension Demo {
     _ = try await client.call("PUT", "/v1/people/\(id)/roles", body: ["roles": ["admin"]])
     let caretaker = Client(
       url: client.url, key: try await client.call("POST", "/v1/sessions", body: login)["token"]?.string ?? "")
+    try await addRun(as: caretaker)
     let phone = Bytes.random(32).hex
     _ = try await caretaker.call("POST", "/v1/devices", body: ["platform": "apns", "token": phone])
     let patient =

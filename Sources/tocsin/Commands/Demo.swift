@@ -76,16 +76,13 @@ struct Demo {
     ])
     let state = mock.state
     say("The mock checked and took \(state.accepted.grouped) pushes on \(state.connections) connections. The last one:")
-    say("  \(state.pushes.last?.body.text ?? "")\n\nSending a gas leak warning to those within 500 m of the library.")
-    let area: JSON = ["lat": Self.campus.lat, "lon": Self.campus.lon, "radius": 500]
-    try await send([
-      "priority": 4, "title": "Gas leak", "body": "Stay away from the library.", "audience": ["area": area],
-    ])
+    say("  \(state.pushes.last?.body.text ?? "")")
+    try await buildCampus()
     try await walkPatientOut()
     try await furnish()
   }
 
-  private func send(_ alert: JSON) async throws {
+  func send(_ alert: JSON) async throws {
     var alert = alert
     alert["author"] = "Safety office".json
     try await follow(client.call("POST", "/v1/alerts", body: alert)["id"]?.string ?? "", with: client)

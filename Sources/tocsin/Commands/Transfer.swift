@@ -3,33 +3,42 @@ import Networking
 import Support
 
 let importCommand = Command(
-  name: "import", operands: "[devices|zones] FILE",
-  summary: "Load devices from CSV or JSON Lines, or zones from GeoJSON. `-` reads standard input",
+  name: "import", operands: "[devices|zones|places] FILE",
+  summary: "Load devices, zones or places from a file. `-` reads standard input",
   options: [
     Option("app", "NAME", "The app of rows that name none"),
     Option("environment", "NAME", "The environment of rows that name none"),
     Option("scheme", "NAME", "The scheme of the zones, such as UGC"),
     Option("code", "PROPERTY", "Where a zone's code is, or a pattern such as {STATE}Z{ZONE}"),
     Option("title", "PROPERTY", "Where a zone's title is. Default: name"),
+    Option("kind", "KIND", "The kind of the places, such as exit"), Option("site", "NAME", "The site of the places"),
+    Option("columns", "LIST", "What the columns of places mean, such as name:2,lon:5,lat:6"),
   ] + Client.options
 ) { arguments in
   if arguments.operands.count == 2, arguments.operands[0] == "zones" {
     return try await importZones(from: arguments.operands[1], arguments)
   }
-  guard arguments.operands.count == 1 || arguments.operands.first == "devices", let path = arguments.operands.last
+  let things = arguments.operands.count == 1 ? "devices" : arguments.operands.first ?? ""
+  guard ["devices", "places"].contains(things), let path = arguments.operands.last
   else {
     throw UsageError("Import one file at a time: tocsin import FILE")
   }
-  let query = ["app", "environment"].compactMap { name in arguments.text(name).map { "\(name)=\(percentEncoded($0))" } }
-  let report = try await upload(path, to: "/v1/devices/import?" + query.joined(separator: "&"), with: Client(arguments))
+  let query = ["app", "environment", "kind", "site", "columns"].compactMap { name in
+    arguments.text(name).map { "\(name)=\(percentEncoded($0))" }
+  }
+  let report = try await upload(
+    path, to: "/v1/\(things)/import?" + query.joined(separator: "&"), with: Client(arguments))
   for row in report["rejected"]?.array ?? [] {
     File.standardError.print("\(path):\(row["line"]?.int ?? 0): \(row["reason"]?.string ?? "")")
   }
   if let ignored = report["ignored_columns"]?.array?.compactMap(\.string), !ignored.isEmpty {
     say("Ignored columns: \(ignored.joined(separator: ", "))")
   }
+  if let used = report["columns"]?.members {
+    say("Read " + used.map { "\($0.name) from \($0.value)" }.joined(separator: ", ") + ".")
+  }
   let rejected = report["rejected_count"]?.int ?? 0
-  say("Imported \((report["imported"]?.int ?? 0).grouped) devices.")
+  say("Imported \((report["imported"]?.int ?? 0).grouped) \(things).")
   guard rejected == 0 else {
     throw Problem.invalid(
       "\(rejected.grouped) \(rejected == 1 ? "row was" : "rows were") rejected. The rest are stored, and importing again doubles nothing."

@@ -1,0 +1,75 @@
+from conftest import CAMPUS, go, press, until
+from playwright.sync_api import expect
+from test_app import open_app
+
+
+def upload(page, text):
+    page.locator("[type=file]").set_input_files({"name": "file", "mimeType": "text/plain", "buffer": text.encode()})
+    press(page, "Import")
+
+
+def test_imported_exits_are_found_from_a_phone_and_offline(site):
+    desk = site.start().open("/console#/map", site.person("Officer", "publisher"))
+    desk.get_by_label("Kind").fill("exit")
+    upload(desk, "Far door;41,01;2\nEast door;41;2,001\n")
+    expect(desk.locator(".problem:visible")).to_contain_text("which column is the latitude")
+    desk.locator("[name=columns]").fill("name:1, lat:2, lon:3")
+    press(desk, "Import")
+    press(desk.get_by_role("row", name="East door"), "Guide")
+    desk.locator("[name=text]").fill("Push the bar.")
+    desk.get_by_role("dialog").locator("[type=file]").set_input_files("Templates/assets/icon.png")
+    press(desk, "Save")
+    expect(desk.get_by_role("dialog")).to_have_count(0)
+
+    phone = open_app(site)
+    press(phone, "Exit")
+    expect(phone.locator("li", has_text="door").first).to_contain_text("East door ↑ 84 m E")
+    press(phone, "Keep for when I am offline")
+    expect(phone.get_by_text("Saved.")).to_be_visible()
+    site.programs["server"].kill()
+    phone.reload()
+    press(phone, "Exit")
+    press(phone.locator("li", has_text="East door ↑ 84 m E"), "Guide")
+    expect(phone.get_by_text("Push the bar.")).to_be_visible()
+    expect(phone.get_by_role("img", name="Photo")).to_have_js_property("naturalWidth", 512)
+
+
+def test_a_run_is_imported_shown_renamed_and_deleted(site):
+    page = site.start().open("/console#/runs", site.person("Runner"))
+    point = '<trkpt lat="{}" lon="{}"><ele>{}</ele><time>2026-05-01T10:{:02}:00Z</time></trkpt>'
+    points = "".join(point.format(CAMPUS["lat"] + n / 500, CAMPUS["lon"], 600 + 3 * n, n) for n in range(11))
+    upload(page, f"<gpx><trk><trkseg>{points}</trkseg></trk></gpx>")
+    expect(page.locator(".tiles").first).to_contain_text("Distance2.22 kmDuration10:00Ascent30 m")
+    expect(page.locator(".map path")).to_be_attached()
+    expect(page.get_by_role("img", name="Height")).to_be_visible()
+    press(page, "Edit")
+    page.locator("[name=name]").fill("<i>Hill</i>")
+    press(page, "Save")
+    expect(page.locator("h1")).to_have_text("<i>Hill</i>")
+    go(page, "Runs")
+    go(page, "<i>Hill</i>")
+    press(page, "Delete")
+    press(page.get_by_role("dialog"), "Delete")
+    expect(page.get_by_text("Only you see your runs.")).to_be_visible()
+
+
+def test_a_run_is_recorded_in_the_web_app(site):
+    runner = site.start().person("Runner")
+    phone = open_app(site, runner)
+    press(phone, "Start a run")
+    press(phone, "Start")
+    expect(phone.get_by_role("button", name="Pause")).to_be_visible()
+
+    def distance():
+        return site.call("GET /v1/runs", key=runner["token"])["items"][0]["distance"]
+
+    steps = iter(range(1, 1000))
+
+    def stride():
+        phone.context.set_geolocation({"latitude": 41 + next(steps) / 100_000, "longitude": 2})
+        phone.wait_for_timeout(300)
+        return distance() > 5
+
+    until(stride)
+    press(phone, "Finish")
+    assert until(lambda: site.pushes("run_finished"))
