@@ -1,14 +1,23 @@
 # Each target installs the packages that it lacks.
 RELEASE := .build/release/tocsin
 
-.PHONY: build demo test lint format bench certs clean
+PREFIX ?= /usr/local
+
+.PHONY: build demo install deb test lint format bench fuzz sanitize verify-shipping certs clean
 
 build:
 	Scripts/packages build
-	swift build -c release --product tocsin
+	swift build -c release --product tocsin --static-swift-stdlib
 
 demo: build
-	$(RELEASE) demo
+	$(RELEASE) demo $(ARGUMENTS)
+
+install: build
+	Scripts/install $(RELEASE) $(DESTDIR)$(PREFIX)
+
+deb: build
+	Scripts/packages deb
+	Scripts/deb $(RELEASE)
 
 test:
 	Scripts/packages build test
@@ -27,6 +36,21 @@ format:
 bench: build
 	Scripts/packages test bench
 	Scripts/with-postgres Scripts/with-python python3 Scripts/bench $(RELEASE) $(ONLY)
+
+fuzz: build
+	Scripts/packages test bench
+	Scripts/fuzz $(ONLY)
+	Scripts/with-python python3 Scripts/bench $(RELEASE) schemathesis
+
+sanitize:
+	Scripts/packages build test
+	for kind in $(or $(ONLY),address thread); do \
+	  Scripts/with-postgres Scripts/with-python swift test --scratch-path .build/$$kind --sanitize=$$kind --disable-xctest --no-parallel || exit; \
+	done
+
+verify-shipping: deb
+	Scripts/packages shipping
+	Scripts/verify-shipping $(ONLY)
 
 certs:
 	Certs/generate

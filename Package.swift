@@ -12,7 +12,7 @@ func module(_ name: String, _ dependencies: [Target.Dependency], path: String? =
 // A module uses only those above it. docs/architecture.md gives each one's job.
 let package = Package(
   name: "Tocsin",
-  products: [.executable(name: "tocsin", targets: ["tocsin"])],
+  products: [.executable(name: "tocsin", targets: ["tocsin"]), .library(name: "TocsinKit", targets: ["TocsinKit"])],
   targets: [
     system("CCurl", "libcurl", apt: "libcurl4-openssl-dev"),
     system("CExpat", "expat", apt: "libexpat1-dev"),
@@ -28,14 +28,14 @@ let package = Package(
     module("CTemplates", []),
 
     module("Support", []),
-    module("Crypto", ["Support", "COpenSSL"]),
+    module("Cryptography", ["Support", "COpenSSL"]),
     module("Formats", ["Support", "CExpat", "CJansson", "CYAML"]),
     module("Geo", ["Formats"]),
-    module("Networking", ["Support", "Crypto", "Formats", "CNghttp2", "COpenSSL", "CUV"]),
+    module("Networking", ["Support", "Cryptography", "Formats", "CNghttp2", "COpenSSL", "CUV"]),
     module("Outbound", ["Networking", "CCurl"]),
     module("Wording", ["Formats", "CTemplates"]),
     module("Database", ["Support", "CPostgres", "CSQLite"]),
-    module("Alerts", ["Support", "Crypto", "Formats", "Geo", "Wording", "Database"]),
+    module("Alerts", ["Support", "Cryptography", "Formats", "Geo", "Wording", "Database"]),
     module("Providers", ["Alerts", "Networking", "Outbound"]),
     module("Delivery", ["Alerts", "Providers"]),
     module("People", ["Alerts"]),
@@ -49,9 +49,14 @@ let package = Package(
     module("Accounts", ["API", "Outbound", "CLDAP"]),
     module("Server", ["Accounts", "Care", "CheckIn", "Delivery", "Disasters", "Messages", "Places", "Runs"]),
     module("MockProviders", ["Networking"]),
+    module("TocsinKit", ["Server"]),
     .executableTarget(name: "tocsin", dependencies: ["MockProviders", "Outbound", "Server"]),
-    .testTarget(
-      name: "TocsinTests", dependencies: ["MockProviders", "Outbound", "Server"], path: "Tests", exclude: ["Browser"]),
+    Context.environment["BUILD_FUZZER"] == nil
+      ? .testTarget(
+        name: "TocsinTests", dependencies: ["MockProviders", "TocsinKit"], path: "Tests",
+        exclude: ["Browser", "Releases"])
+      : .executableTarget(
+        name: "fuzzer", dependencies: ["Server"], path: "Tests/Parsers", swiftSettings: [.define("FUZZER")]),
   ],
   cLanguageStandard: .gnu2x
 )

@@ -2,12 +2,14 @@
 
 import sys
 
+import api
 import areas
 import care
 import check_in
 import cluster
 import delivery
 import places
+import soak
 import web_push
 from rig import Rig
 
@@ -29,13 +31,15 @@ BENCHMARKS = {
         places.directions,
         cluster.postgres,
         cluster.three_nodes,
+        soak.soak,
+        api.schemathesis,
     )
 }
 
 binary, *names = sys.argv[1:]
 if unknown := set(names) - BENCHMARKS.keys():
     sys.exit(f"There is no benchmark {', '.join(unknown)}. Choose among {', '.join(BENCHMARKS)}.")
-for name in names or BENCHMARKS:
+for name in names or [name for name in BENCHMARKS if name != "schemathesis"]:
     with Rig(binary) as rig:
         BENCHMARKS[name](rig)
     sys.stdout.flush()

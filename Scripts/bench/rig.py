@@ -64,7 +64,7 @@ class Sink:
 
 
 class Tocsin:
-    def __init__(self, rig: Rig, sink: Sink, database: str | None = None, connections: int = 2) -> None:
+    def __init__(self, rig: Rig, sink: Sink, database: str | None = None, connections: int = 2, **more: Any) -> None:
         webpush = {"key_file": "key.pem", "subject": "mailto:bench@example.org", "ca_file": "cert.pem"}
         name = secrets.token_hex(4)
         self.sink, self.database = sink, database or f"{name}.db"
@@ -81,7 +81,7 @@ class Tocsin:
                 }
             },
         }
-        (rig.folder / name).write_text(json.dumps(settings))
+        (rig.folder / name).write_text(json.dumps(settings | more))
         log = rig.folder / f"{name}.log"
         with log.open("w") as output:
             self.process = rig.start([str(rig.binary), "serve", "--config", name], stderr=output)

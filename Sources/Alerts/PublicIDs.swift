@@ -1,4 +1,4 @@
-import Crypto
+import Cryptography
 import Support
 
 /// Turns row numbers into ids that cannot be guessed or counted, and back, with no index to keep.

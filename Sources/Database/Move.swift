@@ -14,9 +14,8 @@ package enum Move {
     from path: String, to url: String, migrations: [Migration], progress: (Int, Int, String) -> Void
   ) throws -> [Table] {
     guard File.exists(path) else { throw DatabaseError.failed("There is no database at \(path).") }
-    let lock = try File(writing: path + "-lock")
+    let lock = try lock(path)
     defer { withExtendedLifetime(lock) {} }
-    guard lock.tryLock() else { throw DatabaseError.failed("A server is using \(path). Stop it first.") }
     let connection = try PostgresConnection(url: url)
     let target = Transaction(connection, now: try connection.begin(writing: true) ?? SystemClock().now)
     try target.script("SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL enable_seqscan = on")
@@ -34,25 +33,24 @@ package enum Move {
     return tables
   }
 
+  /// Keeps servers away from a SQLite file for as long as it is held.
+  static func lock(_ path: String) throws -> File {
+    let lock = try File(writing: path + "-lock")
+    guard lock.tryLock() else { throw DatabaseError.failed("A server is using \(path). Stop it first.") }
+    return lock
+  }
+
   private static func copy(
     _ source: Transaction, to target: Transaction, on connection: PostgresConnection,
     _ progress: (Int, Int, String) -> Void
   ) throws -> [Table] {
-    // In the order of their making, which puts a table after those that it refers to.
-    let tables = try source.all(
-      "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY rowid", { $0.text(0) }
-    ).map { Table(name: $0, rows: try count($0, in: source)) }
+    let tables = try tables(in: source)
     // Migrations leave rows of their own.
     try target.script("TRUNCATE " + tables.map { identifier($0.name) }.joined(separator: ", "))
     var done = 0
     let total = tables.reduce(0) { $0 + $1.rows }
     for table in tables {
-      let columns = try target.all(
-        """
-        SELECT CAST(attname AS TEXT), format_type(atttypid, NULL) FROM pg_attribute
-        WHERE attrelid = to_regclass(\(table.name)) AND attnum > 0 AND NOT attisdropped ORDER BY attnum
-        """
-      ) { (name: identifier($0.text(0)), read: reader(for: $0.text(1))) }
+      let columns = try columns(of: table.name, in: target)
       let (name, list) = (identifier(table.name), columns.map(\.name).joined(separator: ", "))
       try connection.copy(into: "\(name) (\(list))") { add in
         try source.each(SQL(stringLiteral: "SELECT \(list) FROM \(name)")) { row in
@@ -74,10 +72,30 @@ package enum Move {
     return tables
   }
 
+  /// Those of a SQLite file, in the order of their making, which puts a table after those that it refers to.
+  static func tables(in file: Transaction) throws -> [Table] {
+    try file.all("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY rowid") {
+      $0.text(0)
+    }
+    .map { Table(name: $0, rows: try count($0, in: file)) }
+  }
+
+  static func columns(of table: String, in postgres: Transaction) throws -> [(
+    name: String, read: (Row, Int) -> SQLValue
+  )] {
+    try postgres.all(
+      """
+      SELECT CAST(attname AS TEXT), format_type(atttypid, NULL) FROM pg_attribute
+      WHERE attrelid = to_regclass(\(table)) AND attnum > 0 AND NOT attisdropped ORDER BY attnum
+      """
+    ) { (name: identifier($0.text(0)), read: reader(for: $0.text(1))) }
+  }
+
   private static func reader(for type: String) -> (Row, Int) -> SQLValue {
     switch type {
     case "bigint": { .int($0.int64($1)) }
     case "double precision": { .double($0.double($1)) }
+    case "text": { .text($0.text($1)) }
     default: { .bytes($0.bytes($1)) }
     }
   }
@@ -86,5 +104,5 @@ package enum Move {
     Int(try db.number(SQL(stringLiteral: "SELECT COUNT(*) FROM \(identifier(table))")) ?? 0)
   }
 
-  private static func identifier(_ name: String) -> String { "\"" + name.replacing("\"", with: "\"\"") + "\"" }
+  static func identifier(_ name: String) -> String { "\"" + name.replacing("\"", with: "\"\"") + "\"" }
 }

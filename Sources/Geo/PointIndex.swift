@@ -6,18 +6,21 @@ package struct PointIndex: Sendable {
 
   /// Each range has its root in the middle.
   private var nodes: [Node]
+  /// The corners of each range, at the place of its root.
+  private var boxes: [(low: SIMD3<Double>, high: SIMD3<Double>)]
 
   package init(_ points: [Coordinate]) {
     nodes = points.enumerated().map { ($1.inSpace, Int32($0), 0) }
+    boxes = Array(repeating: (.zero, .zero), count: nodes.count)
     var ranges = [nodes.indices]
     while let range = ranges.popLast() {
-      guard range.count > 1 else { continue }
+      guard !range.isEmpty else { continue }
       var (low, high) = (nodes[range.lowerBound].point, nodes[range.lowerBound].point)
       for node in nodes[range] { (low, high) = (pointwiseMin(low, node.point), pointwiseMax(high, node.point)) }
       let (spread, middle) = (high - low, range.lowerBound + range.count / 2)
       let axis = spread.x == spread.max() ? 0 : spread.y == spread.max() ? 1 : 2
       select(middle, in: range, along: axis)
-      nodes[middle].axis = Int32(axis)
+      (nodes[middle].axis, boxes[middle]) = (Int32(axis), (low, high))
       ranges += [range.lowerBound..<middle, middle + 1..<range.upperBound]
     }
   }
@@ -42,7 +45,7 @@ package struct PointIndex: Sendable {
   /// The position in the given list of the nearest point, as the mole digs.
   package func nearest(to point: Coordinate, within metres: Double) -> Int? {
     var (best, bound) = (Int?.none, metres * metres)
-    search(nodes.indices, point.inSpace, .zero, &bound) { item, distance in
+    search(nodes.indices, point.inSpace, &bound) { item, distance in
       best = item
       return distance
     }
@@ -54,7 +57,7 @@ package struct PointIndex: Sendable {
     -> [Int]
   {
     var (found, bound) = ([(item: Int, distance: Double)](), metres * metres)
-    search(nodes.indices, point.inSpace, .zero, &bound) { item, distance in
+    search(nodes.indices, point.inSpace, &bound) { item, distance in
       if isWanted(item) {
         found.insert((item, distance), at: found.lastIndex { $0.distance <= distance }.map { $0 + 1 } ?? 0)
         if found.count > count { found.removeLast() }
@@ -65,9 +68,8 @@ package struct PointIndex: Sendable {
   }
 
   /// Visits the points whose squared distance is below `bound`, which each visit sets anew.
-  /// - Parameter outside: How far the target lies outside the range's box, along each axis.
   private func search(
-    _ range: Range<Int>, _ target: SIMD3<Double>, _ outside: SIMD3<Double>, _ bound: inout Double,
+    _ range: Range<Int>, _ target: SIMD3<Double>, _ bound: inout Double,
     visit: (Int, Double) -> Double
   ) {
     guard !range.isEmpty else { return }
@@ -75,13 +77,13 @@ package struct PointIndex: Sendable {
     let node = nodes[middle]
     let (offset, axis) = (target - node.point, Int(node.axis))
     let (lower, upper) = (range.lowerBound..<middle, middle + 1..<range.upperBound)
-    search(offset[axis] < 0 ? lower : upper, target, outside, &bound, visit: visit)
+    search(offset[axis] < 0 ? lower : upper, target, &bound, visit: visit)
     if case let distance = (offset * offset).sum(), distance < bound { bound = visit(Int(node.item), distance) }
-    var beyond = outside
-    beyond[axis] = offset[axis]
-    if (beyond * beyond).sum() < bound {
-      search(offset[axis] < 0 ? upper : lower, target, beyond, &bound, visit: visit)
-    }
+    let beyond = offset[axis] < 0 ? upper : lower
+    guard offset[axis] * offset[axis] < bound, !beyond.isEmpty else { return }
+    let box = boxes[beyond.lowerBound + beyond.count / 2]
+    let gap = target - target.clamped(lowerBound: box.low, upperBound: box.high)
+    if (gap * gap).sum() < bound { search(beyond, target, &bound, visit: visit) }
   }
 }
 

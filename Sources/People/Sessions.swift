@@ -1,5 +1,5 @@
 import Alerts
-import Crypto
+import Cryptography
 import Database
 import Formats
 import Support

@@ -36,7 +36,7 @@ package struct Checkup {
 
   private static func database(_ location: DatabaseLocation) -> Finding {
     if case .sqlite(let path) = location, !File.exists(path) {
-      let folder = path.lastIndex(of: "/").map { String(path[...$0]) } ?? "."
+      let folder = File.folder(of: path)
       return File.isWritable(folder)
         ? .good("The database \(path) will be made at the first start.")
         : .fault("The database's folder \(folder) is missing or read-only.")

@@ -1,6 +1,6 @@
 import API
 import Alerts
-import Crypto
+import Cryptography
 import Database
 import Formats
 import Networking
@@ -71,6 +71,7 @@ struct Front: Sendable {
     }
     if !route.isPublishing || !call.caller.has(.publisher) { try call.takeTurn() }
     try route.access.check(call)
+    if call.caller.has(.publisher) { request.body.trust() }
     return try await route.handler(call)
   }
 

@@ -29,7 +29,7 @@ package final class Gateway: Sendable {
   /// Returns once it serves.
   package init(_ configuration: Configuration, clock: any Clock = SystemClock(), log: Log) async throws {
     let secrets = try Secrets(configuration)
-    for warning in configuration.warnings + secrets.warnings(at: clock.now) { log.warning(warning) }
+    for warning in configuration.warnings { log.warning(warning) }
     let store = try await Store(
       configuration.database, migrations: Self.migrations, clock: clock is SystemClock ? nil : clock)
     var cleanUp: [() async -> Void] = [store.close]
@@ -60,7 +60,7 @@ package final class Gateway: Sendable {
       for step in cleanUp.reversed() { await step() }
       throw error
     }
-    jobs = node.backgroundJobs.map { job in Task { await job() } }
+    jobs = (node.backgroundJobs + [node.warnOfExpiries]).map { job in Task { await job() } }
     log.info("Serving", ["version": version, "address": address.description, "tls": secrets.tls != nil])
     for app in (try? await node.keeper.read { try $0.installation.abandonedApps(in: $0.db) }) ?? [] {
       log.warning("An app has devices and is not in the configuration. No alert reaches them.", ["app": app])
@@ -116,6 +116,16 @@ final class Node: Sendable {
   }
 
   var keeper: Bookkeeper { engine.keeper }
+
+  /// At the start and then daily, until it is cancelled.
+  @Sendable func warnOfExpiries() async {
+    var due = Instant.epoch
+    repeat {
+      guard clock.now >= due else { continue }
+      due = clock.now + 86400
+      for warning in secrets.withLock({ $0.warnings(at: clock.now) }) { log.warning(warning) }
+    } while (try? await Task.sleep(for: .seconds(1))) != nil
+  }
 
   func routes() throws -> [Route] {
     let routes: [Route] =

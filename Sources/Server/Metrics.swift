@@ -66,6 +66,9 @@ extension Node {
           )
         }
       })
+    family(
+      "certificate_expiry_seconds", "gauge", "When a certificate expires.",
+      secrets.withLock { $0.expiries }.map { ("owner=\"\($0.owner)\"", $0.at.seconds) })
     let (feeds, unplaced) = await sources()
     family(
       "feed_up", "gauge", "0 while a feed is failing.", feeds.map { ("feed=\"\($0.name)\"", $0.failures == 0 ? 1 : 0) })

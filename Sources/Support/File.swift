@@ -80,6 +80,26 @@ package final class File: Sendable {
     return bytes
   }
 
+  /// Returns once what was written to a file or a folder is on disk.
+  package func sync() throws { guard fsync(descriptor) == 0 else { throw SystemError("Cannot write \(path)") } }
+
+  /// Gives a whole file its name, so that a crash leaves it under one of the two.
+  package static func rename(_ path: String, to name: String) throws {
+    try File(reading: path).sync()
+    guard Glibc.rename(path, name) == 0 else { throw SystemError("Cannot write \(name)") }
+    try File(reading: folder(of: name)).sync()
+  }
+
+  package static func folder(of path: String) -> String { path.lastIndex(of: "/").map { String(path[...$0]) } ?? "." }
+
+  package static func remove(_ path: String) { unlink(path) }
+
+  /// Gives a file that root has made to the owner of its folder, such as the user of the service.
+  package static func handOver(_ path: String) {
+    var facts = stat()
+    if geteuid() == 0, stat(folder(of: path), &facts) == 0 { _ = chown(path, facts.st_uid, facts.st_gid) }
+  }
+
   package static func isWritable(_ path: String) -> Bool { access(path, W_OK) == 0 }
 
   package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }

@@ -11,7 +11,7 @@ package enum Template {
     return render(whole[...], [values])
   }
 
-  private static func render(_ template: ArraySlice<UInt8>, _ scopes: [JSON]) -> String {
+  static func render(_ template: ArraySlice<UInt8>, _ scopes: [JSON]) -> String {
     var (output, rest) = ("", template)
     while let open = rest.firstRange(of: "{{".utf8), let close = rest[open.upperBound...].firstRange(of: "}}".utf8) {
       output += rest[..<open.lowerBound].text

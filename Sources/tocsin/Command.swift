@@ -19,7 +19,8 @@ struct Option {
     (self.name, self.value, self.help) = (name, value, help)
   }
 
-  static let config = Option("config", "FILE", "The configuration. Default: $TOCSIN_CONFIG, or tocsin.yaml")
+  static let config = Option(
+    "config", "FILE", "The configuration. Default: $TOCSIN_CONFIG, tocsin.yaml, or /etc/tocsin/tocsin.yaml")
 }
 
 struct Command {
@@ -89,12 +90,18 @@ struct Arguments {
 
   func has(_ flag: String) throws -> Bool { try self[flag]?.bool() ?? false }
 
-  var configurationFile: String { text("config") ?? environment["TOCSIN_CONFIG"] ?? "tocsin.yaml" }
+  var namedConfiguration: String? { text("config") ?? environment["TOCSIN_CONFIG"] }
+
+  var configurationFile: String {
+    namedConfiguration
+      ?? (File.exists("tocsin.yaml") || !File.exists("/etc/tocsin") ? "tocsin.yaml" : "/etc/tocsin/tocsin.yaml")
+  }
 
   func configuration() throws -> Configuration {
     guard File.exists(configurationFile) else {
       throw Problem.invalid(
-        "\(configurationFile) does not exist. Name the configuration with --config, or make one with `tocsin init`.")
+        "\(configurationFile) does not exist, or is not yours to read. Name the configuration with --config, or make one with `tocsin init`."
+      )
     }
     return try Configuration(file: configurationFile, environment: environment)
   }

@@ -4,7 +4,8 @@ import Server
 import Support
 
 let commands = [
-  initCommand, serveCommand, checkCommand, adminCommand, sendCommand, importCommand, exportCommand, migrateCommand,
+  initCommand, serveCommand, checkCommand, adminCommand, sendCommand, importCommand, exportCommand, backupCommand,
+  restoreCommand, migrateCommand,
   demoCommand, mockCommand,
 ]
 

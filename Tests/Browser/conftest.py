@@ -84,7 +84,10 @@ class Site(ExitStack):
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda note: "Security Policy" in note.text and self.faults.append(note.text))
         page.on(
-            "request", lambda sent: sent.url.startswith(("http://127.0.0.1", "data:")) or self.faults.append(sent.url)
+            "request",
+            lambda sent: (
+                sent.url.startswith(("http://127.0.0.1", "https://127.0.0.1", "data:")) or self.faults.append(sent.url)
+            ),
         )
         page.goto(self.url + path)
         if person:

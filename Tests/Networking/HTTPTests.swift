@@ -57,20 +57,51 @@
     }
   }
 
-  @Test func `slow and idle clients are dropped, which makes room for those who wait`() async throws {
-    try await withSite(.sqlite, "{limits: {connections: 2}}") { site in
+  @Test func `slow and idle clients are dropped`() async throws {
+    try await withSite { site in
       let address = try #require(site.gateway).address
-      let (slow, idle, waiting) = try (Wire(to: address), Wire(to: address), Wire(to: address))
+      let (slow, idle) = try (Wire(to: address), Wire(to: address))
       for wire in [slow, idle] {
         wire.send("GET /healthz HTTP/1.1\r\nHost: h\r\n\r\n\(wire === slow ? "GET /healthz HT" : "")".bytes)
         _ = try await wire.read(through: "}")
       }
-      waiting.send("GET /healthz HTTP/1.1\r\nHost: h\r\n\r\n".bytes)
-      let (start, hurry) = (site.clock.now, Task { [clock = site.clock] in try await until(hurrying: clock) { false } })
+      let hurry = Task { [clock = site.clock] in try await until(hurrying: clock) { false } }
       defer { hurry.cancel() }
-      #expect(try await waiting.read(through: "}").hasPrefix("HTTP/1.1 200") && site.clock.now > start + 9)
       #expect(try await slow.read().hasPrefix("HTTP/1.1 408"))
       #expect(try await idle.read().isEmpty)
+    }
+  }
+
+  @Test(arguments: [
+    "GET /healthz HTTP/1.1\r\nHost: h\r\n\r\n", "POST /v1/devices HTTP/1.1\r\nHost: h\r\nContent-Length: 99\r\n\r\n{",
+    "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\u{4}\0\0\0\0\0",
+  ]) func `clients that hold every connection cannot keep an emergency out`(opening: String) async throws {
+    try await withSite(.sqlite, "{limits: {connections: 8, idle_seconds: 3600}}") { site in
+      let phone = try await site.register(1)
+      let crowd = try (0..<40).map { _ in try Wire(to: #require(site.gateway).address) }
+      for wire in crowd { wire.send(opening.bytes) }
+      try await site.send(5)
+      #expect(site.heard(by: phone) == ["Leave now."])
+      withExtendedLifetime(crowd) {}
+    }
+  }
+
+  @Test func `strangers' unfinished uploads share a bounded room, which a publisher does not need`() async throws {
+    try await withSite(.sqlite, "{limits: {body_bytes: 60000000}}", started: false) { site in
+      let program = try await site.spawn()
+      let address = try #require(SocketAddress(String(site.url.dropFirst(7))))
+      var crowd = try (0..<16).map { _ in try Wire(to: address) }
+      for wire in crowd {
+        wire.send(
+          "POST /v1/devices HTTP/1.1\r\nHost: h\r\nContent-Length: 60000000\r\n\r\n".bytes
+            + Bytes(repeating: 32, count: 8 << 20))
+      }
+      let (padding, device) = (Bytes(repeating: 32, count: 20 << 20), #"{"platform": "tracker"}"#.bytes)
+      try await until { try await site.call("POST /v1/devices", raw: padding + device, as: nil).status == 429 }
+      try await site.ok("POST /v1/alerts", raw: padding + site.draft(5))
+      crowd.removeAll()
+      try await until { try await site.call("POST /v1/devices", raw: padding + device, as: nil).status == 201 }
+      #expect(program.isRunning)
     }
   }
 

@@ -1,6 +1,6 @@
 @_exported import API
 @_exported import Alerts
-@_exported import Crypto
+@_exported import Cryptography
 @_exported import Database
 @_exported import Delivery
 @_exported import Formats

@@ -1,6 +1,6 @@
 import API
 import Alerts
-import Crypto
+import Cryptography
 import Formats
 import Networking
 import Outbound

@@ -10,6 +10,11 @@ package final class RequestBody: Sendable {
     var reader: CheckedContinuation<Void, Never>?
   }
 
+  /// Bytes that any body may hold, and that all larger ones of untrusted clients may hold together.
+  private static let ownRoom = 64 << 10, sharedRoom = 128 << 20
+  private static let sharedUse = Atomic(0)
+
+  private let borrowed = Atomic(0), isTrusted = Atomic(false)
   private let state = Mutex(State())
   private let exchange: LoopBound<Exchange>
   private let declaredLength: Int?
@@ -17,6 +22,11 @@ package final class RequestBody: Sendable {
   init(_ exchange: LoopBound<Exchange>, declaredLength: Int?) {
     (self.exchange, self.declaredLength) = (exchange, declaredLength)
   }
+
+  deinit { Self.sharedUse.subtract(borrowed.load(ordering: .relaxed), ordering: .relaxed) }
+
+  /// Lets it be collected whatever other clients are sending.
+  package func trust() { isTrusted.store(true, ordering: .relaxed) }
 
   func append(_ bytes: Bytes, isLast: Bool) {
     update {
@@ -62,7 +72,15 @@ package final class RequestBody: Sendable {
 
   package func collect(limit: Int) async throws(Problem) -> Bytes {
     var bytes = try await next(limit: limit) ?? []
-    while let piece = try await next(limit: limit) { bytes += piece }
+    while let piece = try await next(limit: limit) {
+      bytes += piece
+      guard bytes.count > Self.ownRoom, !isTrusted.load(ordering: .relaxed) else { continue }
+      borrowed.add(piece.count, ordering: .relaxed)
+      guard Self.sharedUse.add(piece.count, ordering: .relaxed).newValue <= Self.sharedRoom else {
+        throw Problem(
+          status: 429, code: "busy", "Too many large uploads are under way. Try again shortly.", retryAfter: 10)
+      }
+    }
     return bytes
   }
 }

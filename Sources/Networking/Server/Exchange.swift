@@ -38,6 +38,8 @@ package struct RequestHead: Sendable, Equatable {
 
 /// One client's connection, in either version of HTTP.
 protocol ServerConnection: AnyObject {
+  /// Whether a handler has all that it needs of a request, and the client only waits for it.
+  var isWorking: Bool { get }
   func sendContinue(for exchange: Exchange)
   /// `length` is nil when the body is streamed.
   func sendHead(for exchange: Exchange, status: Int, headers: Headers, length: Int?)

@@ -23,6 +23,8 @@ final class HTTP1Connection: ServerConnection, TransportDelegate {
     transport.delegate = self
   }
 
+  var isWorking: Bool { current?.hasWholeRequest == true && transport.unsent == 0 }
+
   func received(_ bytes: UnsafeRawBufferPointer) {
     parser.feed(bytes)
     parse()

@@ -40,6 +40,10 @@ package final class HTTP2ServerConnection: HTTP2Session, ServerConnection {
     nghttp2_session_set_local_window_size(handle, 0, 0, Int32(clamping: limits.connectionWindow))
   }
 
+  var isWorking: Bool {
+    streams.values.contains { $0.exchange?.hasWholeRequest == true && $0.exchange?.hasBegunAnswer == false }
+  }
+
   package func setStreamLimit(_ limit: Int) { announce([(NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, limit)]) }
 
   /// Sends GOAWAY and leaves the socket open. Requests after `last` are dropped unanswered.

@@ -38,6 +38,8 @@ package final class HTTPServer {
   private var watch: LoopHandle?, timer: LoopHandle?
   private var newcomers: [Int: Newcomer] = [:]
   private var connections: [Int: any ServerConnection] = [:]
+  /// Each connection's client, and when it came or last began a request.
+  private var clients: [Int: (peer: IPAddress, activeAt: Double)] = [:]
   private var lastNumber = 0
   private var onDrained: (() -> Void)?
 
@@ -76,9 +78,13 @@ package final class HTTPServer {
   }
 
   private func acceptAll() {
-    while let socket {
-      // At the limit, further clients wait in the kernel's queue until someone leaves.
-      guard connectionCount < limits.connections else { return watch?.want(read: false, write: false) ?? () }
+    // A few at a time, so that those who were let in are heard before the next ones push them out.
+    for _ in 0..<min(64, limits.connections / 8 + 1) {
+      guard let socket else { return }
+      // While every connection has a request at work, further clients wait in the kernel's queue.
+      guard clients.count <= limits.connections || makeRoom() else {
+        return watch?.want(read: false, write: false) ?? ()
+      }
       let (client, peer) = SocketAddress.filled { accept(socket, $0, $1) }
       guard client >= 0 else {
         if errno == EMFILE || errno == ENFILE { watch?.want(read: false, write: false) }
@@ -89,11 +95,29 @@ package final class HTTPServer {
     }
   }
 
+  /// Closes some connections that only wait for their client: those of the address that has most, the stalest first.
+  private func makeRoom() -> Bool {
+    var held: [IPAddress: Int] = [:]
+    for client in clients.values { held[client.peer, default: 0] += 1 }
+    let ranks = clients.filter { $0.key != lastNumber && connections[$0.key]?.isWorking != true }
+      .map { (-(held[$1.peer] ?? 0), $1.activeAt, $0) }
+    for (_, _, number) in ranks.sorted(by: <).prefix(limits.connections / 32 + 1) {
+      clients[number] = nil
+      newcomers[number]?.transport.close()
+      connections[number]?.close()
+    }
+    return !ranks.isEmpty
+  }
+
   private func admit(_ transport: Transport, from peer: IPAddress) {
     lastNumber += 1
     let number = lastNumber
-    let site = ConnectionSite(peer: peer, limits: limits, handler: handler) { [self] in
-      (newcomers[number], connections[number]) = (nil, nil)
+    clients[number] = (peer.subscriber, loop.clock.uptime)
+    let site = ConnectionSite(peer: peer, limits: limits) { [self] exchange in
+      clients[number]?.activeAt = loop.clock.uptime
+      handler(exchange)
+    } onClose: { [self] in
+      (newcomers[number], connections[number], clients[number]) = (nil, nil, nil)
       watch?.want(read: true, write: false)
       if connections.isEmpty { exchange(&onDrained, with: nil)?() }
     }
@@ -117,7 +141,7 @@ package final class HTTPServer {
       newcomer.transport.close()
     }
     for connection in connections.values { connection.tick(at: now) }
-    if connectionCount < limits.connections { watch?.want(read: true, write: false) }
+    watch?.want(read: true, write: false)
   }
 }
 

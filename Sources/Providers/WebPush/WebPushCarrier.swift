@@ -1,5 +1,5 @@
 import Alerts
-import Crypto
+import Cryptography
 import Dispatch
 import Formats
 import Networking

@@ -1,5 +1,5 @@
 import Alerts
-import Crypto
+import Cryptography
 import Formats
 import Networking
 import Support

@@ -1,5 +1,5 @@
 import Alerts
-import Crypto
+import Cryptography
 import Formats
 import Networking
 import Providers
@@ -12,20 +12,21 @@ package struct Secrets: Sendable {
   /// By the channel's description.
   package private(set) var apns: [String: APNsSettings] = [:]
   private(set) var fcm: [String: FCMSettings] = [:], webpush: [String: WebPushSettings] = [:]
-  private var expiries: [(what: String, at: Instant)] = []
+  /// Of each certificate: the server's, or a channel's.
+  private(set) var expiries: [(owner: String, at: Instant)] = []
 
   package init(_ configuration: Configuration) throws {
     adminKey = try Self.key(inFile: configuration.adminKeyFile)
     let identity = try configuration.tls.map { try Identity(certificateFile: $0.certificate, keyFile: $0.key) }
     tls = try identity.map { try TLSContext.server($0) }
-    if let identity { expiries.append(("The server's certificate", identity.certificate.expiry)) }
+    if let identity { expiries.append(("the server", identity.certificate.expiry)) }
     for app in configuration.apps {
       for channel in app.channels {
         switch channel.platform {
         case .apns:
           let loaded = try app.apns?.load(channel.environment, proxy: configuration.proxy)
           apns[channel.description] = loaded?.settings
-          if let expiry = loaded?.expiry { expiries.append(("The certificate of \(channel)", expiry)) }
+          if let expiry = loaded?.expiry { expiries.append((channel.description, expiry)) }
         case .fcm: fcm[channel.description] = try app.fcm?.load(proxy: configuration.proxy)
         case .webpush: webpush[channel.description] = try app.webpush?.load(proxy: configuration.proxy)
         case .tracker: break
@@ -60,7 +61,7 @@ package struct Secrets: Sendable {
   /// Certificates that have less than 30 days left.
   package func warnings(at now: Instant) -> [String] {
     expiries.filter { $0.at < now + 30 * 86400 }.map {
-      "\($0.what) \($0.at < now ? "expired" : "expires") at \($0.at). Renew it."
+      "The certificate of \($0.owner) \($0.at < now ? "expired" : "expires") at \($0.at). Renew it."
     }
   }
 }

@@ -1,4 +1,5 @@
-import Crypto
+import Cryptography
+import Formats
 import FoundationEssentials
 import People
 import Support
@@ -6,9 +7,12 @@ import Wording
 
 let initCommand = Command(
   name: "init", operands: "[FOLDER]", summary: "Write a commented configuration, an admin key and a key for Web Push",
-  options: [.config]
+  options: [
+    Option("config", "FILE", "The file to write. Default: $TOCSIN_CONFIG, or tocsin.yaml"),
+    Option("database", "FILE", "Where the data goes. Default: tocsin.db beside it"),
+  ]
 ) { arguments in
-  let file = arguments.operands.first.map { "\($0)/tocsin.yaml" } ?? arguments.configurationFile
+  let file = arguments.operands.first.map { "\($0)/tocsin.yaml" } ?? arguments.namedConfiguration ?? "tocsin.yaml"
   let folder = file.lastIndex(of: "/").map { String(file[...$0]) } ?? ""
   guard !File.exists(file) else { throw Problem.invalid("\(file) exists already, and `init` replaces nothing.") }
   if !folder.isEmpty { try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true) }
@@ -17,7 +21,9 @@ let initCommand = Command(
   if !hasKey { try File(writing: keyFile, replacing: false).write((APIKey.newSecret() + "\n").bytes) }
   let pushKey = folder + "vapid.pem"
   if !File.exists(pushKey) { try File(writing: pushKey, replacing: false).write(Key.generateP256().privatePEM()) }
-  try File(writing: file, mode: 0o640, replacing: false).write(Templates.file("tocsin.yaml"))
+  let database = "database: \(arguments.text("database")?.json.description ?? "tocsin.db")"
+  try File(writing: file, mode: 0o640, replacing: false).write(
+    Templates.file("tocsin.yaml").replacing("database: tocsin.db".utf8, with: database.utf8))
   say(
     """
     Wrote \(file), and \(hasKey ? "kept" : "wrote") the admin key in \(keyFile).

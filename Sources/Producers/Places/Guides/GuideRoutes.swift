@@ -1,6 +1,6 @@
 import API
 import Alerts
-import Crypto
+import Cryptography
 import Database
 import Formats
 import Networking

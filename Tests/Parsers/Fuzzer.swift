@@ -1,0 +1,29 @@
+#if FUZZER
+  import Glibc
+  import Support
+
+  private typealias Words = UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
+
+  @_extern(c, "LLVMFuzzerRunDriver") private func runDriver(
+    _: UnsafeMutablePointer<Int32>, _: UnsafeMutablePointer<Words>,
+    _: @convention(c) (UnsafePointer<UInt8>?, Int) -> Int32
+  ) -> Int32
+
+  /// Hands the parser that `PARSER` names to libFuzzer. The last argument is the folder of its inputs.
+  @main enum Fuzzer {
+    static let parser = getenv("PARSER").flatMap { Parser(rawValue: String(cString: $0)) }
+
+    static func main() throws {
+      guard let parser, let folder = CommandLine.arguments.last else {
+        return print(Parser.allCases.map(\.rawValue).joined(separator: " "))
+      }
+      for (index, seed) in parser.seeds.enumerated() { try? File(writing: "\(folder)/seed-\(index)").write(seed.bytes) }
+      var (count, words) = (CommandLine.argc, CommandLine.unsafeArgv)
+      exit(
+        runDriver(&count, &words) { start, count in
+          if Fuzzer.parser?.withstands(Bytes(UnsafeBufferPointer(start: start, count: count))) == false { abort() }
+          return 0
+        })
+    }
+  }
+#endif

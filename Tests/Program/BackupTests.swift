@@ -1,0 +1,80 @@
+import TocsinKit
+
+@Suite struct BackupTests {
+  private func tocsin(_ words: String..., at site: Site) async throws -> Program {
+    let program = try Program([Program.tocsin] + words + ["--config", site.configurationFile])
+    try await program.wait()
+    return program
+  }
+
+  @Test(arguments: dialects, dialects) func `a backup made while serving is restored elsewhere, and sends`(
+    from: Dialect, to: Dialect
+  ) async throws {
+    try await withSite(from) { old in
+      let (phone, file) = (try await old.register(1), old.scratch.path + "/backup")
+      try await old.load(2..<1200)
+      let gone = try await old.register(5000)
+      try await old.ok("DELETE /v1/devices/\(gone.id)")
+      let scheduled = try await old.publish(3, "send_at: '\(old.clock.now + 600)'")
+      let making = try await tocsin("backup", file, at: old)
+      #expect(making.output.contains("1,199 devices"), "\(making.errors)")
+      #expect(try await tocsin("backup", file, at: old).errors.contains("exists already"))
+      #expect(try await tocsin("restore", file, "--replace", at: old).status == 1)
+      try await withSite(to, started: false) { new in
+        #expect(try await tocsin("restore", file, at: new).errors == "")
+        try await new.start()
+        try await new.pass(601)
+        #expect(try await new.finish(scheduled) == "accepted 1199")
+        #expect(try await new.list(of: phone).items.count == 1)
+        #expect(try await new.register(5001).id != gone.id)
+      }
+    }
+  }
+
+  @Test func `a restore keeps what it replaces, and a damaged or foreign file replaces nothing`() async throws {
+    try await withSite { site in
+      let file = site.scratch.path + "/backup"
+      _ = try await tocsin("backup", file, at: site)
+      try await site.register(1)
+      try await site.stop()
+      let whole = try File.contents(of: file, limit: 1 << 24)
+      for bytes in [Bytes(whole.prefix(whole.count / 2)), "token\n".bytes, []] {
+        let refusal = try await tocsin("restore", site.scratch.write("bad", bytes), "--replace", at: site)
+        #expect(refusal.status == 1 && refusal.errors.contains("/bad"))
+      }
+      #expect(try await tocsin("restore", file, at: site).errors.contains("--replace"))
+      #expect(try site.count("SELECT COUNT(*) FROM devices") == 1)
+      let former = try #require(
+        await tocsin("restore", file, "--replace", at: site).output.firstMatch(of: /now (\S+)\.\n/)
+      ).1
+      #expect(try site.count("SELECT COUNT(*) FROM devices") == 0)
+      #expect(
+        try Session(.sqlite(path: String(former))).transaction { try $0.number("SELECT COUNT(*) FROM devices") } == 1)
+    }
+  }
+
+  @Test func `a certificate near its end is told in the log, the status and the metrics`() async throws {
+    try await withSite(.sqlite, "{tls: {cert_file: server.pem}}", started: false) { site in
+      let identity = site.credentials.server
+      try site.scratch.write("server.pem", identity.certificate.pem() + identity.key.privatePEM())
+      try await site.start()
+      #expect(try await site.ok("GET /v1/status")["warnings"].array == [])
+      site.clock.jump(by: identity.certificate.expiry.seconds(since: site.clock.now) - 20 * 86400)
+      try await until { site.log.value.contains { $0.contains("The certificate of the server expires") } }
+      #expect(try await site.ok("GET /v1/status")["warnings.0"].text.contains("Renew it"))
+      #expect(
+        try await site.ok("GET /metrics").body.text.contains(
+          "{owner=\"the server\"} \(identity.certificate.expiry.seconds)"))
+    }
+  }
+
+  @Test func `another program can run the server`() async throws {
+    try await withSite(started: false) { site in
+      let server = try await TocsinServer(
+        configurationFile: site.configurationFile, environment: ["TOCSIN_LOG_LEVEL": "error"])
+      try await server.reload()
+      #expect(try await Fetch(server.url + "/readyz").send().status == 200)
+      await server.stop()
+    }
+  }
+}

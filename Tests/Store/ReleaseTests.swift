@@ -1,0 +1,97 @@
+import FoundationEssentials
+
+/// `Tests/Releases` has a database from each release, and what that release answered from it. They are never edited.
+@Suite struct ReleaseTests {
+  private static let folder = projectRoot + "/Tests/Releases"
+  private static let releases = ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).filter {
+    $0.hasSuffix(".db")
+  }
+
+  @Test func `this release has left its database`() { #expect(Self.releases.contains("\(version).db")) }
+
+  @Test(arguments: releases, dialects) func `a release's database opens whole, and sends`(
+    file: String, dialect: Dialect
+  ) async throws {
+    let record = try JSON(parsing: File.contents(of: "\(Self.folder)/\(file.dropLast(3)).json"))
+    try await withSite(dialect, started: false) { site in
+      let copy = try site.scratch.write("release", File.contents(of: "\(Self.folder)/\(file)"))
+      _ = try Backup.restore(copy, to: site.database, replacing: false, migrations: Gateway.migrations)
+      site.clock.jump(by: try #require(Instant(rfc3339: record.at("time").text)).seconds(since: site.clock.now))
+      try await site.start()
+      for question in try #require(record["questions"]?.array) {
+        let answer = try await site.ok("GET " + question.at("path").text, as: question.at("as").text)
+        #expect(Self.holds(answer.json, all: question.at("answer")), "\(question.at("path")): \(answer.body.text)")
+      }
+      #expect(try await site.signIn("ana@example.org").status == 201)
+      try await site.pass(601)
+      #expect(try await site.finish(record.at("scheduled").text) == "accepted 3")
+    }
+  }
+
+  /// A later release may add fields.
+  private static func holds(_ new: JSON?, all old: JSON) -> Bool {
+    if let members = old.members { return members.allSatisfy { holds(new?[$0.name], all: $0.value) } }
+    if let items = old.array {
+      return new?.array.map { $0.count == items.count && zip($0, items).allSatisfy(holds) } ?? false
+    }
+    if let number = old.double, let other = new?.double { return abs(number - other) < 1e-6 }
+    return new == old
+  }
+
+  @Test(.enabled(if: ProcessInfo.processInfo.environment["KEEP_RELEASE"] != nil, "Only for a new release"))
+  func `a new release leaves its database`() async throws {
+    try await withSite { site in
+      let family = try await Family(site)
+      let (ana, (ben, _, _)) = (family.caretaker.session, try await family.invite("Ben"))
+      let (phone, key) = try await (
+        site.register(3, at: campus, "language: es, topics: [staff]"), site.key("roles: [publisher]")
+      )
+      try await site.ok("PUT /v1/zones/TOWN/CENTRE", campus.circle(500))
+      try await site.ok("POST /v1/templates", "{name: Evacuate, alert: {priority: 5, body: Leave.}}")
+      try await site.ingest(site.cap("flood"))
+      try await family.call("POST", "bookmarks", "{name: Bakery, \(east(300).fields)}")
+      try await family.walk(0, 300)
+      let place = try await site.enclosure("Pond", north: 10...60, east: 0...50)
+      let photo = try await site.ok("POST /v1/guide-media", raw: [0xFF, 0xD8, 0xFF, 1]).id
+      try await site.ok("PUT /v1/guides/\(place)/en/adult", "{title: Pond, media: [{id: '\(photo)'}]}")
+      let alert = try await site.publish(4, "check_in: true, nearest: exhibit, translations: {es: {body: Salga.}}")
+      try await site.finish(alert)
+      try await site.ok(
+        "POST /v1/alerts/\(alert)/check-ins", "{status: help, location: {\(campus.fields)}}", as: phone.secret)
+      try await site.ok("POST /v1/alerts/\(alert)/ack", as: ana)
+      try await site.ok("POST /v1/conversations", "{to: \(ben.email), text: Hello, attachment: /9j/AQ==}", as: ana)
+      try await site.ok("POST /v1/contacts", "{person: \(ben.email)}", as: ana)
+      try await site.ok("POST /v1/hazards", "{text: A fallen tree, location: {\(campus.fields)}}", as: ana)
+      let points = (0...3).map {
+        #"<trkpt lat="40.00\#($0)" lon="3"><ele>\#($0 * 5)</ele><time>2026-01-01T10:0\#($0):00Z</time></trkpt>"#
+      }
+      let run = try await site.ok(
+        "POST /v1/runs", raw: "<gpx><trk><trkseg>\(points.joined())</trkseg></trk></gpx>".bytes, as: ana
+      ).id
+      let scheduled = try await site.publish(3, "send_at: '\(site.clock.now + 600)'")
+      try await site.settle()
+
+      let paths = [
+        Site.admin: [
+          "keys", "devices", "people", "audit", "events", "zones/TOWN/CENTRE", "help-requests",
+          "alerts/\(alert)/check-ins",
+        ],
+        key: ["alerts", "alerts/\(alert)/deliveries", "templates", "hazards", "places/bundle", "topics"],
+        phone.secret: ["devices/\(phone.id)/alerts"],
+        ana: ["people/me/alerts", "care-links", "conversations", "contacts", "runs/\(run)"]
+          + ["safe-zones", "bookmarks", "locations", "care"].map { "people/\(family.patient)/\($0)" },
+      ]
+      var questions: [JSON] = []
+      for (secret, list) in paths {
+        for path in list {
+          questions.append([
+            "path": "/v1/" + path, "as": secret, "answer": try await site.ok("GET /v1/" + path, as: secret).json,
+          ])
+        }
+      }
+      _ = try Backup.write(site.database, to: "\(Self.folder)/\(version).db", migrations: Gateway.migrations)
+      let record: JSON = ["time": site.clock.now + 1, "scheduled": scheduled, "questions": questions]
+      try File(writing: "\(Self.folder)/\(version).json", mode: 0o644).write(record.bytes + [10])
+    }
+  }
+}
