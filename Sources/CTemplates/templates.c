@@ -121,6 +121,9 @@ static const unsigned char assets_service_worker_js[] = {
 static const unsigned char assets_style_css[] = {
 #embed "../../Templates/assets/style.css"
 };
+static const unsigned char assets_words_places_js[] = {
+#embed "../../Templates/assets/words-places.js"
+};
 static const unsigned char assets_words_js[] = {
 #embed "../../Templates/assets/words.js"
 };
@@ -219,6 +222,7 @@ static const embedded_template templates[] = {
     ENTRY("assets/runs.js", assets_runs_js),
     ENTRY("assets/service-worker.js", assets_service_worker_js),
     ENTRY("assets/style.css", assets_style_css),
+    ENTRY("assets/words-places.js", assets_words_places_js),
     ENTRY("assets/words.js", assets_words_js),
     ENTRY("openapi/alerts.yaml", openapi_alerts_yaml),
     ENTRY("openapi/api.yaml", openapi_api_yaml),

@@ -11,8 +11,6 @@ package struct Deque<Element> {
 
   package mutating func append(_ element: Element) { back.append(element) }
 
-  package mutating func prepend(_ element: Element) { front.append(element) }
-
   @discardableResult package mutating func popFirst() -> Element? {
     if front.isEmpty {
       swap(&front, &back)

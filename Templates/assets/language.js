@@ -1,3 +1,4 @@
+import { placeWords } from './words-places.js';
 import { words } from './words.js';
 
 /** @type {[string, string][]} */
@@ -11,7 +12,7 @@ export const locale = navigator.languages.find((tag) => tag.startsWith(`${langua
 
 /** @param {string} english @param {Record<string, string | number>} [values] They stand in for `{name}`. */
 export function t(english, values = {}) {
-  const text = words[english]?.[['es', 'ca'].indexOf(language)] ?? english;
+  const text = (words[english] ?? placeWords[english])?.[['es', 'ca'].indexOf(language)] ?? english;
   return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
 

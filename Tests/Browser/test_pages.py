@@ -114,6 +114,8 @@ def test_a_public_alert_has_a_page_that_needs_no_script(site):
 
 def test_every_phrase_has_its_translations_with_the_same_holes():
     used = {phrase for file in ASSETS.glob("*.js") for phrase in re.findall(r"\bt\('([^']+)'", file.read_text())}
-    rows = re.findall(r"^  '(.+)': \['(.+)', '(.+)'\],$", (ASSETS / "words.js").read_text(), re.M)
+    rows = re.findall(
+        r"^  '(.+)': \['(.+)', '(.+)'\],$", "".join(file.read_text() for file in ASSETS.glob("words*.js")), re.M
+    )
     assert used == {row[0] for row in rows}
     assert [row for row in rows if len({frozenset(re.findall(r"\{\w+\}", text)) for text in row}) > 1] == []

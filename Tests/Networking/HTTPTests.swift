@@ -58,15 +58,13 @@
   }
 
   @Test func `slow and idle clients are dropped`() async throws {
-    try await withSite { site in
+    try await withSite(.sqlite, "{limits: {idle_seconds: 3}}") { site in
       let address = try #require(site.gateway).address
       let (slow, idle) = try (Wire(to: address), Wire(to: address))
       for wire in [slow, idle] {
         wire.send("GET /healthz HTTP/1.1\r\nHost: h\r\n\r\n\(wire === slow ? "GET /healthz HT" : "")".bytes)
         _ = try await wire.read(through: "}")
       }
-      let hurry = Task { [clock = site.clock] in try await until(hurrying: clock) { false } }
-      defer { hurry.cancel() }
       #expect(try await slow.read().hasPrefix("HTTP/1.1 408"))
       #expect(try await idle.read().isEmpty)
     }

@@ -60,8 +60,6 @@ package final class HTTPServer {
     watch?.want(read: true, write: false)
   }
 
-  package var connectionCount: Int { connections.count + newcomers.count }
-
   /// Stops listening, lets the requests at hand finish for up to `grace` seconds, and closes every connection.
   package func stop(grace: Double, then: @escaping () -> Void) {
     watch?.cancel()

@@ -5,71 +5,11 @@ import Geo
 import People
 import Support
 
-/// What a live run is watched for, and on whose behalf.
-struct Watch: Sendable, JSONRepresentable {
-  /// Metres that count as having moved.
-  static let step = 30.0
-
-  /// The one device whose fixes count.
-  var device: Int64?
-  var contact: Int64?
-  /// Seconds without moving after which the contact is told.
-  var patience = 300.0
-  /// Where the runner was when last seen to move, and when the recording last began.
-  var anchor: Point?, since = Instant.epoch
-  var isStill = false, hasWorried = false
-
-  var json: JSON {
-    [
-      "device": device, "contact": contact, "patience": patience, "anchor": anchor, "since": since.milliseconds,
-      "still": isStill,
-      "worried": hasWorried,
-    ]
-  }
-}
-
-extension Watch {
-  init(stored json: JSON) {
-    self.init(
-      device: json["device"]?.int.map(Int64.init), contact: json["contact"]?.int.map(Int64.init),
-      patience: json["patience"]?.double ?? 300,
-      anchor: Point(stored: json["anchor"]), since: Instant(milliseconds: Int64(json["since"]?.int ?? 0)),
-      isStill: json["still"]?.bool == true, hasWorried: json["worried"]?.bool == true)
-  }
-}
-
-extension TimerKind {
-  static let overdue = TimerKind("run_overdue"), still = TimerKind("run_still"), forgotten = TimerKind("run_forgotten")
-
-  package static let runHandlers: [TimerKind: Handler] = [
-    .overdue: { try $0.worry(about: $1, "overdue") }, .still: { try $0.worry(about: $1, "still") },
-    .forgotten: { books, id in
-      guard var run = try books.openRun(where: "id = \(id)") else { return }
-      run.watch.hasWorried = false
-      try books.change(&run, to: .finished)
-    },
-  ]
-}
-
-extension Hooks {
-  package mutating func addRuns() {
-    moves.append { books, device, person, fixes in if let person { try books.record(fixes, from: device, of: person) } }
-    exports.append { books, person in
-      let runs = try books.runs(where: "person_id = \(person)").map { run in
-        var view = books.view(of: run)
-        view["track"] = try books.track(of: run)
-        return view
-      }
-      return ["runs": runs, "runner": try books.runner(person)]
-    }
-  }
-}
-
 extension Books {
   /// Seconds after which a run that nobody ended is over.
   static let longestRun = 2 * 86400
 
-  fileprivate func openRun(where condition: SQL) throws -> Run? {
+  func openRun(where condition: SQL) throws -> Run? {
     try runs(where: "\(condition) AND state <> 'finished' {for update}").first
   }
 
@@ -85,7 +25,7 @@ extension Books {
     if let seconds { try setTimer(.overdue, for: run.id, at: now + Double(seconds)) }
   }
 
-  fileprivate func record(_ fixes: [Fix], from device: Int64, of person: Int64) throws {
+  func record(_ fixes: [Fix], from device: Int64, of person: Int64) throws {
     guard var run = try openRun(where: "person_id = \(person)"), run.state == .recording,
       run.watch.device ?? device == device
     else { return }
@@ -142,7 +82,7 @@ extension Books {
     }
   }
 
-  fileprivate func worry(about id: Int64, _ reason: String) throws {
+  func worry(about id: Int64, _ reason: String) throws {
     guard var run = try openRun(where: "id = \(id)") else { return }
     (run.watch.isStill, run.watch.hasWorried) = (run.watch.isStill || reason == "still", true)
     try save(run)

@@ -26,6 +26,9 @@ let restoreCommand = Command(
 }
 
 private func summary(of tables: [Move.Table]) -> String {
-  ["devices", "people", "alerts"].map { name in "\((tables.first { $0.name == name }?.rows ?? 0).grouped) \(name)" }
-    .joined(separator: ", ")
+  ["devices": "device", "people": "person", "alerts": "alert"].sorted(by: <).map { name, one in
+    let count = tables.first { $0.name == name }?.rows ?? 0
+    return "\(count.grouped) \(count == 1 ? one : name)"
+  }
+  .joined(separator: ", ")
 }
