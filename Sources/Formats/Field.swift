@@ -117,6 +117,10 @@ package struct Field: Sendable {
 extension Double {
   /// A number as a spreadsheet writes it, with a decimal point or a decimal comma.
   package init?(written text: String) {
-    self.init(text.unicodeScalars.map { $0 == "," ? 46 : $0 == "−" ? 45 : UInt8(clamping: $0.value) }.text)
+    // East Asian keyboards type the same characters in full width.
+    let plain = text.unicodeScalars.map {
+      $0 == "−" ? 45 : UInt8(clamping: ("！"..."～").contains($0) ? $0.value - 0xFEE0 : $0.value)
+    }
+    self.init(plain.map { $0 == 44 ? 46 : $0 }.text)
   }
 }

@@ -2,7 +2,7 @@
   @Test(arguments: [
     "name,lat,lon\nGym,40.5,-3.5\n", "Our exits\n\nNOM;Longitude;Latitude\r\nGym;-3,5;40,5\r\n",
     "name\tGeo Point\nGym\t40.5, -3.5",
-    "\u{FEFF}nombre,WKT\nGym,POINT (-3.5 40.5)",
+    "name,lat,lon,geometry\nGym,４０．５,−3.5,{broken", "\u{FEFF}nombre,WKT\nGym,POINT (-3.5 40.5)",
     #"{"features": [{"properties": {"Name": "Gym"}, "geometry": {"type": "MultiPoint", "coordinates": [[-3.5, 40.5, 12]]}}]}"#,
   ]) func `a file gives the same place however it is laid out`(file: String) async throws {
     try await withSite(.sqlite) { site in
@@ -18,6 +18,8 @@
       for file in [bare, "name,coordinates\nGym,\"3.5,43.5\"".bytes, "name,lat,latitude,lon\nGym,1,2,3".bytes] {
         #expect(try await site.call("POST /v1/places/import?kind=exit", raw: file).refuses(400, "`columns`"))
       }
+      let commented = "// Exits\n{\"features\": [\n{\"geometry\": null, \"id\": 1}]}".bytes
+      #expect(try await site.call("POST /v1/places/import?kind=exit", raw: commented).refuses(400, "JSON at line 1"))
       let report = try await site.ok("POST /v1/places/import?kind=exit&columns=name:2,lon:3,lat:4", raw: bare)
       #expect(report["imported"] == 1 && report["rejected.*.line"] == [2, 3].json)
       #expect(try await site.ok("GET /v1/places")["items.0.lat"].double == 43.5)

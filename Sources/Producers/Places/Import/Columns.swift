@@ -71,9 +71,11 @@ struct Columns {
   func texts(in cells: [String]) -> JSON {
     var fields: JSON = [:]
     for (name, _) in Place.texts where places[name] != nil { fields[name] = cell(name, in: cells).json }
-    // A spreadsheet turns the id 6.0 into 6.
-    if let id = fields["reference"]?.string, id.hasSuffix(".0") || id.hasSuffix(",0") {
-      fields["reference"] = String(id.dropLast(2)).json
+    // One program writes 6.0 where another writes 6.
+    for name in ["reference", "building", "floor"] {
+      guard let text = fields[name]?.string, text.hasSuffix(".0") || text.hasSuffix(",0"), Int(text.dropLast(2)) != nil
+      else { continue }
+      fields[name] = String(text.dropLast(2)).json
     }
     if places["groups"] != nil {
       fields["groups"] =
@@ -86,13 +88,17 @@ struct Columns {
   func geometry(in cells: [String]) throws(Problem) -> JSON {
     var pair = cell("lon", in: cells).flatMap { lon in cell("lat", in: cells).map { [lon, $0] } }
     if let text = cell("geometry", in: cells) {
-      if text.hasPrefix("{") { return try JSON(parsing: text) }
+      if let geometry = try? JSON(parsing: text), geometry.members != nil { return geometry }
       if text.uppercased().hasPrefix("POINT") { pair = pair ?? Self.numbers(String(text.drop { $0 != "(" })) }
     }
     pair =
       pair ?? cell("lon_lat", in: cells).map(Self.numbers)
       ?? cell("lat_lon", in: cells).map { Self.numbers($0).reversed() }
-    guard let pair else { throw .invalid("The row has no position.") }
+    guard let pair else {
+      throw .invalid(
+        cell("geometry", in: cells) == nil
+          ? "The row has no position." : "Its geometry is neither GeoJSON nor a WKT point.")
+    }
     guard pair.count == 2, let lon = Double(written: pair[0]), let lat = Double(written: pair[1]) else {
       throw .invalid("The position \(pair.joined(separator: " ").quoted) is not two numbers in degrees.")
     }

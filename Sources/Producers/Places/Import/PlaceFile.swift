@@ -21,7 +21,8 @@ package struct PlaceFile: Sendable {
     guard let first = text.first(where: { !$0.isBlank }) else {
       throw Problem.invalid("The file is empty.", code: "empty_file")
     }
-    if "{[".utf8.contains(first) {
+    // GeoJSON with something before it gets the error of broken JSON, and is not read as a table.
+    if "{[".utf8.contains(first) || text.prefix(500).text.contains(/"features"\s*:/) {
       try read(JSON(parsing: text, lenient: true), named)
     } else {
       try read(table: text, named)
