@@ -11,7 +11,7 @@ package struct Hooks: Sendable {
   package var signpost: @Sendable (Books, _ kind: String, [String?]) throws -> Signpost? = { _, _, _ in nil }
   /// Hears that an alert has a new or changed area.
   package var areaListed: @Sendable (Books, Alert) throws -> Void = { _, _ in }
-  /// Hears of a new alert, and of who sent it.
+  /// Hears of a new alert and of who sent it, and hears a held one again when it is approved.
   package var published: @Sendable (Books, Alert, Actor) throws -> Void = { _, _, _ in }
   /// Those of some devices that need no reminder of an alert's question.
   package var answered: @Sendable (Books, _ alert: Int64, [Int64]) throws -> [Int64] = { _, _, _ in [] }

@@ -64,6 +64,10 @@ function draw(run) {
 export function runCard() {
   if (!view) {
     view = live(load, draw);
+    addEventListener('signedout', () => {
+      waiting = [];
+      record(false);
+    });
     setInterval(() => watch === undefined || view?.reload(), 5000);
   }
   return card(t('Runs'), view);

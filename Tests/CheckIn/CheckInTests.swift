@@ -33,7 +33,7 @@
       #expect(try await site.ok("GET \(path)", as: author).items.allSatisfy { $0.at("location") == .null })
       #expect(try await site.call("GET \(path)", as: other).refuses(403))
       #expect(try await site.ok("GET \(path)?status=silent").items.map { $0.at("name") } == ["Ben"])
-      #expect(try await site.ok("GET \(path)/export").body.text.contains("'=Joan"))
+      #expect(try await site.ok("GET \(path)/export").body.text.contains(/40.3325,-3.766\s+'=Joan/))
       #expect(
         try await site.ok("GET \(path)/export?format=geojson")["features"].array?.first?.at("geometry.coordinates")
           == [campus.lon, campus.lat].json)
@@ -82,6 +82,49 @@
     }
   }
 
+  @Test(arguments: dialects)
+  func `a person has one answer and keeps their best position, and a forgotten request opens again`(dialect: Dialect)
+    async throws
+  {
+    try await withSite(dialect) { site in
+      let (ana, phone) = try await (site.person("Ana"), site.register(1, at: campus))
+      let id = try await site.publish(4, "check_in: true")
+      try await site.finish(id)
+      let path = "/v1/alerts/\(id)/check-ins"
+      try await site.ok("POST \(path)", "{status: safe, listed: true, name: Álvaro}", as: phone.secret)
+      #expect(try await site.ok("GET /v1/alerts/\(id)/safe?search=alv", as: phone.secret).items.count == 1)
+      try await site.ok("PUT /v1/devices/\(phone.id)/person", "{session: \(ana.session)}", as: phone.secret)
+      try await site.pass(1)
+      for place in ["location: {lat: 1, lon: 2}", "location: {lat: 0, lon: 0}", ""] {
+        try await site.ok("POST \(path)", "{status: help, \(place)}", as: ana.session)
+      }
+      #expect(try await site.ok("GET \(path)")["items.*.status"] == ["help"].json)
+      let request = try await site.ok("GET /v1/help-requests").items[0]
+      #expect(request.at("location.lat").double == 1)
+      try await site.ok("PATCH /v1/help-requests/\(request.at("id").text)", "{state: taken}")
+      for (wait, state) in [(60.0, "taken"), (1801, "open")] {
+        try await site.pass(wait)
+        try await site.ok("POST /v1/help-requests", as: phone.secret)
+        #expect(try await site.ok("GET /v1/help-requests")["items.*.state"] == [state].json)
+      }
+    }
+  }
+
+  @Test func `the reminder waits for an update that is still on its way`() async throws {
+    try await withSite { site in
+      let phone = try await site.register(1)
+      let id = try await site.publish(4, "check_in: true")
+      try await site.finish(id)
+      try await site.ok("POST /v1/alerts/\(id)/check-ins", "{status: safe}", as: phone.secret)
+      await site.mock.stop()
+      try await site.ok("POST /v1/alerts/\(id)/updates", "{body: Go further.}")
+      site.clock.jump(by: 601)
+      try await until { try site.count("SELECT COUNT(*) FROM timers WHERE due_at <= \(site.clock.now)") == 0 }
+      let alert = try await site.alert(id)
+      #expect(alert["revision"] == 2 && alert["counts.pending"] == 1)
+    }
+  }
+
   @Test(arguments: dialects) func `messages are for their two participants, who can delete and block`(dialect: Dialect)
     async throws
   {
@@ -123,6 +166,7 @@
       try await site.ok("POST /v1/blocks", "{person: '\(ana.id)'}", as: ben.session)
       #expect(try await site.call("POST \(path)/messages", "{text: More}", as: ana.session).refuses(400, "nobody"))
       #expect(try await site.ok("GET /v1/people/me/export", as: ana.session).body.text.contains("Again"))
+      try await site.ok("DELETE \(path)", as: ana.session)
       try await site.ok("DELETE /v1/people/\(ana.id)")
       #expect(
         try site.count("SELECT (SELECT COUNT(*) FROM revisions WHERE content LIKE '%Hello%') + COUNT(*) FROM messages")

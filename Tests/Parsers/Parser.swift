@@ -47,7 +47,8 @@ enum Parser: String, CaseIterable {
     case .gpx:
       guard let file = try? GPX(bytes) else { return true }
       let copy = try? GPX(GPX.document(name: file.name, description: file.description, file.points))
-      return file.meter.distance.isFinite && copy != nil && Meter(stored: file.meter.json).kept == file.points.count
+      return (file.meter.splits + [file.meter.distance]).allSatisfy(\.isFinite) && copy != nil
+        && Meter(stored: file.meter.json).kept == file.points.count
     }
   }
 

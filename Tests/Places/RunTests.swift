@@ -42,6 +42,17 @@
       #expect(
         rounded(copy, "distance", "duration", "dropped", "calories") == [3000, 1000, 0, 168] && copy["name"] == "A & B")
 
+      let odd = [
+        ("0", "1", "00:00"), ("0", "1.01", "10:00"), ("1e-20", "1.01", ""), ("1e-20", "1.01", "10:01"),
+        ("1e-20", "1.01", "10:02"),
+      ]
+      .map { #"<trkpt lat="\#($0)" lon="\#($1)"><time>2026-01-01T00:\#($2)Z</time></trkpt>"# }
+      #expect(
+        try await site.ok(
+          "POST /v1/runs", raw: "<gpx><trk><trkseg>\(odd.joined())</trkseg></trk></gpx>".bytes, as: ben.session)[
+            "splits"
+          ].array == [])
+
       let bus = steady() + steady(from: 1700, at: 510, steps: 20, speed: 20) + steady(from: 5730, at: 720)
       #expect(rounded(try await site.ok("POST /v1/runs", raw: gpx(bus), as: ana.session), "distance") == [3030])
       #expect(rounded(try await site.ok("GET /v1/runs/totals", as: ana.session), "runs", "distance") == [2, 6030])

@@ -68,9 +68,9 @@ extension Books {
   }
 
   /// Only for what their own person chooses to send.
-  package func latestPosition(among devices: [Int64]) throws -> Coordinate? {
+  package func latestPosition(among devices: [Int64], after time: Instant) throws -> Coordinate? {
     try db.first(
-      "SELECT lat, lon FROM positions WHERE device_id \(in: devices) AND slot = 0 AND at > \(now - 3600) ORDER BY at DESC"
+      "SELECT lat, lon FROM positions WHERE device_id \(in: devices) AND slot = 0 AND at > \(time) ORDER BY at DESC"
     ) {
       Coordinate(lat: $0.double(0), lon: $0.double(1))
     }

@@ -48,6 +48,7 @@ extension Books {
     try save(&alert)
     try plan(&alert.revision)
     try scheduleRepeats(of: alert)
+    try installation.hooks.published(self, alert, actor)
     try audit("alert.approve", of: alert, by: actor)
     return alert
   }

@@ -58,9 +58,16 @@ extension Books {
   }
 
   /// Sends a live alert once more, to those who have not answered its question.
-  package func remindSilent(of id: Int64) throws {
+  /// - Returns: False if it must wait, since it would cancel an update that has not reached everyone yet.
+  package func remindSilent(of id: Int64) throws -> Bool {
     var alert = try lockedAlert(id)
-    if alert.isLive(at: now), !alert.isHeld { try supersede(&alert, scope: .silent) { _ in } }
+    guard alert.isLive(at: now), !alert.isHeld else { return true }
+    let last = alert.revision
+    guard last.plannedThrough == nil,
+      try last.number == 1 || !db.exists("SELECT 1 FROM queue WHERE revision_id = \(last.id)")
+    else { return false }
+    try supersede(&alert, scope: .silent) { _ in }
+    return true
   }
 
   private func haveAllAcknowledged(_ revision: Revision) throws -> Bool {

@@ -37,7 +37,7 @@ package enum CheckInRoutes {
           return try books.answers(
             where: """
               alert_id = \(call.id(.alert)) AND id > \(page.after) AND status = 'safe' AND is_listed = 1
-              AND {find}(LOWER(name), LOWER(\(search))) > 0 ORDER BY id LIMIT \(page.limit + 1)
+              AND {find}(folded, \(search.folded)) > 0 ORDER BY id LIMIT \(page.limit + 1)
               """, withPositions: false)
         }
         return Response(
@@ -133,6 +133,7 @@ extension Call {
     try Sender(
       device: caller.device?.id, person: caller.person,
       name: body["name"]?.string(limit: 200, mayBeEmpty: true).trimmed.nonEmpty,
-      photo: body["photo"].read(Profile.photo), position: body["location"].map { try Fix($0, now: now).position })
+      photo: body["photo"].read(Profile.photo),
+      position: body["location"].map { try Fix($0, now: now) }.flatMap { $0.isNoise ? nil : $0.position })
   }
 }

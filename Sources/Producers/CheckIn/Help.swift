@@ -16,9 +16,14 @@ extension Books {
   private static let noteLimit = 200
   private static let defibrillator = "defibrillator"
 
-  /// A sender has one request until it is closed. Asking again brings it up to date.
+  /// A sender has one request until it is closed. Asking again brings it up to date, and after half an hour of nothing
+  /// opens it again, since whoever took it may have forgotten to close it.
   func askForHelp(_ sender: Sender, text: String?, alert: Int64?) throws -> (id: Int64, isNew: Bool) {
     let (lat, lon) = (sender.position?.lat, sender.position?.lon)
+    let isReopened =
+      try db.run(
+        "UPDATE help_requests SET state = 'open', taken_by = NULL WHERE who = \(sender.who) AND state <> 'closed' AND updated_at < \(now - 1800)"
+      ) > 0
     let known = try db.number(
       """
       UPDATE help_requests SET name = COALESCE(\(sender.name), name), text = COALESCE(\(text), text), lat = COALESCE(\(lat), lat),
@@ -30,15 +35,17 @@ extension Books {
       "INSERT INTO timers VALUES (\(TimerKind.help.name), 0, \(now)) ON CONFLICT (kind, subject) DO UPDATE SET due_at = timers.due_at"
     )
     db.afterCommit(installation.choresAdded)
-    if let known { return (known, false) }
-    let id = try db.insert(
-      """
-      INSERT INTO help_requests (who, alert_id, state, name, text, lat, lon, created_at, updated_at, notes, photo)
-      VALUES (\(sender.who), \(alert), 'open', \(sender.name), \(text), \(lat), \(lon), \(now), \(now), '[]', \(sender.photo))
-      """)
+    if let known, !isReopened { return (known, false) }
+    let id =
+      try known
+      ?? db.insert(
+        """
+        INSERT INTO help_requests (who, alert_id, state, name, text, lat, lon, created_at, updated_at, notes, photo)
+        VALUES (\(sender.who), \(alert), 'open', \(sender.name), \(text), \(lat), \(lon), \(now), \(now), '[]', \(sender.photo))
+        """)
     try inform(sender.who, of: .open, by: "", at: sender.position)
     try announce(.help, about: nil, ["request": ids.text(.help, id)])
-    return (id, true)
+    return (id, known == nil)
   }
 
   private func inform(_ who: Int64, of state: HelpState, by responder: String, at position: Coordinate? = nil) throws {

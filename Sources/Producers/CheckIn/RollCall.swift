@@ -22,13 +22,20 @@ enum Safety: String, CaseIterable, Sendable, SQLBindable {
 typealias Listed = (id: Int64, view: JSON)
 
 extension Books {
-  /// A person's name and latest position stand in for those that they leave out.
-  func completed(_ sender: Sender) throws -> Sender {
+  /// A person's name and latest position stand in for those that they leave out, but never for a newer one that they gave.
+  func completed(_ sender: Sender, answering alert: Int64? = nil) throws -> Sender {
     guard let id = sender.person else { return sender }
     var sender = sender
     sender.name = try sender.name ?? person(id).name
-    sender.position =
-      try sender.position ?? latestPosition(among: sender.device.map { [$0] } ?? devices(of: id).map(\.id))
+    guard sender.position == nil else { return sender }
+    let given = try db.numbers(
+      """
+      SELECT updated_at FROM help_requests WHERE who = \(-id) AND state <> 'closed' AND lat IS NOT NULL
+      UNION ALL SELECT at FROM check_ins WHERE who = \(-id) AND lat IS NOT NULL AND alert_id = \(alert ?? 0)
+      """)
+    sender.position = try latestPosition(
+      among: sender.device.map { [$0] } ?? devices(of: id).map(\.id),
+      after: max(now - 3600, Instant(milliseconds: given.max() ?? 0)))
     return sender
   }
 
@@ -50,21 +57,22 @@ extension Books {
   /// - Returns: Whether it is the sender's first answer.
   func checkIn(_ status: Safety, from given: Sender, to alert: Int64, isListed: Bool) throws -> Bool {
     try checkAsked(device: given.device, person: given.person, by: alert)
-    let sender = try completed(given)
-    if sender.person != nil {
-      try db.run("DELETE FROM check_ins WHERE who = \(sender.device ?? 0) AND alert_id = \(alert)")
+    let sender = try completed(given, answering: alert)
+    if let person = sender.person {
+      try db.run("DELETE FROM check_ins WHERE who \(in: devices(of: person).map(\.id)) AND alert_id = \(alert)")
     }
     let before = try db.first(
       "SELECT status FROM check_ins WHERE who = \(sender.who) AND alert_id = \(alert) {for update}"
     ) { $0.text(0) }
     try db.run(
       """
-      INSERT INTO check_ins (alert_id, who, status, name, lat, lon, at, is_listed, photo)
+      INSERT INTO check_ins (alert_id, who, status, name, lat, lon, at, is_listed, photo, folded)
       VALUES (\(alert), \(sender.who), \(status), \(sender.name), \(sender.position?.lat), \(sender.position?.lon), \(now),
-        \(isListed), \(sender.photo))
+        \(isListed), \(sender.photo), \(sender.name?.folded))
       ON CONFLICT (who, alert_id) DO UPDATE SET status = excluded.status, at = excluded.at, is_listed = excluded.is_listed,
         name = COALESCE(excluded.name, check_ins.name), lat = COALESCE(excluded.lat, check_ins.lat),
-        lon = COALESCE(excluded.lon, check_ins.lon), photo = COALESCE(excluded.photo, check_ins.photo)
+        lon = COALESCE(excluded.lon, check_ins.lon), photo = COALESCE(excluded.photo, check_ins.photo),
+        folded = COALESCE(excluded.folded, check_ins.folded)
       """)
     if status == .help { _ = try askForHelp(sender, text: nil, alert: alert) }
     guard before != status.rawValue else { return false }

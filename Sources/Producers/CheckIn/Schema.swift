@@ -12,7 +12,7 @@ extension Migration {
     CREATE TABLE check_ins (
       id {serial}, alert_id BIGINT NOT NULL REFERENCES alerts ON DELETE CASCADE, who BIGINT NOT NULL, status TEXT NOT NULL,
       name TEXT, lat DOUBLE PRECISION, lon DOUBLE PRECISION, at BIGINT NOT NULL, is_listed BIGINT NOT NULL, photo {bytes},
-      UNIQUE (who, alert_id));
+      folded TEXT, UNIQUE (who, alert_id));
     CREATE INDEX check_ins_in_order ON check_ins (alert_id, id);
     CREATE TABLE help_requests (
       id {serial}, who BIGINT NOT NULL, alert_id BIGINT, state TEXT NOT NULL, name TEXT, text TEXT, lat DOUBLE PRECISION,
@@ -28,7 +28,8 @@ extension TimerKind {
   static let reminder = TimerKind("check_in"), help = TimerKind("help")
 
   package static let checkInHandlers: [TimerKind: Handler] = [
-    .reminder: { try $0.remindSilent(of: $1) }, .help: { books, _ in try books.callResponders() },
+    .reminder: { if try !$0.remindSilent(of: $1) { try $0.setTimer(.reminder, for: $1, at: $0.now + 30) } },
+    .help: { books, _ in try books.callResponders() },
   ]
 }
 
@@ -36,7 +37,7 @@ extension Hooks {
   package mutating func addCheckIn() {
     published = { books, alert, actor in
       guard alert.revision.content.asksCheckIn else { return }
-      try books.db.run("INSERT INTO roll_calls VALUES (\(alert.id), \(actor.id))")
+      try books.db.run("INSERT INTO roll_calls VALUES (\(alert.id), \(actor.id)) ON CONFLICT DO NOTHING")
       let wait = min(600, alert.revision.expiresAt.seconds(since: alert.startsAt) / 2)
       try books.setTimer(.reminder, for: alert.id, at: alert.startsAt + wait)
     }

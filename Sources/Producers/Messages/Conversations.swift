@@ -118,7 +118,11 @@ extension Books {
       "UPDATE participants SET deleted_through = \(last) WHERE person_id = \(person) AND conversation_id = \(conversation)"
     )
     let both = try db.number("SELECT MIN(deleted_through) FROM participants WHERE conversation_id = \(conversation)")
-    try db.run("DELETE FROM messages WHERE conversation_id = \(conversation) AND id <= \(both)")
+    let gone: SQL = "conversation_id = \(conversation) AND m.id <= \(both)"
+    for push in try db.numbers("SELECT a.id FROM messages m JOIN alerts a ON a.id = m.alert_id WHERE \(gone)") {
+      try erase(push)
+    }
+    try db.run("DELETE FROM messages AS m WHERE \(gone)")
     if both == last { try db.run("DELETE FROM conversations WHERE id = \(conversation)") }
   }
 }

@@ -90,7 +90,8 @@ extension Books {
       (fields["kind"], fields["outline"]) = (
         row.text(1).json, row.optional(4, row.bytes).map { Area(stored: $0).geoJSON }
       )
-      if (changes["outline"] ?? .null) == .null {
+      // The point may be a gate that someone has set, which stays until the outline changes.
+      if try Field(changes)["outline"].map({ try Area($0).stored == row.bytes(4) }) ?? true {
         (fields["lat"], fields["lon"]) = (row.double(2).json, row.double(3).json)
       }
       return (fields: fields, kind: row.text(1))

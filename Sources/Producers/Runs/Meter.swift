@@ -60,7 +60,9 @@ struct Meter: Sendable {
 
   private static func canRun(from: Point, to: Point) -> Bool {
     guard let start = from.time, let end = to.time else { return true }
-    return from.position.distance(to: to.position) <= topSpeed * max(1, end.seconds(since: start))
+    // A clock that gives whole seconds stamps several points alike.
+    let seconds = end.seconds(since: start)
+    return from.position.distance(to: to.position) <= topSpeed * (seconds >= 0.1 ? seconds : 1)
   }
 
   private mutating func keep(_ given: Point) -> Point {
@@ -85,7 +87,7 @@ struct Meter: Sendable {
       return
     }
     while timedDistance == distance, splits.count < 1000, case let mark = Double(splits.count + 1) * 1000,
-      distance + metres >= mark
+      distance < mark, distance + metres >= mark
     {
       splits.append(duration + seconds * (mark - distance) / metres - splits.reduce(0, +))
     }
