@@ -45,7 +45,7 @@ fuzz: build
 sanitize:
 	Scripts/packages build test
 	for kind in $(or $(ONLY),address thread); do \
-	  Scripts/with-postgres Scripts/with-python swift test --scratch-path .build/$$kind --sanitize=$$kind --disable-xctest --no-parallel || exit; \
+	  Scripts/with-postgres Scripts/with-python swift test --scratch-path .build/$$kind --sanitize=$$kind -Xswiftc -DSANITIZER --disable-xctest --no-parallel || exit; \
 	done
 
 verify-shipping: deb

@@ -171,8 +171,10 @@ private struct Entry {
   let answers: Int, retirements: Int
 
   init(_ work: Work, on line: Line, releaseAfter: Double?) {
-    (self.work, self.line, answers, retirements) = (work, line, work.unreported, work.retirements.count)
-    let believed = work.retirements.filter { $0.state == .gone || !work.flow.looksMisconfigured }
+    // The first few unknown tokens do not yet show whether the fault is theirs, so they wait for the batch to end.
+    let ready = work.retirements.prefix { $0.state == .gone || releaseAfter != nil }
+    (self.work, self.line, answers, retirements) = (work, line, work.unreported, ready.count)
+    let believed = ready.filter { $0.state == .gone || !work.flow.looksMisconfigured }
     report = Report(lease: work.claim.lease, sheet: work.sheet, retirements: believed, releaseAfter: releaseAfter)
   }
 }
