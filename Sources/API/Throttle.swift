@@ -1,6 +1,5 @@
 import Networking
 import Support
-import Synchronization
 
 /// Rate limits, by the generic cell rate algorithm: one time per client, and nothing for a client that is idle.
 package final class Throttle: Sendable {

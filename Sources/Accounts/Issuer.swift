@@ -3,7 +3,6 @@ import Formats
 import Networking
 import Outbound
 import Support
-import Synchronization
 
 /// One OpenID Connect provider.
 final class Issuer: Sendable {

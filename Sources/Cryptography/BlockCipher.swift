@@ -1,6 +1,5 @@
 import COpenSSL
 import Support
-import Synchronization
 
 /// AES-128 on a single block: a keyed permutation of 16 bytes, for ids that cannot be guessed or counted.
 package final class BlockCipher: @unchecked Sendable {

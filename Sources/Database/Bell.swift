@@ -1,6 +1,5 @@
 import Glibc
 import Support
-import Synchronization
 
 /// Wakes the other nodes of a PostgreSQL database, and is woken by them, with `LISTEN` and `NOTIFY`.
 ///

@@ -1,6 +1,5 @@
 import Dispatch
 import Support
-import Synchronization
 
 /// Which work a busy database takes first.
 package enum Urgency: Int, CaseIterable, Sendable {

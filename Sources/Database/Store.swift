@@ -1,5 +1,4 @@
 import Support
-import Synchronization
 
 /// The database as the rest of the program uses it: one writer that commits many transactions together, and readers.
 package final class Store: Sendable {

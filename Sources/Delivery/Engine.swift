@@ -4,7 +4,6 @@ import Formats
 import Networking
 import Providers
 import Support
-import Synchronization
 
 /// Delivery as it runs in a server: the dispatcher on a loop of its own, and the chores on the store's writer.
 package final class Engine: Sendable {

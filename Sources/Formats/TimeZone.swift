@@ -1,5 +1,4 @@
 import Support
-import Synchronization
 
 /// A zone of the system's time zone database, such as `Europe/Madrid`.
 package struct TimeZone: Sendable {

@@ -2,7 +2,6 @@ import Cryptography
 import Formats
 import Networking
 import Support
-import Synchronization
 
 /// A strict stand-in for APNs, FCM and a Web Push service on real HTTP/2 and TLS. It keeps what it received, and can be told to misbehave.
 package final class MockAPNs: Sendable {

@@ -1,7 +1,6 @@
 import CUV
 import Glibc
 import Support
-import Synchronization
 
 /// One thread that owns sockets and timers, on libuv. Nothing that runs on it may block.
 ///

@@ -11,7 +11,6 @@ import Places
 import Providers
 import Runs
 import Support
-import Synchronization
 
 package let version = "0.1.0"
 

@@ -1,7 +1,6 @@
 import Delivery
 import Formats
 import Support
-import Synchronization
 
 /// Requests since the server started, by route and status.
 final class RequestCounts: Sendable {

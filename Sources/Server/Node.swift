@@ -4,7 +4,6 @@ import Delivery
 import Formats
 import Networking
 import Support
-import Synchronization
 
 /// What the routes of one server share.
 final class Node: Sendable {

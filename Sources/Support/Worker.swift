@@ -1,6 +1,5 @@
 import Dispatch
 import Glibc
-import Synchronization
 
 /// One thread of low priority for costly work that strangers can ask for, so that a flood of it slows nothing else.
 package final class Worker: Sendable {

@@ -12,7 +12,6 @@ import FoundationEssentials
 @_exported import Providers
 @_exported import Server
 @_exported import Support
-@_exported import Synchronization
 @_exported import Testing
 
 let projectRoot = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "../..").standardized.path

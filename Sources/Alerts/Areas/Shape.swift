@@ -3,7 +3,6 @@ import Database
 import Formats
 import Geo
 import Support
-import Synchronization
 
 /// An area as an audience holds it. Its vertices are stored apart, and loaded only by whoever tests a position.
 package struct Shape: Equatable, Sendable {

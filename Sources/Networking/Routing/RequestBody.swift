@@ -1,5 +1,4 @@
 import Support
-import Synchronization
 
 /// A request's body, handed from the loop to one handler. It cannot be read without naming a limit.
 package final class RequestBody: Sendable {

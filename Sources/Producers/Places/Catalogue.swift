@@ -3,7 +3,6 @@ import Database
 import Formats
 import Geo
 import Support
-import Synchronization
 import Wording
 
 /// The places of one kind in memory, as of one version. It holds what a search needs, and the store holds the rest.

@@ -1,6 +1,8 @@
+// Other modules get it from here alone, so that the class below can shadow its Mutex.
+@_exported import Synchronization
+
 #if SANITIZER
   import Glibc
-  @_exported import Synchronization
 
   /// Stands in for the standard one, whose bare futex the thread sanitizer cannot see, so that it reports real races only.
   package final class Mutex<Value>: @unchecked Sendable {
