@@ -7,10 +7,11 @@
   /// Stands in for the standard one, whose bare futex the thread sanitizer cannot see, so that it reports real races only.
   package final class Mutex<Value>: @unchecked Sendable {
     private let lock = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
-    private var value: Value
+    /// A value of no size would have the address of the object itself.
+    private var box: (value: Value, padding: Bool)
 
     package init(_ value: sending Value) {
-      self.value = value
+      box = (value, false)
       pthread_mutex_init(lock, nil)
     }
 
@@ -22,7 +23,7 @@
     package func withLock<Output, Failure>(_ body: (inout Value) throws(Failure) -> Output) throws(Failure) -> Output {
       pthread_mutex_lock(lock)
       defer { pthread_mutex_unlock(lock) }
-      return try body(&value)
+      return try body(&box.value)
     }
   }
 #endif

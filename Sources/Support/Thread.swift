@@ -3,12 +3,14 @@ import Glibc
 
 /// A thread of the operating system, for work that blocks or must stay in one place.
 package final class Thread: Sendable {
-  private let body: @Sendable () -> Void
+  /// Dropped once it has run, since it often holds whoever holds the thread.
+  private let body: Mutex<(@Sendable () -> Void)?>
   private let name: String
   private let ended = DispatchGroup()
 
   package init(name: String, body: @escaping @Sendable () -> Void) throws {
-    (self.name, self.body) = (name, body)
+    self.name = name
+    self.body = Mutex(body)
     ended.enter()
     var handle = pthread_t()
     let context = Unmanaged.passRetained(self)
@@ -29,7 +31,7 @@ package final class Thread: Sendable {
   private func run() {
     // The name is a courtesy to `top` and profilers.
     if let label = try? File(writing: "/proc/thread-self/comm") { try? label.write(name.bytes) }
-    body()
+    body.withLock { $0.take() }?()
     ended.leave()
   }
 

@@ -56,7 +56,7 @@
 
   @Test func `one stream is used until the provider allows more, and then they all are`() async throws {
     try await withSite { site in
-      await site.mock.change { $0.behaviour.delay = 0.3 }
+      await site.mock.change { $0.behaviour.delay = 1.5 }
       try await site.load(0..<5000)
       let (id, most) = (try await site.publish(), Shared(0))
       try await until {

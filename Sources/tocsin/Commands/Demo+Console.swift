@@ -35,7 +35,10 @@ extension Demo {
       "priority": 2, "author": "Facilities", "title": "North gate closed", "body": "Use the east gate until 18:00.",
       "audience": circle(north: 1200, east: 500, 300),
     ]
-    _ = try await client.call("POST", "/v1/alerts", body: works)
+    let notice = try await client.call("POST", "/v1/alerts", body: works)["id"]?.string ?? ""
+    while try await client.call("GET", "/v1/alerts/\(notice)")["state"]?.string == "sending" {
+      try await Task.sleep(for: .milliseconds(20))
+    }
     var fetch = client.request("POST", "/v1/ingest")
     fetch.body =
       """

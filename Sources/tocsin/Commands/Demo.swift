@@ -89,6 +89,7 @@ struct Demo {
   }
 
   func invite(staysUp: Bool) {
+    let seen = mock.state.received
     say(
       """
       \(staysUp ? "Try this in another terminal" : "Without --exit the server stays up, and you can try this"):
@@ -101,11 +102,11 @@ struct Demo {
     guard staysUp else { return }
     say("The console is at \(client.url)/console. Sign in as \(Self.email) with the password \(password)\n")
     say("The first pushes of each alert show here. Ctrl-C ends the demo and removes its files.")
-    Task { await showPushes() }
+    Task { await showPushes(after: seen) }
   }
 
-  private func showPushes() async {
-    var seen = mock.state.received
+  private func showPushes(after start: Int) async {
+    var seen = start
     while (try? await Task.sleep(for: .milliseconds(300))) != nil {
       let state = mock.state
       for push in state.pushes.suffix(max(0, state.received - seen)).prefix(3) {
