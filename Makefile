@@ -42,10 +42,12 @@ fuzz: build
 	Scripts/fuzz $(ONLY)
 	Scripts/with-python python3 Scripts/bench $(RELEASE) schemathesis
 
+# The test process keeps the servers and mocks that it has stopped, so leaks are left to the commands and to the soak.
+sanitize: export ASAN_OPTIONS := detect_leaks=0
 sanitize:
 	Scripts/packages build test
 	for kind in $(or $(ONLY),address thread); do \
-	  Scripts/with-postgres Scripts/with-python swift test --scratch-path .build/$$kind --sanitize=$$kind -Xswiftc -DSANITIZER --disable-xctest --no-parallel || exit; \
+	  Scripts/with-postgres Scripts/with-python swift test --scratch-path .build/$$kind --sanitize=$$kind -Xswiftc -DSANITIZER --disable-xctest --no-parallel $(if $(FILTER),--filter '$(FILTER)') || exit; \
 	done
 
 verify-shipping: deb
