@@ -30,5 +30,6 @@ def schemathesis(rig: Rig) -> None:
     (rig.folder / "schemathesis.toml").write_text("".join(f"[[operations]]\n{rule}\n" for rule in reversed(rules)))
     for key in KEY, session, device["secret"]:
         command = ["schemathesis", "run", f"http://{tocsin.address}/openapi.json", "--checks", "not_a_server_error"]
-        options = "--phases examples,coverage,fuzzing --max-examples 25 --seed 1 --max-redirects 0 --suppress-health-check all"
-        subprocess.run([*command, *options.split(), "-H", f"Authorization: Bearer {key}"], cwd=rig.folder, check=True)
+        command += "--phases examples,coverage,fuzzing --max-examples 25 --seed 1 --max-redirects 0".split()
+        command += ["--suppress-health-check", "all"]
+        subprocess.run([*command, "-H", f"Authorization: Bearer {key}"], cwd=rig.folder, check=True)
