@@ -90,9 +90,10 @@ care.in_disaster_area.title:
 care.in_disaster_area.body: {en: "{title}", ca: "{title}", es: "{title}"}
 care.sos.title: {en: "SOS from {name}", ca: "SOS: {name}", es: "SOS de {name}"}
 care.sos.body:
-  en: "{name} asks for help. Open the map."
-  ca: "{name} demana ajuda. Obriu el mapa."
-  es: "{name} pide ayuda. Abra el mapa."
+  en: "{name} asks for help. Open the map. {text}"
+  ca: "{name} demana ajuda. Obriu el mapa. {text}"
+  es: "{name} pide ayuda. Abra el mapa. {text}"
+care.sos_sent: {en: Your caretakers are being told., ca: S’està avisant els teus cuidadors., es: Se está avisando a tus cuidadores.}
 care.acknowledged.title: {en: "{caretaker} has seen it", ca: "{caretaker} ho ha vist", es: "{caretaker} lo ha visto"}
 care.acknowledged.body:
   en: "{caretaker} acknowledged the alert about {name}."
@@ -148,11 +149,30 @@ check_in.question: {en: "Are you safe?", ca: "Estàs bé?", es: "¿Estás a salv
 check_in.safe.title: {en: "{name} is safe", ca: "{name} està bé", es: "{name} está a salvo"}
 check_in.safe.body: {en: "That is their answer to an alert.", ca: "És la seva resposta a una alerta.", es: "Es su respuesta a una alerta."}
 check_in.help.title: {en: "{name} needs help", ca: "{name} necessita ajuda", es: "{name} necesita ayuda"}
-check_in.help.body: {en: "Responders are being called.", ca: "S’està avisant l’equip de resposta.", es: "Se está avisando al equipo de respuesta."}
+check_in.help.body: {en: "Help is being called.", ca: "S’està demanant ajuda.", es: "Se está pidiendo ayuda."}
+check_in.help_unheard.title: {en: "{name} needs help", ca: "{name} necessita ajuda", es: "{name} necesita ayuda"}
+check_in.help_unheard.body:
+  en: "No responder can be reached. Call them, or the emergency number{number}."
+  ca: "No es pot avisar l’equip de resposta. Truca-li, o truca al número d’emergències{number}."
+  es: "No se puede avisar al equipo de respuesta. Llámale, o llama al número de emergencias{number}."
 help.call.title: {en: Help is needed, ca: Cal ajuda, es: Se necesita ayuda}
 help.call.body: {en: "Requests that nobody has taken: {count}", ca: "Peticions sense atendre: {count}", es: "Peticiones sin atender: {count}"}
 help.open.title: {en: Your request is stored, ca: S’ha desat la teva petició, es: Tu petición está guardada}
-help.open.body: {en: "Responders are being called. Nobody has it yet.", ca: "S’està avisant l’equip. Encara no l’atén ningú.", es: "Se está avisando al equipo. Aún no la atiende nadie."}
+help.open.body: {en: "Help is being called. Nobody has your request yet.", ca: "S’està demanant ajuda. Encara no t’atén ningú.", es: "Se está pidiendo ayuda. Aún no te atiende nadie."}
+help.nobody.title: {en: Nobody can be reached, ca: No es pot avisar ningú, es: No se puede avisar a nadie}
+help.nobody.body:
+  en: "Nobody can be reached for you, so nobody is coming. Call the emergency number{number} now."
+  ca: "No es pot avisar ningú, així que no ve ningú. Truca ara al número d’emergències{number}."
+  es: "No se puede avisar a nadie, así que no viene nadie. Llama ahora al número de emergencias{number}."
+help.untaken.title: {en: No responder has answered, ca: L’equip de resposta no contesta, es: El equipo de respuesta no contesta}
+help.untaken.body:
+  en: "No responder has taken your request yet. If you still need help, call the emergency number{number}."
+  ca: "Ningú de l’equip no atén encara la teva petició. Si encara necessites ajuda, truca al número d’emergències{number}."
+  es: "Nadie del equipo atiende aún tu petición. Si aún necesitas ayuda, llama al número de emergencias{number}."
+help.call_emergency:
+  en: "Call the emergency number{number}."
+  ca: "Truca al número d’emergències{number}."
+  es: "Llama al número de emergencias{number}."
 help.taken.title: {en: Someone is on it, ca: Algú se n’ocupa, es: Alguien se ocupa}
 help.taken.body: {en: "{name} has taken your request.", ca: "{name} atén la teva petició.", es: "{name} atiende tu petición."}
 help.closed.title: {en: Your request is closed, ca: S’ha tancat la teva petició, es: Tu petición está cerrada}

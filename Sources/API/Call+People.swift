@@ -23,7 +23,9 @@ extension Books {
   package func subject(of call: Call, asOwner: Bool = false, orAdmin: Bool = false) throws -> Person {
     let (person, caller) = (try person(call.personID()), call.caller.signIn?.person.id)
     if caller == person.id || (orAdmin && call.caller.has(.admin) && !person.isDependant) { return person }
-    guard let caller, person.isDependant || !asOwner, try installation.hooks.isCaretaker(self, caller, person.id) else {
+    guard let caller, person.isDependant || !asOwner,
+      try installation.hooks.caretakers(self, person.id).contains(caller)
+    else {
       throw Problem.notFound("person")
     }
     return person
@@ -35,7 +37,7 @@ extension Books {
     if let id = ids.row(.person, try field.string(limit: 100)) {
       if let own = call.caller.signIn {
         if own.person.id == id { return Tie(person: id, session: own.session) }
-        if try installation.hooks.isCaretaker(self, own.person.id, id) { return Tie(person: id) }
+        if try installation.hooks.caretakers(self, id).contains(own.person.id) { return Tie(person: id) }
       }
       if call.caller.has(.admin), try externalID(of: id) != nil { return Tie(person: id) }
     }

@@ -67,7 +67,14 @@ package struct Call: Sendable {
 
   /// The query of a list: `limit`, `cursor` and `names`.
   package func page(_ names: String...) throws(Problem) -> Page {
-    try Page(request.query().only(names + ["limit", "cursor"]), ids: ids)
+    try page(names, of: "")
+  }
+
+  /// - Parameter variant: Tells apart the lists of one route whose cursors count different things.
+  package func page(_ names: [String], of variant: String) throws(Problem) -> Page {
+    var path = request.path
+    if let own = caller.signIn { path.replace("/people/me/", with: "/people/\(ids.text(.person, own.person.id))/") }
+    return try Page(request.query().only(names + ["limit", "cursor"]), list: path + variant, ids: ids)
   }
 
   /// Counts this request against its caller's rate. Urgent alerts have an allowance of their own.
@@ -83,41 +90,5 @@ package struct Call: Sendable {
   package func idempotencyKey(for body: Field) throws(Problem) -> IdempotencyKey? {
     guard let name = request.headers["idempotency-key"] else { return nil }
     return try IdempotencyKey(name, path: request.path, body: body.json)
-  }
-}
-
-/// Which part of a list is wanted.
-package struct Page: Sendable {
-  package let query: Field
-  package let limit: Int
-  private let position: Int64?
-  private let ids: PublicIDs
-
-  init(_ query: Field, ids: PublicIDs) throws(Problem) {
-    (self.query, self.ids, limit) = (query, ids, try query["limit"]?.int(1...1000) ?? 100)
-    position = try query["cursor"].read { field throws(Problem) in
-      guard let row = field.json.string.flatMap({ ids.row(.cursor, $0) }) else {
-        throw field.refusal("must be the `next` of an earlier page.")
-      }
-      return row
-    }
-  }
-
-  /// For lists that rise, and for lists that fall.
-  package var after: Int64 { position ?? 0 }
-  package var before: Int64 { position ?? .max }
-
-  package func answer(_ items: [JSON], next: Int64?) -> JSON {
-    ["items": items, "next": next.map { ids.text(.cursor, $0) }]
-  }
-
-  /// For up to `limit + 1` items of a list whose cursor is a count.
-  package func answer(counted items: [JSON]) -> JSON {
-    answer(Array(items.prefix(limit)), next: items.count > limit ? after + Int64(limit) : nil)
-  }
-
-  /// For up to `limit + 1` rows, where the last one only shows that there is more.
-  package func answer<Item>(_ rows: [Item], position: (Item) -> Int64, view: (Item) throws -> JSON) rethrows -> JSON {
-    answer(try rows.prefix(limit).map(view), next: rows.count > limit ? position(rows[limit - 1]) : nil)
   }
 }

@@ -48,22 +48,36 @@ package final class Throttle: Sendable {
 
   /// Without a `name`, the address is the client.
   package func take(_ kind: Kind, for name: String? = nil, from address: IPAddress) throws(Problem) {
-    guard let rate = settings.rates[kind], kind.isStrict || !settings.exempt.contains(where: { $0.contains(address) })
-    else { return }
-    let (client, now) = (Client(kind: kind, name: name ?? address.subscriber.description), clock.uptime)
-    let wait = restedAt.withLock { times in
-      if times.count >= Self.clientLimit { times = Self.busiest(of: times, at: now) }
-      let next = max(times[client] ?? now, now) + rate.seconds / Double(rate.count)
-      let wait = next - now - rate.seconds - 1e-6
-      if wait <= 0 { times[client] = next }
-      return wait
-    }
-    guard wait > 0 else { return }
+    guard let (wait, rate) = count(kind, for: name, from: address, waitingUpTo: 0), wait > 0 else { return }
     let seconds = Int(wait.rounded(.up))
     throw Problem(
       status: 429, code: "rate_limited",
       "The limit is \(rate.count.grouped) in \(Int(rate.seconds).grouped) s for each \(name == nil ? "address" : kind.isStrict ? "account" : "credential"). Wait \(seconds) s.",
       retryAfter: seconds)
+  }
+
+  /// For a client that must never be refused: the seconds, up to `longest`, by which its answer is to be held back.
+  package func delay(_ kind: Kind, for name: String, from address: IPAddress, longest: Double) -> Double {
+    let wait = count(kind, for: name, from: address, waitingUpTo: longest)?.wait ?? 0
+    return wait.clamped(to: 0...longest)
+  }
+
+  /// Counts a request, unless it would have to wait longer than `patience` for its turn.
+  /// - Returns: That wait, or nil if no limit applies.
+  private func count(_ kind: Kind, for name: String?, from address: IPAddress, waitingUpTo patience: Double) -> (
+    wait: Double, rate: Rate
+  )? {
+    guard let rate = settings.rates[kind], kind.isStrict || !settings.exempt.contains(where: { $0.contains(address) })
+    else { return nil }
+    let client = Client(kind: kind, name: name ?? address.subscriber.description)
+    let now = clock.uptime
+    return restedAt.withLock { times in
+      if times.count >= Self.clientLimit { times = Self.busiest(of: times, at: now) }
+      let next = max(times[client] ?? now, now) + rate.seconds / Double(rate.count)
+      let wait = next - now - rate.seconds - 1e-6
+      if wait <= patience { times[client] = next }
+      return (wait, rate)
+    }
   }
 
   /// For a try that turned out to be no guess.

@@ -23,7 +23,11 @@ package struct Bookkeeper: Sendable {
   @discardableResult package func write<Value: Sendable>(
     _ urgency: Urgency = .normal, _ body: @escaping @Sendable (Books) throws -> Value
   ) async throws -> Value {
-    try await store.write(urgency) { [installation] in try body(Books($0, installation)) }
+    try await store.write(urgency) { [installation] transaction in
+      let books = Books(transaction, installation)
+      try books.followClock()
+      return try body(books)
+    }
   }
 
   package func read<Value: Sendable>(

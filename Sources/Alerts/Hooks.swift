@@ -17,9 +17,18 @@ package struct Hooks: Sendable {
   package var answered: @Sendable (Books, _ alert: Int64, [Int64]) throws -> [Int64] = { _, _, _ in [] }
   /// Hears each stretch of recipients of a revision that goes out, and whether it is the first.
   package var listed: @Sendable (Books, Revision, [Recipient], Bool) throws -> Void = { _, _, _, _ in }
+  /// Hears that an alert was cancelled, or that the newest revision changes what it says. A repeat is no such change.
+  package var instructionChanged: @Sendable (Books, Alert) throws -> Void = { _, _ in }
   /// Hears a person's first acknowledgement of an alert.
   package var acknowledged: @Sendable (Books, Alert, _ person: Int64) throws -> Void = { _, _, _ in }
-  package var isCaretaker: @Sendable (Books, _ person: Int64, _ of: Int64) throws -> Bool = { _, _, _ in false }
+  package var caretakers: @Sendable (Books, _ of: Int64) throws -> [Int64] = { _, _ in [] }
+  /// Hears that a person asks for help, with what they wrote and where they say they are.
+  package var helpRequested: @Sendable (Books, _ person: Int64, _ text: String?, Fix?) throws -> Void = { _, _, _, _ in
+  }
+  /// Each gives the ways in which someone would go untold.
+  package var warnings: [@Sendable (Books) throws -> [Warning]] = []
+  /// Each hears that the clock was set back, and moves the stored times that would now lie in the future.
+  package var clockSetBack: [@Sendable (Books, _ milliseconds: Int64) throws -> Void] = []
   /// Hears of a new dependant and of who made them.
   package var dependantMade: @Sendable (Books, _ dependant: Int64, _ by: Int64) throws -> Void = { _, _, _ in }
   /// Each gives members for a person's export.

@@ -26,6 +26,8 @@ package struct Channel: Hashable, Sendable, CustomStringConvertible {
   }
 
   package var description: String { "\(app)/\(platform)/\(environment)" }
+
+  fileprivate var key: SQL { "(\(app), \(platform), \(environment))" }
 }
 
 /// What every transaction needs to know of this installation, and what never changes while it runs.
@@ -43,21 +45,36 @@ package struct Installation: Sendable {
   package var canMail = false
   /// The address that people use, for links.
   package var url = ""
+  /// The number that someone is told to call when Tocsin can reach nobody for them.
+  package var emergencyNumber: String?
+  package var log = Log.silent
   let areas = AreaCache()
+  let clockWatch = ClockWatch()
 
   /// Gives each channel its lasting id, and makes the key for public ids on first use.
   package init(channels wanted: [Channel], in transaction: Transaction) throws {
     try transaction.run("INSERT INTO settings VALUES ('id_key', \(Bytes.random(16))) ON CONFLICT DO NOTHING")
+    for channel in wanted {
+      try transaction.run(
+        "INSERT INTO channels (app, platform, environment) VALUES \(channel.key) ON CONFLICT DO NOTHING")
+    }
+    try self.init(reading: wanted, in: transaction)
+  }
+
+  /// Changes nothing. A channel that no server has started with gets the id 0, which no device has.
+  package init(reading wanted: [Channel], in transaction: Transaction) throws {
     let key = try transaction.first("SELECT value FROM settings WHERE name = 'id_key'") { $0.bytes(0) }
     ids = try PublicIDs(key: key ?? [])
     channels = try wanted.map { channel in
-      let values: SQL = "(\(channel.app), \(channel.platform), \(channel.environment))"
-      try transaction.run("INSERT INTO channels (app, platform, environment) VALUES \(values) ON CONFLICT DO NOTHING")
       var channel = channel
-      channel.id = try transaction.number("SELECT id FROM channels WHERE (app, platform, environment) = \(values)") ?? 0
+      channel.id =
+        try transaction.number("SELECT id FROM channels WHERE (app, platform, environment) = \(channel.key)") ?? 0
       return channel
     }
   }
+
+  /// Fills `{number}` in a phrase such as "Call the emergency number{number}.", with nothing if none is configured.
+  package var emergencyPhraseValues: [String: String] { ["number": emergencyNumber.map { " " + $0 } ?? ""] }
 
   package var apps: [String] { channels.reduce(into: []) { if $0.last != $1.app { $0.append($1.app) } } }
 

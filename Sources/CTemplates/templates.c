@@ -19,6 +19,9 @@ static const unsigned char assets_app_check_in_js[] = {
 static const unsigned char assets_app_device_js[] = {
 #embed "../../Templates/assets/app-device.js"
 };
+static const unsigned char assets_app_help_js[] = {
+#embed "../../Templates/assets/app-help.js"
+};
 static const unsigned char assets_app_places_js[] = {
 #embed "../../Templates/assets/app-places.js"
 };
@@ -188,6 +191,7 @@ static const embedded_template templates[] = {
     ENTRY("assets/alerts.js", assets_alerts_js),
     ENTRY("assets/app-check-in.js", assets_app_check_in_js),
     ENTRY("assets/app-device.js", assets_app_device_js),
+    ENTRY("assets/app-help.js", assets_app_help_js),
     ENTRY("assets/app-places.js", assets_app_places_js),
     ENTRY("assets/app-run.js", assets_app_run_js),
     ENTRY("assets/app-settings.js", assets_app_settings_js),

@@ -85,7 +85,7 @@ package enum Backup {
   }
 
   private static func download(_ location: DatabaseLocation, into draft: String, migrations: [Migration]) throws {
-    try Session(location, writing: false).transaction(writing: false) { source in
+    try Session(location, writing: false, allowsStandby: true).transaction(writing: false) { source in
       try source.script("SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL enable_seqscan = on")
       let applied = try source.appliedMigrations(knowing: migrations)
       guard !applied.isEmpty else { return }

@@ -6,11 +6,13 @@ package enum DatabaseError: Error, CustomStringConvertible {
   case unavailable(String)
   /// Another transaction got there first: the same work may succeed at once.
   case contended(String)
+  /// A stored value does not have the shape that it must have. The transaction itself can go on.
+  case damaged(String)
   case failed(String)
 
   package var description: String {
     switch self {
-    case .unavailable(let reason), .contended(let reason), .failed(let reason): reason
+    case .unavailable(let reason), .contended(let reason), .damaged(let reason), .failed(let reason): reason
     }
   }
 }
@@ -24,9 +26,10 @@ package class Row {
   package func append(_ column: Int, to bytes: inout Bytes) {}
   package func text(_ column: Int) -> String { bytes(column).text }
 
-  package final func int(_ column: Int) -> Int { Int(int64(column)) }
+  /// A count or a level. It stays far from the ends of `Int`, so that no sum of damaged ones overflows.
+  package final func int(_ column: Int) -> Int { Int(int64(column).clamped(to: -(1 << 53)...1 << 53)) }
   package final func bool(_ column: Int) -> Bool { int64(column) != 0 }
-  package final func instant(_ column: Int) -> Instant { Instant(milliseconds: int64(column)) }
+  package final func instant(_ column: Int) -> Instant { Instant(stored: int64(column)) }
 
   package final func bytes(_ column: Int) -> Bytes {
     var bytes = Bytes()
@@ -42,7 +45,7 @@ package class Row {
   /// A stored value that no longer means anything is an error, never a trap.
   package final func choice<Choice: RawRepresentable<String>>(_ column: Int) throws -> Choice {
     guard let choice = Choice(rawValue: text(column)) else {
-      throw DatabaseError.failed("The store holds an unknown \(Choice.self): \(text(column).quoted)")
+      throw DatabaseError.damaged("The store holds an unknown \(Choice.self): \(text(column).quoted)")
     }
     return choice
   }
@@ -114,6 +117,25 @@ package final class Transaction {
 
   /// Runs `hook` once the transaction is on disk, and never if it is rolled back.
   package func afterCommit(_ hook: @escaping @Sendable () -> Void) { hooks.append(hook) }
+
+  /// Runs `body`. If it throws, its writes and its hooks are taken back, and the transaction can go on.
+  package func withSavepoint<Value>(_ body: () throws -> Value) throws -> Value {
+    let hooksBefore = hooks
+    let locksBefore = sharedLocks
+    try run("SAVEPOINT part")
+    do {
+      let value = try body()
+      try run("RELEASE part")
+      return value
+    } catch {
+      if case DatabaseError.unavailable = error { throw error }
+      try run("ROLLBACK TO part")
+      try run("RELEASE part")
+      hooks = hooksBefore
+      sharedLocks = locksBefore
+      throw error
+    }
+  }
 
   func script(_ text: String) throws { try connection.script(text) }
 }

@@ -10,14 +10,22 @@ final class PostgresConnection: Connection {
   }
 
   private static let statementLimit = 400
+  /// The SQLSTATE of a write on a server that takes none.
+  private static let readOnlyState = "25006"
 
   let dialect = Dialect.postgres
   private let url: String
+  private let allowsStandby: Bool
+  /// Set when the server has refused a write as read-only. The next transaction then looks for the primary again.
+  private var isOnStandby = false
   private var handle: OpaquePointer?
   private var statements: [StatementKey: String] = [:]
 
-  init(url: String) throws {
+  /// - Parameter allowsStandby: Whether a server that takes no writes will do. Of several hosts in the URL, the
+  ///   connection otherwise goes to the primary.
+  init(url: String, allowsStandby: Bool = false) throws {
     self.url = url
+    self.allowsStandby = allowsStandby
     try connect()
   }
 
@@ -26,10 +34,12 @@ final class PostgresConnection: Connection {
   private func connect() throws {
     PQfinish(handle)
     statements = [:]
+    isOnStandby = false
     // What the URL says overrides the defaults before it.
     let settings = [
       ("connect_timeout", "5"), ("keepalives_idle", "5"), ("keepalives_interval", "2"), ("keepalives_count", "3"),
-      ("tcp_user_timeout", "10000"), ("application_name", "tocsin"), ("dbname", url), ("client_encoding", "UTF8"),
+      ("tcp_user_timeout", "10000"), ("application_name", "tocsin"),
+      ("target_session_attrs", allowsStandby ? "any" : "read-write"), ("dbname", url), ("client_encoding", "UTF8"),
     ]
     let (keys, values) = (settings.map { strdup($0.0) }, settings.map { strdup($0.1) })
     defer { for text in keys + values { free(text) } }
@@ -80,7 +90,7 @@ final class PostgresConnection: Connection {
       SELECT CAST(EXTRACT(epoch FROM clock_timestamp()) * 1000 AS BIGINT)
       """
     // A connection that the server dropped while idle shows it only when used, and nothing is lost by a second try.
-    var result = try? checked(PQexec(handle, text))
+    var result = isOnStandby ? nil : try? checked(PQexec(handle, text))
     if result == nil {
       try connect()
       result = try checked(PQexec(handle, text))
@@ -165,6 +175,7 @@ final class PostgresConnection: Connection {
     // Only the primary message: the detail can quote a row's values.
     let primary = field("M") ?? String(String(cString: PQerrorMessage(handle)).prefix { $0 != "\n" })
     let (message, state) = ("PostgreSQL: \(primary)", field("C") ?? "08")
+    if state == Self.readOnlyState { isOnStandby = true }
     if state == "23505" || state.hasPrefix("40") { return .contended(message) }
     let isOutage = ["08", "25", "53", "55", "57", "58"].contains(where: state.hasPrefix)
     return isOutage || PQstatus(handle) != CONNECTION_OK ? .unavailable(message) : .failed(message)

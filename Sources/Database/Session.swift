@@ -18,11 +18,14 @@ package final class Session {
   private let clock: (any Clock)?
 
   /// Without a `clock`, time is PostgreSQL's or else the machine's.
-  package init(_ location: DatabaseLocation, writing: Bool = true, clock: (any Clock)? = nil) throws {
+  /// - Parameter allowsStandby: Whether a PostgreSQL standby will do, although it may lag behind the primary.
+  package init(
+    _ location: DatabaseLocation, writing: Bool = true, allowsStandby: Bool = false, clock: (any Clock)? = nil
+  ) throws {
     self.clock = clock
     switch location {
     case .sqlite(let path): connection = try SQLiteConnection(path: path, writing: writing)
-    case .postgres(let url): connection = try PostgresConnection(url: url)
+    case .postgres(let url): connection = try PostgresConnection(url: url, allowsStandby: allowsStandby)
     }
   }
 

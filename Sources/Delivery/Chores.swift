@@ -2,20 +2,35 @@ import Alerts
 import Database
 import Support
 
-/// The work that no request waits for: listing audiences, ending what has expired, and timers.
+/// The work that no request waits for: listing audiences, ending what has expired, and timers. Each part can fail
+/// without stopping the others.
 package struct Chores: Sendable {
+  /// Removes a slice of what is too old, and returns whether there may be more.
+  package typealias Pruner = @Sendable (Books) throws -> Bool
+
   package var timers: [TimerKind: TimerKind.Handler] = [.repetition: { try $0.repeatAlert($1) }]
-  /// Each removes a slice of what is too old, and returns whether there may be more.
-  package var pruners: [@Sendable (Books) throws -> Bool] = []
+  /// By the name of what each removes.
+  package var pruners: [String: Pruner] = [
+    "faults": { try $0.pruneFaults() }, "emails and webhooks": { try $0.pruneOutgoing() },
+  ]
 
   package init() {}
 
   /// Does a few milliseconds of each. Returns how urgent the rest is, or nil if nothing is left.
   package func step(_ books: Books) throws -> Urgency? {
     let hasTimers = try books.fireTimers(timers)
-    let hasEnded = try books.settleEnded()
+    let hasEnded = try tendQueue(books)
     if let priority = try books.planNext() { return priority.isUrgent ? .urgent : .bulk }
     return hasTimers ? .normal : hasEnded ? .bulk : nil
+  }
+
+  /// - Returns: Whether more batches may have ended.
+  private func tendQueue(_ books: Books) throws -> Bool {
+    let result = try books.attempt(.upkeep("the queue")) {
+      try books.startRepeats()
+      return try books.settleEnded()
+    }
+    return result.value ?? false
   }
 }
 

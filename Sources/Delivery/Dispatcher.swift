@@ -16,6 +16,8 @@ package final class Dispatcher {
   /// How often `tick` is to be called, and how often the store is asked for work unprompted.
   package static let tickInterval = 0.05
   private static let pollInterval = 0.25
+  /// Seconds without a tick that show that the process was frozen.
+  private static let longestGap = 2.0
 
   private let node: Int64
   private let lines: [Line]
@@ -25,7 +27,11 @@ package final class Dispatcher {
   private let log: Log
   private var isExchanging = false, isPrompted = true, isAdvancing = false
   private var polledAt = 0.0, flushedAt = 0.0, renewedAt: Double, retryAt = 0.0
-  private var isFailing = false
+  /// Why the last exchange with the ledger failed, if it did.
+  private(set) var ledgerFailure: String?
+  private var advancedAt: Double
+  /// When the process woke from a freeze, until the store has said which of the batches in hand may still be sent.
+  private var thawedAt: Double?
   private var drain: (deadline: Double, then: (() -> Void)?)?
 
   package init(
@@ -35,6 +41,7 @@ package final class Dispatcher {
     (node, self.ledger, self.clock, self.log) = (.random(in: 1...Int64.max, using: &random), ledger, clock, log)
     let shared = Line.Shared(random: random)
     (self.shared, renewedAt) = (shared, clock.uptime)
+    advancedAt = clock.uptime
     lines = carriers.map { Line($0, carrier: $1, shared: shared, clock: clock) }
     for line in lines { line.onChange = { [weak self] in self?.advance() } }
   }
@@ -78,8 +85,14 @@ package final class Dispatcher {
     isAdvancing = true
     defer { isAdvancing = false }
     let now = clock.uptime
-    // Leases that could not be renewed may be another node's by now.
-    if now - renewedAt < Lease.length { for line in lines { line.send() } }
+    if now - advancedAt > Self.longestGap {
+      thawedAt = now
+      isPrompted = true
+    }
+    advancedAt = now
+    // Leases that could not be renewed may be another node's by now, or before a push that left now would land.
+    let holdsLeases = now - renewedAt < Lease.length - Lease.margin
+    if holdsLeases, thawedAt == nil { for line in lines { line.send() } }
     guard !isExchanging else { return }
     if let drain, lines.allSatisfy(\.isEmpty) || now > drain.deadline + 5 {
       for line in lines { line.carrier.close() }
@@ -97,7 +110,8 @@ package final class Dispatcher {
     }
     let wishes = drain == nil ? lines.map { $0.demands() } : []
     guard isPrompted || hasNews || wishes.contains(where: \.isLow) || isNearLimit else { return }
-    var request = LedgerRequest(node: node, demands: wishes.flatMap(\.all), renews: now - renewedAt >= Lease.renewal)
+    let renews = thawedAt != nil || now - renewedAt >= Lease.renewal
+    var request = LedgerRequest(node: node, demands: wishes.flatMap(\.all), renews: renews)
     var entries: [Entry] = []
     for line in lines {
       let open = line.works.filter { !$0.isLost }
@@ -110,23 +124,29 @@ package final class Dispatcher {
     if entries.contains(where: { $0.report.releaseAfter == nil }) { flushedAt = now }
     request.reports = entries.map(\.report)
     isPrompted = false
-    if request.held.isEmpty { renewedAt = now }
+    if request.held.isEmpty {
+      renewedAt = now
+      thawedAt = nil
+    }
     guard !request.reports.isEmpty || !request.demands.isEmpty || !request.held.isEmpty else { return }
     // An empty answer shows that nothing waits, for those priorities that had room.
     for demand in request.demands {
       line(demand.channel)?.expected[demand.isSmall ? 1 : 0] = demand.room.lastIndex { $0 <= 0 } ?? -1
     }
     isExchanging = true
-    ledger(request) { [self, renews = request.renews] result in
+    ledger(request) { [self] result in
       isExchanging = false
       switch result {
       case .success(let reply):
         if renews { renewedAt = now }
-        isFailing = false
+        if let thawed = thawedAt, thawed <= now { thawedAt = nil }
+        ledgerFailure = nil
         apply(reply, to: entries)
       case .failure(let error):
-        if !isFailing { log.error("Outcomes cannot be recorded", ["reason": "\(error)"]) }
-        (isFailing, isPrompted, retryAt) = (true, true, clock.uptime + 0.5)
+        if ledgerFailure == nil { log.error("Outcomes cannot be recorded", ["reason": "\(error)"]) }
+        ledgerFailure = "\(error)"
+        isPrompted = true
+        retryAt = clock.uptime + 0.5
       }
       advance()
     }

@@ -16,12 +16,16 @@ package final class Engine: Sendable {
   private let parts: LoopBound<(dispatcher: Dispatcher, carriers: [(Channel, any Carrier)])>
   private let tasks = Mutex<[Task<Void, Never>]>([])
   private let lastBacklog = Mutex<[Backlog]>([])
+  private let heartbeat = Heartbeat()
+  private let choreFailure = Mutex<String?>(nil)
 
   package init(
     store: Store, installation plain: Installation, chores: Chores, clock: any Clock, log: Log,
     makeCarrier: @escaping CarrierMaker
   ) async throws {
-    if store.location.dialect == .sqlite { try await store.write { try Books($0, plain).endAllLeases() } }
+    try await Bookkeeper(store, plain).write { books in
+      if books.db.dialect == .sqlite { try books.endAllLeases() }
+    }
     let (prompts, prompt) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
     var installation = plain
     installation.choresAdded = { prompt.yield() }
@@ -55,10 +59,8 @@ package final class Engine: Sendable {
         let backlog = try await keeper.read { try $0.backlog() }
         lastBacklog.withLock { $0 = backlog }
       },
-      repeating(every: 10) {
-        try await keeper.write(.bulk) { try $0.mendQueueTimes() }
-        for prune in chores.pruners { while !Task.isCancelled, try await keeper.write(.bulk, prune) {} }
-      },
+      repeating(every: 10) { try await Self.prune(chores.pruners, with: keeper) },
+      Task { await heartbeat.run(keeper) },
     ]
     tasks.withLock { $0 = started }
   }
@@ -70,8 +72,10 @@ package final class Engine: Sendable {
   private static func ledger(_ store: Store, _ installation: Installation, on loop: EventLoop) -> Dispatcher.Ledger {
     { request, reply in
       let reply = LoopBound(reply, on: loop)
-      store.write(.urgent) {
-        try Books($0, installation).exchange(request)
+      store.write(.urgent) { transaction in
+        let books = Books(transaction, installation)
+        try books.followClock()
+        return try books.exchange(request)
       } then: { result in
         reply.execute { $0(result) }
       }
@@ -81,10 +85,28 @@ package final class Engine: Sendable {
   private func work(through chores: Chores) async {
     var next: Urgency? = .urgent
     while let urgency = next, !Task.isCancelled {
-      do { next = try await keeper.write(urgency, chores.step) } catch {
-        if case DatabaseError.unavailable = error {} else { log.error("A chore failed", ["reason": "\(error)"]) }
+      do {
+        next = try await keeper.write(urgency, chores.step)
+        choreFailure.withLock { $0 = nil }
+      } catch {
+        if case DatabaseError.unavailable = error {
+        } else {
+          log.error("A chore failed", ["reason": "\(error)"])
+          choreFailure.withLock { $0 = "\(error)" }
+        }
         next = nil
         try? await Task.sleep(for: .milliseconds(500))
+      }
+    }
+  }
+
+  private static func prune(_ pruners: [String: Chores.Pruner], with keeper: Bookkeeper) async throws {
+    for (name, pruner) in pruners.sorted(by: { $0.key < $1.key }) {
+      var hasMore = true
+      while hasMore, !Task.isCancelled {
+        hasMore = try await keeper.write(.bulk) { books in
+          try books.attempt(.upkeep(name)) { try pruner(books) }.value ?? false
+        }
       }
     }
   }
@@ -102,6 +124,22 @@ package final class Engine: Sendable {
 
   /// What waited in the queue a second ago at most.
   package var backlog: [Backlog] { lastBacklog.withLock { $0 } }
+
+  /// Why the store takes no writes, if it does not.
+  package var writeTrouble: String? { heartbeat.trouble }
+
+  /// What fails in this node as a whole, and so could not be recorded in the store.
+  package func warnings() async throws -> [Warning] {
+    var warnings: [Warning] = []
+    if let reason = choreFailure.withLock({ $0 }) {
+      warnings.append(
+        .breakdown("planning_failing", "No timer runs and no audience is listed. The error is: \(reason)"))
+    }
+    if let reason = try await parts.run({ $0.dispatcher.ledgerFailure }) {
+      warnings.append(.breakdown("sending_failing", "Pushes cannot be taken from the queue. The error is: \(reason)"))
+    }
+    return warnings
+  }
 
   package func status() async throws -> [ChannelStatus] { try await parts.run { $0.dispatcher.status } }
 

@@ -20,7 +20,7 @@ final class Line: CarrierDelegate {
   private let shared: Shared
   @exclusivity(unchecked) private var slots: [Work?] = []
   private var vacant: [Int] = []
-  private var flows: [Int64: Flow] = [:]
+  private var flows: [Flow.Key: Flow] = [:]
   private var lanes = Lanes()
 
   /// What a node's lines have in common.
@@ -42,8 +42,8 @@ final class Line: CarrierDelegate {
   var isEmpty: Bool { slots.count == vacant.count && closed.isEmpty }
 
   func adopt(_ claim: Claim) {
-    let flow = flows[claim.revision.id] ?? Flow(claim)
-    flows[flow.revision] = flow
+    let flow = flows[Flow.Key(claim)] ?? Flow(claim)
+    flows[Flow.Key(claim)] = flow
     flow.batchesInHand += 1
     if vacant.isEmpty {
       vacant.append(slots.count)
@@ -53,7 +53,8 @@ final class Line: CarrierDelegate {
     let revision = claim.revision
     for other in revision.number > 1 || revision.priority.isUrgent ? works : [] {
       if other.claim.revision.alert == revision.alert, other.flow.revision < revision.id {
-        stop(other, as: .cancelled)
+        // The store decides when a repeat takes the place of an older batch.
+        if !revision.scope.isRepeat { stop(other, as: .cancelled) }
         work.wait(for: other)
       } else if revision.priority.isUrgent, other.flow.priority.isRoutine, other.claim.overlaps(claim) {
         other.yielding.formUnion(Set(other.claim.devices).intersection(claim.devices))
@@ -180,7 +181,7 @@ final class Line: CarrierDelegate {
     slots[work.slot] = nil
     vacant.append(work.slot)
     work.flow.batchesInHand -= 1
-    if work.flow.batchesInHand == 0 { flows[work.flow.revision] = nil }
+    if work.flow.batchesInHand == 0 { flows[Flow.Key(work.claim)] = nil }
     if let ending = work.ending { work.sheet.endPending(as: ending) }
     closed.append((work, work.waiting.map(\.due).min().map { max(0, $0 - clock.uptime) } ?? 0))
   }

@@ -97,6 +97,17 @@ final class Work {
 
 /// One revision's batches in hand on one channel: what takes turns in a lane.
 final class Flow {
+  /// A revision's small batches, such as that of someone who walks into its area, do not queue behind its large ones.
+  struct Key: Hashable {
+    let revision: Int64
+    let isSmall: Bool
+
+    init(_ claim: Claim) {
+      revision = claim.revision.id
+      isSmall = claim.isSmall
+    }
+  }
+
   let revision: Int64
   let priority: Priority
   let isSmall: Bool

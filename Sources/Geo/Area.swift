@@ -21,6 +21,20 @@ package struct Polygon: Sendable {
     }
   }
 
+  /// How many vertices `pieces` would hold in holes, without making them. It stops counting past `limit`.
+  package static func copiedVertices(of holes: [[Coordinate]], in outlines: [[Coordinate]], stoppingPast limit: Int)
+    -> Int
+  {
+    let holes = holes.flatMap(Ring.pieces)
+    guard !holes.isEmpty else { return 0 }
+    var count = 0
+    for shell in outlines.lazy.flatMap(Ring.pieces) where count <= limit {
+      // A hole that lies elsewhere still costs a comparison.
+      count += holes.reduce(holes.count / 100) { $0 + ($1.box.overlaps(shell.box) ? $1.points.count : 0) }
+    }
+    return count
+  }
+
   package var rings: [Ring] { [shell] + holes }
 
   func contains(_ point: Coordinate) -> Bool {
@@ -109,21 +123,52 @@ extension Area {
     return numbers.map(\.bitPattern.bigEndian).withUnsafeBytes { Bytes($0) }
   }
 
-  package convenience init(stored bytes: Bytes) {
-    var offset = 0
-    func number() -> Double {
-      offset += 8
-      return offset <= bytes.count ? Double(bitPattern: UInt64(bigEndianBytes: bytes[offset - 8..<offset])) : 0
+  /// Nil for bytes that `stored` did not write.
+  package convenience init?(stored bytes: Bytes) {
+    var reader = StoredAreaReader(bytes: bytes)
+    guard let circles = try? reader.list({ try $0.circle() }), let polygons = try? reader.list({ try $0.polygon() }),
+      reader.offset == bytes.count
+    else { return nil }
+    self.init(circles: circles, polygons: polygons)
+  }
+}
+
+/// Reads `Area.stored`, and checks every number.
+private struct StoredAreaReader {
+  private struct Damage: Error {}
+
+  /// Metres, more than any two points on the earth are apart.
+  private static let largestRadius = 4e7
+
+  let bytes: Bytes
+  var offset = 0
+
+  mutating func list<Item>(atLeast least: Int = 0, _ item: (inout Self) throws -> Item) throws -> [Item] {
+    guard let count = Int(exactly: try number(in: 0...Double(bytes.count))), count >= least else { throw Damage() }
+    return try (0..<count).map { _ in try item(&self) }
+  }
+
+  mutating func circle() throws -> Circle {
+    try Circle(point(), radius: number(in: 0...Self.largestRadius))
+  }
+
+  mutating func polygon() throws -> Polygon {
+    let rings = try list(atLeast: 1) { reader in
+      Ring(closed: try reader.list(atLeast: 2) { try $0.point() })
     }
-    func list<Item>(_ item: () -> Item) -> [Item] {
-      (0..<(Int(exactly: number()) ?? 0).clamped(to: 0...bytes.count / 8)).map { _ in item() }
-    }
-    func point() -> Coordinate { Coordinate(lat: number(), lon: number()) }
-    let circles = list { Circle(point(), radius: number()) }
-    let polygons = list { list { Ring(closed: list(point)) } }
-    self.init(
-      circles: circles,
-      polygons: polygons.compactMap { rings in rings.first.map { Polygon(shell: $0, holes: Array(rings.dropFirst())) } }
-    )
+    return Polygon(shell: rings[0], holes: Array(rings.dropFirst()))
+  }
+
+  /// Cutting a ring at 180° can leave a rounding error beyond the edge of the map.
+  private mutating func point() throws -> Coordinate {
+    try Coordinate(lat: number(in: -91...91), lon: number(in: -541...541))
+  }
+
+  private mutating func number(in range: ClosedRange<Double>) throws -> Double {
+    guard offset + 8 <= bytes.count else { throw Damage() }
+    let value = Double(bitPattern: UInt64(bigEndianBytes: bytes[offset..<offset + 8]))
+    offset += 8
+    guard range.contains(value) else { throw Damage() }
+    return value
   }
 }

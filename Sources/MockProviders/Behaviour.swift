@@ -13,7 +13,7 @@ package struct Behaviour: Sendable {
   /// The stream limit once a connection has shown a valid credential.
   package var streams = 1000
   package var goawayEvery: Int?
-  /// Seconds that a 429 or a 503 of FCM or Web Push asks for.
+  /// Seconds that a 406, a 429 or a 503 of FCM or Web Push asks for.
   package var retryAfter: Int?
   /// One of a provider's reasons, given to `answerRate` of the pushes.
   package var answer: String?

@@ -156,7 +156,7 @@ final class MockEndpoint {
     case .refuse(let reason, _) where exchange.platform != "apns":
       let (status, wait) = (Behaviour.statuses[reason] ?? 400, shared.state.withLock { $0.behaviour.retryAfter })
       let body: JSON = exchange.platform == "fcm" ? GoogleRules.error(reason, field: field) : ["reason": reason]
-      let headers: Headers? = wait.flatMap { [429, 503].contains(status) ? ["retry-after": "\($0)"] : nil }
+      let headers: Headers? = wait.flatMap { [406, 429, 503].contains(status) ? ["retry-after": "\($0)"] : nil }
       exchange.respond(status, headers: headers ?? [:], body: body.bytes)
     case .refuse(let reason, let since):
       let status = AppleRules.statuses[reason] ?? 400

@@ -92,7 +92,7 @@ struct GoogleRules {
 package struct WebPushRules {
   static let statuses = [
     "BadTtl": 400, "BadUrgency": 400, "BadWebPushTopic": 400, "BadWebPushRequest": 400, "BadJwtToken": 403,
-    "VapidPkHashMismatch": 403,
+    "VapidPkHashMismatch": 403, "NotAcceptable": 406,
   ]
 
   /// The header that each connection's sender last showed.

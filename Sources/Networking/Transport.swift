@@ -38,6 +38,11 @@ final class Transport {
     }
   }
 
+  /// An uptime on the machine's own clock. Once it has passed, the transport closes where it would have written.
+  var writeDeadline: Double?
+
+  var isPastWriteDeadline: Bool { writeDeadline.map { SystemClock().uptime > $0 } ?? false }
+
   var unsent: Int { output.count - sent }
 
   init(socket: Int32, on loop: EventLoop) {
@@ -61,6 +66,7 @@ final class Transport {
   func flush() {
     guard !isClosed, afterHandshake == nil, unsent > 0 else { return }
     writing: while unsent > 0 {
+      guard !isPastWriteDeadline else { return close(reason: "This server was frozen") }
       let step = output[sent...].withUnsafeBytes { tls?.write($0) ?? plain(send(socket, $0.baseAddress, $0.count, 0)) }
       switch step {
       case .done(let count): (sent, lastWrite) = (sent + count, loop.clock.uptime)

@@ -74,7 +74,11 @@ private final class Transfer {
     shim_set_pointer(handle, CURLOPT_ERRORBUFFER, nil)
     if let failure { throw failure }
     guard result == CURLE_OK else {
-      throw NetworkError(String(cString: reason).nonEmpty ?? String(cString: curl_easy_strerror(result)))
+      let text = String(cString: reason).nonEmpty ?? String(cString: curl_easy_strerror(result))
+      // libcurl reports the refusal of a recipient as a failure to send, and that of the text as an odd reply.
+      let isAboutLetter = text.hasPrefix("RCPT") || result == CURLE_WEIRD_SERVER_REPLY && uploaded > 0
+      if request.envelope != nil, isAboutLetter { throw MailServer.Refusal(description: text) }
+      throw NetworkError(text)
     }
     answer.status = shim_status(handle)
     return answer

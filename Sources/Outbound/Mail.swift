@@ -14,6 +14,14 @@ package func emailAddress(_ field: Field) throws(Problem) -> String {
 
 /// The `smtp` section, and the way to send through it.
 package struct MailServer: Sendable {
+  /// The server works, and did not take one letter.
+  package struct Refusal: Error, CustomStringConvertible {
+    package let description: String
+  }
+
+  /// Seconds for one letter.
+  package static let timeout = 30
+
   private let url: String, sender: String
   private let login: (name: String, password: String)?
   private let caFile: String?
@@ -47,6 +55,7 @@ package struct MailServer: Sendable {
     let body = text.replacing("\n", with: "\r\n").bytes.chunks(of: 57).map(\.base64)
     var fetch = Fetch(url)
     (fetch.body, fetch.caFile) = ((head + body + [""]).joined(separator: "\r\n").bytes, caFile)
+    fetch.timeout = Self.timeout
     fetch.envelope = Fetch.Envelope(
       sender: sender, recipient: recipient, login: login, needsTLS: !isLoopback || caFile != nil)
     _ = try await fetch.send()

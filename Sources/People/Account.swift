@@ -30,11 +30,17 @@ extension Books {
     try db.run("UPDATE people SET is_verified = 1 WHERE id = \(person)")
   }
 
+  /// The person, if their password is still the one that `checked` had. No other node can change it until this
+  /// transaction ends, so nothing that the old password allowed can outlive a reset.
+  package func personWithSamePassword(as checked: Person) throws -> Person? {
+    try people(where: "id = \(checked.id) AND password_hash = \(checked.passwordHash) {for update}").first
+  }
+
   /// Ends every session but `kept`, with the ties that they made, and every link that was mailed.
   package func setPassword(hash: String, of person: Int64, keeping kept: Int64? = nil) throws {
     try db.run("UPDATE people SET password_hash = \(hash) WHERE id = \(person)")
-    try untie(where: "person_id = \(person) AND session_id <> \(kept ?? 0)")
     try db.run("DELETE FROM sessions WHERE person_id = \(person) AND id <> \(kept ?? 0)")
+    try untie(where: "person_id = \(person) AND session_id <> \(kept ?? 0)")
     try db.run("DELETE FROM tickets WHERE person_id = \(person) AND purpose = \(Purpose.reset)")
   }
 
@@ -72,6 +78,7 @@ extension Books {
 
   /// Their devices go too. The audit log and the alerts that they published keep their name.
   package func removePerson(_ id: Int64) throws {
+    _ = try lockedPerson(id)
     for farewell in installation.hooks.farewells { try farewell(self, id) }
     for device in try devices(of: id) { try removeDevice(device.id) }
     try db.run(
@@ -83,7 +90,6 @@ extension Books {
   /// - Returns: Whether there may be more.
   package func pruneSessions() throws -> Bool {
     try db.run("DELETE FROM tickets WHERE expires_at < \(now)")
-    try db.run("DELETE FROM outbox WHERE expires_at < \(now)")
     return try db.run("DELETE FROM sessions WHERE id IN (SELECT id FROM sessions WHERE expires_at < \(now) LIMIT 1000)")
       > 0
   }

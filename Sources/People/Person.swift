@@ -108,6 +108,12 @@ extension Books {
     return person
   }
 
+  /// The person, whom no other node can change until this transaction ends.
+  package func lockedPerson(_ id: Int64) throws -> Person {
+    guard let person = try people(where: "id = \(id) {for update}").first else { throw Problem.notFound("person") }
+    return person
+  }
+
   package func addPerson(_ profile: Profile, isDependant: Bool = false) throws -> Person {
     try change(
       db.insert("INSERT INTO people (name, is_dependant, created_at) VALUES ('', \(isDependant), \(now))"), profile)
@@ -115,9 +121,11 @@ extension Books {
 
   /// A new address is not verified, and the links that went to the old one end.
   @discardableResult package func change(_ id: Int64, _ profile: Profile) throws -> Person {
-    if let email = profile.email, email != (try person(id).email) {
+    if let email = profile.email, email != (try lockedPerson(id).email) {
       try db.run("UPDATE people SET is_verified = 0 WHERE id = \(id)")
-      for table: SQL in ["tickets", "outbox"] { try db.run("DELETE FROM \(table) WHERE person_id = \(id)") }
+      // In this order, a link that another node is just making is either never made or deleted here.
+      try withdrawMessages(of: .email, where: "person_id = \(id)")
+      try db.run("DELETE FROM tickets WHERE person_id = \(id)")
     }
     for (name, value) in profile.columns {
       let column = SQL(stringLiteral: name)

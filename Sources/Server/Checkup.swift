@@ -17,10 +17,11 @@ package struct Checkup {
 
   package init(_ configuration: Configuration) async {
     findings = configuration.warnings.map(Finding.warning) + [Self.database(configuration.database)]
+    findings += Self.reach(configuration)
     do {
       let secrets = try Secrets(configuration)
       findings +=
-        [.good("The keys and certificates load.")] + secrets.warnings(at: SystemClock().now).map(Finding.warning)
+        [.good("The keys and certificates load.")] + secrets.warnings(at: SystemClock().now).map { .warning($0.text) }
       for channel in configuration.channels {
         let name = channel.description
         guard let destination = secrets.apns[name]?.destination ?? secrets.fcm[name]?.destination else { continue }
@@ -47,6 +48,34 @@ package struct Checkup {
       }
       return .good("The database opens, with \(applied.count) of \(Gateway.migrations.count) migrations applied.")
     } catch { return .fault("\(error)") }
+  }
+
+  /// The warnings of `/v1/status` that follow from what is stored. A database that does not exist yet counts as empty.
+  private static func reach(_ configuration: Configuration) -> [Finding] {
+    func warnings(of installation: Installation, in transaction: Transaction) throws -> [Finding] {
+      var installation = installation
+      Producers.complete(&installation, from: configuration, log: .silent)
+      return try Books(transaction, installation).warnings().map { .warning($0.text) }
+    }
+    func warningsOfEmptyDatabase() throws -> [Finding] {
+      try Session(.sqlite(path: ":memory:")).transaction { transaction in
+        try transaction.migrate(to: Gateway.migrations)
+        return try warnings(of: Installation(channels: configuration.channels, in: transaction), in: transaction)
+      }
+    }
+    do {
+      if case .sqlite(let path) = configuration.database, !File.exists(path) { return try warningsOfEmptyDatabase() }
+      return try Session(configuration.database, writing: false).transaction(writing: false) { transaction in
+        let applied = try transaction.appliedMigrations(knowing: Gateway.migrations)
+        guard !applied.isEmpty else { return try warningsOfEmptyDatabase() }
+        guard applied.count == Gateway.migrations.count else {
+          return [.warning("Who can be reached is checked once the server has started and migrated the database.")]
+        }
+        return try warnings(of: Installation(reading: configuration.channels, in: transaction), in: transaction)
+      }
+    } catch {
+      return [.warning("Who can be reached could not be checked: \(error)")]
+    }
   }
 
   /// Pushes to a token of zeros. A provider that objects to the token has taken the credential and the topic.

@@ -18,12 +18,14 @@ package let version = "0.1.0"
 package final class Gateway: Sendable {
   package static let migrations: [Migration] = [
     .alerts, .keys, .areas, .disasters, .people, .care, .console, .outlets, .checkIns, .messages, .places, .runs,
+    .faults, .repeatOrder, .outgoing, .helpCalls,
   ]
 
   package let address: SocketAddress
   private let node: Node
   private let server: LoopBound<HTTPServer>
   private let jobs: [Task<Void, Never>]
+  private let couriers: [Courier]
 
   /// Returns once it serves.
   package init(_ configuration: Configuration, clock: any Clock = SystemClock(), log: Log) async throws {
@@ -34,9 +36,7 @@ package final class Gateway: Sendable {
     var cleanUp: [() async -> Void] = [store.close]
     do {
       var installation = try await store.write { try Installation(channels: configuration.channels, in: $0) }
-      (installation.hooks, installation.url) = (Producers.hooks, configuration.url)
-      installation.listeners = configuration.webhooks.map(\.listener)
-      installation.canMail = configuration.accounts.mail != nil
+      Producers.complete(&installation, from: configuration, log: log)
       let engine = try await Engine(
         store: store, installation: installation, chores: Producers.chores(for: configuration),
         clock: clock,
@@ -59,11 +59,11 @@ package final class Gateway: Sendable {
       for step in cleanUp.reversed() { await step() }
       throw error
     }
-    jobs = (node.backgroundJobs + [node.warnOfExpiries]).map { job in Task { await job() } }
-    log.info("Serving", ["version": version, "address": address.description, "tls": secrets.tls != nil])
-    for app in (try? await node.keeper.read { try $0.installation.abandonedApps(in: $0.db) }) ?? [] {
-      log.warning("An app has devices and is not in the configuration. No alert reaches them.", ["app": app])
+    jobs = (node.backgroundJobs + [node.logWarnings]).map { job in Task { await job() } }
+    couriers = Producers.transports(for: configuration, clock: clock).map { [keeper = node.keeper] transport in
+      Courier(transport, keeper: keeper, log: log)
     }
+    log.info("Serving", ["version": version, "address": address.description, "tls": secrets.tls != nil])
   }
 
   package var routes: [Route] { (try? node.routes()) ?? [] }
@@ -90,8 +90,10 @@ package final class Gateway: Sendable {
     for job in jobs { job.cancel() }
     let grace = node.configuration.drainSeconds
     async let delivery: Void = node.engine.stop(grace: grace)
+    let outlets = couriers.map { courier in Task { await courier.stop(grace: grace) } }
     await server.wait { $0.stop(grace: grace, then: $1) }
     await delivery
+    for outlet in outlets { await outlet.value }
     await server.loop.stop()
     await node.keeper.store.close()
     node.log.info("Stopped")

@@ -33,7 +33,8 @@ extension Node {
       text += "# HELP tocsin_\(name) \(help)\n# TYPE tocsin_\(name) \(type)\n"
       for (labels, value) in samples { text += "tocsin_\(name)\(labels.isEmpty ? "" : "{\(labels)}") \(value)\n" }
     }
-    let channels = try await engine.status().map { status in
+    let health = try await health()
+    let channels = health.channels.map { status in
       let channel = status.channel
       return (
         labels: "app=\"\(channel.app)\",platform=\"\(channel.platform)\",environment=\"\(channel.environment)\"",
@@ -43,7 +44,7 @@ extension Node {
     let backlog = engine.backlog
     family("build_info", "gauge", "The running version.", [("version=\"\(version)\"", 1)])
     family("start_time_seconds", "gauge", "When the server started.", [("", startedAt.seconds)])
-    family("store_up", "gauge", "Whether the store works.", [("", await storeTrouble() == nil ? 1 : 0)])
+    family("store_up", "gauge", "Whether the store works.", [("", health.storeTrouble == nil ? 1 : 0)])
     family(
       "store_waiting_writes", "gauge", "Transactions that wait for the writer.", [("", keeper.store.waitingWrites)])
     family("channel_up", "gauge", "0 while a channel is parked.", channels.map { ($0, $1.trouble == nil ? 1 : 0) })
@@ -68,10 +69,14 @@ extension Node {
     family(
       "certificate_expiry_seconds", "gauge", "When a certificate expires.",
       secrets.withLock { $0.expiries }.map { ("owner=\"\($0.owner)\"", $0.at.seconds) })
-    let (feeds, unplaced) = await sources()
+    let warningCounts = Dictionary(grouping: health.warnings, by: \.code).mapValues(\.count)
     family(
-      "feed_up", "gauge", "0 while a feed is failing.", feeds.map { ("feed=\"\($0.name)\"", $0.failures == 0 ? 1 : 0) })
-    family("events_unplaced", "gauge", "Live events that should go out and have no area.", [("", unplaced)])
+      "warnings", "gauge", "Ways in which someone would go untold, by their code in /v1/status.",
+      warningCounts.sorted { $0.key < $1.key }.map { ("code=\"\($0.key)\"", $0.value) })
+    family(
+      "feed_up", "gauge", "0 while a feed is failing.",
+      health.feeds.map { ("feed=\"\($0.name)\"", $0.failures == 0 ? 1 : 0) })
+    family("events_unplaced", "gauge", "Live events that should go out and have no area.", [("", health.unplaced)])
     let served = requests.snapshot.map { (labels: "route=\"\($0.route)\",status=\"\($0.status)\"", totals: $1) }
     family("http_requests_total", "counter", "Answered requests.", served.map { ($0, $1.count) })
     family("http_request_seconds_total", "counter", "Time spent on them.", served.map { ($0, $1.seconds) })

@@ -24,12 +24,12 @@ final class Node: Sendable {
   var keeper: Bookkeeper { engine.keeper }
 
   /// At the start and then daily, until it is cancelled.
-  @Sendable func warnOfExpiries() async {
+  @Sendable func logWarnings() async {
     var due = Instant.epoch
     repeat {
       guard clock.now >= due else { continue }
       due = clock.now + 86400
-      for warning in secrets.withLock({ $0.warnings(at: clock.now) }) { log.warning(warning) }
+      for warning in await standingWarnings() { log.warning(warning.text, ["code": warning.code]) }
     } while (try? await Task.sleep(for: .seconds(1))) != nil
   }
 

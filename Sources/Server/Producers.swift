@@ -18,11 +18,29 @@ enum Producers {
     var hooks = Hooks()
     hooks.addCare()
     hooks.addCheckIn()
+    hooks.addDisasters()
     hooks.addMessages()
     hooks.addPlaces()
     hooks.addRuns()
     hooks.listed = { try $0.mail($1, listed: $2.map(\.device), isFirst: $3) }
+    hooks.instructionChanged = { try $0.withdrawLetters(of: $1) }
     return hooks
+  }
+
+  /// Gives an installation all that follows from the configuration.
+  static func complete(_ installation: inout Installation, from configuration: Configuration, log: Log) {
+    installation.hooks = hooks
+    installation.url = configuration.url
+    installation.listeners = configuration.webhooks.map(\.listener)
+    installation.canMail = configuration.accounts.mail != nil
+    installation.emergencyNumber = configuration.web.emergencyNumber
+    installation.log = log
+  }
+
+  static func transports(for configuration: Configuration, clock: any Clock) -> [any OutletTransport] {
+    let webhooks: [any OutletTransport] = configuration.webhooks.map { WebhookTransport(webhook: $0, clock: clock) }
+    guard let server = configuration.accounts.mail else { return webhooks }
+    return [MailTransport(server, clock: clock)] + webhooks
   }
 
   static func chores(for configuration: Configuration) -> Chores {
@@ -32,11 +50,13 @@ enum Producers {
     chores.timers.merge(TimerKind.checkInHandlers) { first, _ in first }
     chores.timers.merge(TimerKind.runHandlers) { first, _ in first }
     let kept = configuration.retention.alerts
-    chores.pruners = [
-      { try $0.pruneHelpRequests(before: $0.now - kept) }, { try $0.pruneHazards(before: $0.now - kept) },
-      configuration.retention.prune, configuration.care.prune, { try $0.pruneEvents() }, { try $0.pruneSessions() },
-      Webhook.prune, { try $0.pruneGuides() },
-    ]
+    chores.pruners["requests for help"] = { try $0.pruneHelpRequests(before: $0.now - kept) }
+    chores.pruners["hazards"] = { try $0.pruneHazards(before: $0.now - kept) }
+    chores.pruners["alerts"] = configuration.retention.prune
+    chores.pruners["patients' history"] = configuration.care.prune
+    chores.pruners["events"] = { try $0.pruneEvents() }
+    chores.pruners["sessions"] = { try $0.pruneSessions() }
+    chores.pruners["guides"] = { try $0.pruneGuides() }
     return chores
   }
 }
@@ -55,11 +75,7 @@ extension Node {
     var jobs: [@Sendable () async -> Void] = configuration.feeds.map {
       Poller($0, keeper: keeper, browser: configuration.browser, log: log).run
     }
-    if let server = configuration.accounts.mail {
-      jobs.append(Mailer(server, keeper: keeper, siteURL: configuration.url, log: log).run)
-    }
     jobs.append(keeper.keepCataloguesWarm)
-    for hook in configuration.webhooks { jobs.append { [keeper, clock] in await hook.run(keeper, clock: clock) } }
     return jobs
   }
 
@@ -67,16 +83,5 @@ extension Node {
   func sources() async -> (feeds: [FeedStatus], unplaced: Int) {
     (try? await keeper.read { [feeds = configuration.feeds] in try (feeds.map($0.status), $0.unplacedEventCount()) })
       ?? ([], 0)
-  }
-
-  func webhookStatus() async -> [JSON] {
-    (try? await keeper.read { [hooks = configuration.webhooks] books in try hooks.map { try $0.status(in: books) } })
-      ?? []
-  }
-
-  func mailStatus() async -> JSON {
-    let outbox = try? await keeper.read { try $0.outboxStatus() }
-    let state = configuration.accounts.mail == nil ? "off" : outbox?.error == nil ? "ok" : "failing"
-    return ["state": state, "waiting": outbox?.waiting, "error": outbox?.error]
   }
 }

@@ -100,6 +100,14 @@ package final class File: Sendable {
     if geteuid() == 0, stat(folder(of: path), &facts) == 0 { _ = chown(path, facts.st_uid, facts.st_gid) }
   }
 
+  /// The bytes that can still be written to the disk that holds `path`, or nil if that cannot be told.
+  package static func freeBytes(at path: String) -> Int? {
+    var disk = statvfs()
+    guard statvfs(path, &disk) == 0, disk.f_blocks > 0 else { return nil }
+    let blocks = geteuid() == 0 ? disk.f_bfree : disk.f_bavail
+    return Int(clamping: UInt128(blocks) * UInt128(disk.f_frsize))
+  }
+
   package static func isWritable(_ path: String) -> Bool { access(path, W_OK) == 0 }
 
   package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }

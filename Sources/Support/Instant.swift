@@ -5,6 +5,14 @@ package struct Instant: Hashable, Comparable, Sendable {
 
   package init(milliseconds: Int64) { self.milliseconds = milliseconds }
 
+  /// A time that was read back from storage. One that is far outside the calendar is moved to its edge.
+  package init(stored milliseconds: some BinaryInteger) {
+    self.milliseconds = Int64(clamping: milliseconds).clamped(to: -Self.furthest...Self.furthest)
+  }
+
+  /// The end of the year 9999, in milliseconds.
+  private static let furthest: Int64 = 253_402_300_799_999
+
   package static let epoch = Instant(milliseconds: 0)
 
   /// Whole seconds since 1970.
@@ -15,10 +23,13 @@ package struct Instant: Hashable, Comparable, Sendable {
   package static func < (left: Instant, right: Instant) -> Bool { left.milliseconds < right.milliseconds }
 
   package static func + (instant: Instant, seconds: Double) -> Instant {
-    Instant(milliseconds: instant.milliseconds + Int64((seconds * 1000).rounded()))
+    let span = seconds.isNaN ? 0 : (seconds * 1000).rounded().clamped(to: -1e15...1e15)
+    return Instant(stored: Instant(stored: instant.milliseconds).milliseconds + Int64(span))
   }
 
   package static func - (instant: Instant, seconds: Double) -> Instant { instant + -seconds }
 
-  package func seconds(since earlier: Instant) -> Double { Double(milliseconds - earlier.milliseconds) / 1000 }
+  package func seconds(since earlier: Instant) -> Double {
+    (Double(milliseconds) - Double(earlier.milliseconds)) / 1000
+  }
 }

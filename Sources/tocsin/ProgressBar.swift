@@ -6,7 +6,7 @@ enum ProgressBar {
 
   static func show(_ done: Int, of total: Int, _ label: String) {
     guard File.standardError.isTerminal else { return }
-    let filled = total > 0 ? min(width, done * width / total) : 0
+    let filled = total > 0 ? (done * width / total).clamped(to: 0...width) : 0
     let bar = String(repeating: "█", count: filled) + String(repeating: "░", count: width - filled)
     File.standardError.print("\r\(bar) \(label)\u{1B}[K", terminator: "")
   }

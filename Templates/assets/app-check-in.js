@@ -1,6 +1,7 @@
 // A resident's answer to "Are you safe?", and the request for help.
 import { asDevice, position, recall, remember } from './app-device.js';
-import { ask, badge, button, field, fill, h, hint, input, row, tick, toast } from './dom.js';
+import { reportCall } from './app-help.js';
+import { ask, badge, button, field, fill, h, hint, input, row, tick } from './dom.js';
 import { attached, fileField } from './files.js';
 import { t } from './language.js';
 
@@ -8,16 +9,17 @@ import { t } from './language.js';
 
 /** @param {string} route @param {Item} body It goes at once, and again with the position, which can take long. */
 async function sendAndLocate(route, body, isStillTrue = () => true) {
-  await asDevice(route, body);
-  position().then((location) => (isStillTrue() ? asDevice(route, { ...body, photo: undefined, location }) : {})).catch(() => undefined);
+  const answer = await reportCall(asDevice(route, body));
+  if (answer) position().then((location) => (isStillTrue() ? asDevice(route, { ...body, photo: undefined, location }) : {})).catch(() => undefined);
+  return answer;
 }
 
 export const askForHelp = () => ask(t('Ask for help'), [
   hint(t('Responders get your position. If a life is at risk, also call the emergency number.')),
   input(t('Name'), 'name', { value: recall('name') }), field(t('What do you need?'), h('textarea', { name: 'text', rows: 2 })), fileField(t('Photo'), 'image/*'),
 ], t('Yes, get help'), async ({ name, text }, data) => {
-  await sendAndLocate('POST /v1/help-requests', { name, text, photo: await attached(data) });
-  toast(t('Your request is stored, and responders are being called.'));
+  // The form stays open with its text if the request did not arrive.
+  if (!await sendAndLocate('POST /v1/help-requests', { name, text, photo: await attached(data) })) throw new Error(t('Your request was not sent'));
 }, 'danger');
 
 /** @param {string} id The alert's. */
@@ -41,7 +43,9 @@ export function checkIn({ id }) {
   const answer = async (status) => {
     const data = new FormData(details);
     const body = { status, name: data.get('name'), listed: data.has('listed'), photo: await attached(data) };
-    await (status === 'help' ? sendAndLocate(`POST /v1/alerts/${id}/check-ins`, body, () => current() === 'help') : asDevice(`POST /v1/alerts/${id}/check-ins`, body));
+    const route = `POST /v1/alerts/${id}/check-ins`;
+    const reply = await (status === 'help' ? sendAndLocate(route, body, () => current() === 'help') : asDevice(route, body));
+    if (!reply) return;
     remember('name', body.name);
     remember('answers', { ...recall('answers'), [id]: status });
     show();

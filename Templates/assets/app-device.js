@@ -33,21 +33,33 @@ async function subscription() {
   return (await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: site.push.key })).toJSON();
 }
 
+/** A service worker cannot read `localStorage`, so what it needs to renew the subscription is left in a cache. */
+async function briefWorker() {
+  if (!site.push || !navigator.serviceWorker) return;
+  const warning = { title: t('Alerts have stopped on this phone'), body: t('Open the app to turn them on again.') };
+  const briefing = JSON.stringify({ ...recall('device'), key: site.push.key, warning });
+  await (await caches.open('device')).put('/app/device', new Response(briefing));
+}
+
 /** @param {Item} [me] Who has signed in, and so also gets their own alerts here. */
 export async function subscribe(me) {
   if (await Notification.requestPermission() !== 'granted') throw new Error(t('Notifications are blocked. Allow them in this site’s settings.'));
   const fields = { app: site.push.app, platform: 'webpush', subscription: await subscription(), language, person: me?.id };
   remember('device', await api('POST /v1/devices', fields));
+  await briefWorker();
 }
 
 /** Browsers replace a subscription without a word, so each visit sends the present one. */
 export async function renew() {
   const fields = obstacle() || Notification.permission !== 'granted' ? {} : { subscription: await subscription().catch(() => undefined) };
-  return asDevice('PATCH /v1/devices/{id}', { ...fields, language });
+  const device = await asDevice('PATCH /v1/devices/{id}', { ...fields, language });
+  await briefWorker();
+  return device;
 }
 
 export function forget() {
   for (const name of ['device', 'alerts', 'spots', 'shares', 'acknowledged', 'home', 'answers', 'name', 'guided']) remember(name, null);
+  if (navigator.serviceWorker) caches.delete('device');
 }
 
 export async function unsubscribe() {

@@ -1,6 +1,7 @@
 // The resident's web app.
 import { askForHelp, checkIn } from './app-check-in.js';
 import { asDevice, forget, install, obstacle, recall, remember, renew, report, subscribe } from './app-device.js';
+import { reportCall } from './app-help.js';
 import { nearbyCards } from './app-places.js';
 import { runCard } from './app-run.js';
 import { settings } from './app-settings.js';
@@ -72,8 +73,7 @@ async function torch() {
 }
 
 const sos = () => ask('SOS', [h('p', {}, t('Tell your caretakers that you need help?'))], t('Yes, get help'), async () => {
-  await (recall('device') ? asDevice('POST /v1/sos').catch(() => api('POST /v1/sos')) : api('POST /v1/sos'));
-  toast(t('Your caretakers are being told.'));
+  await reportCall(recall('device') ? asDevice('POST /v1/sos').catch(() => api('POST /v1/sos')) : api('POST /v1/sos'));
   if (recall('device')) report().catch(() => undefined);
 }, 'danger');
 
@@ -92,7 +92,8 @@ async function start() {
   const me = await api('GET /v1/people/me').catch(() => undefined);
   const device = recall('device') && await renew().catch(() => undefined);
   const problem = obstacle();
-  const isOn = recall('device') && !problem && Notification.permission === 'granted';
+  // A device that is not active has a subscription that its push service has ended.
+  const isOn = recall('device') && !problem && Notification.permission === 'granted' && (!device || device.state === 'active');
   const needsTie = me && device && device.person !== me.id;
   fill(setUp, problem && h('p', { class: 'warning' }, problem),
     !problem && (!isOn || needsTie) && h('div', { class: 'large' },

@@ -7,7 +7,7 @@ import { composePage } from './compose.js';
 import { api, leavePage } from './data.js';
 import { devicePage, devicesPage } from './devices.js';
 import { button, fill, h, select } from './dom.js';
-import { healthPage } from './health.js';
+import { healthPage, warningsBanner } from './health.js';
 import { chooseLanguage, language, languages, t } from './language.js';
 import { site } from './map.js';
 import { messagesPage } from './messages.js';
@@ -53,7 +53,8 @@ function show() {
   const picker = Object.assign(select('language', languages, language), { ariaLabel: t('Language'), onchange: () => chooseLanguage(picker.value) });
   fill(tools, picker, person && button(t('Sign out'), () => api('DELETE /v1/sessions/current').then(start)));
   const page = (section?.path === path && parts.length && section.detail) || section?.page;
-  fill(main, person ? page(person, ...parts) : signInPage(start));
+  const banner = person?.roles.includes('admin') && section.path !== 'health' && warningsBanner();
+  fill(main, banner, person ? page(person, ...parts) : signInPage(start));
   document.title = `${section?.label ?? t('Sign in')} · ${site.name}`;
   menu.querySelector('[aria-current]')?.scrollIntoView({ inline: 'center', block: 'nearest' });
   main.focus({ preventScroll: true });

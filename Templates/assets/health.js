@@ -1,7 +1,7 @@
 import { priority } from './alert-parts.js';
 import { barChart } from './charts.js';
-import { api, live, table } from './data.js';
-import { ago, badge, card, h, hint, number } from './dom.js';
+import { api, live, onLeave, table } from './data.js';
+import { ago, badge, card, fill, h, hint, number } from './dom.js';
 import { t } from './language.js';
 
 /** @typedef {import('./data.js').Item} Item */
@@ -11,6 +11,18 @@ function condition(part) {
   /** @type {Record<string, string>} */
   const quiet = { idle: t('Idle'), starting: t('Starting'), off: t('Off') };
   return part.state === 'ok' ? badge(t('Working'), 'good') : badge(quiet[part.state] ?? t('Failing'), quiet[part.state] ? '' : 'bad');
+}
+
+/** For an admin's other pages, so that nobody has to open Health to learn that something is wrong. */
+export function warningsBanner() {
+  const banner = h('div', { role: 'status' });
+  const draw = (/** @type {Item} */ { warnings }) => fill(banner, warnings.length > 0 && h('p', { class: 'warning' },
+    h('a', { href: '#/health' }, t('Someone may go untold. Warnings: {count}', { count: warnings.length }))));
+  const check = () => api('GET /v1/status').then(draw, () => undefined);
+  const timer = setInterval(check, 30000);
+  onLeave(() => clearInterval(timer));
+  check();
+  return banner;
 }
 
 export function healthPage() {
@@ -25,7 +37,7 @@ export function healthPage() {
     return { status, rates };
   };
   return [h('h1', {}, t('Health')), live(load, ({ status, rates }) => [
-    ...status.warnings.map((/** @type {string} */ text) => h('p', { class: 'warning' }, text)),
+    status.warnings.length > 0 && card(t('Someone may go untold'), status.warnings.map((/** @type {Item} */ warning) => h('p', { class: 'warning' }, warning.text))),
     card(t('Channels'), table(status.channels, [
       [t('Name'), (one) => `${one.app} · ${one.platform} · ${one.environment}`], [t('State'), condition],
       [t('Accepted'), (one) => number(one.accepted)], [t('Failed'), (one) => number(one.failed)],

@@ -34,6 +34,28 @@ async function show({ title, body, tocsin, data }) {
 
 worker.addEventListener('push', (/** @type {any} */ event) => event.waitUntil(show(event.data.json())));
 
+/**
+ * Gives the server the subscription that has replaced the old one. The page leaves what that takes in a cache.
+ * @param {PushSubscription | null | undefined} replacement Not every browser supplies one.
+ */
+async function renewSubscription(replacement) {
+  const kept = await (await caches.open('device')).match('/app/device');
+  if (!kept) return;
+  const { id, secret, key, warning } = await kept.json();
+  try {
+    const subscription = replacement ?? await worker.registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
+    const response = await fetch(`/v1/devices/${id}`, {
+      method: 'PATCH', headers: { Authorization: `Bearer ${secret}` }, body: JSON.stringify({ subscription: subscription.toJSON() }),
+    });
+    if (!response.ok) throw new Error(response.statusText);
+  } catch {
+    // No alert arrives until the app is opened, which renews the subscription, so the person must know.
+    await worker.registration.showNotification(warning.title, { body: warning.body, icon: '/assets/icon.png', tag: 'subscription', requireInteraction: true });
+  }
+}
+
+worker.addEventListener('pushsubscriptionchange', (/** @type {any} */ event) => event.waitUntil(renewSubscription(event.newSubscription)));
+
 worker.addEventListener('notificationclick', (/** @type {any} */ event) => {
   event.notification.close();
   event.waitUntil(worker.clients.matchAll().then((/** @type {any[]} */ [page]) => page?.focus() ?? worker.clients.openWindow('/app')));

@@ -78,7 +78,10 @@ components:
         state: {enum: [ok, degraded]}
         version: {type: string}
         started_at: {$ref: Time}
-        warnings: {type: array, items: {type: string}}
+        warnings:
+          type: array
+          description: Each way in which someone would go untold.
+          items: {type: object, required: [code, text], properties: {code: {type: string, examples: [no_responder]}, text: {type: string}}}
         store:
           type: object
           properties: {kind: {enum: [sqlite, postgres]}, state: {enum: [ok, unavailable]}, error: {type: [string, "null"]}}

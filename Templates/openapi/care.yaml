@@ -42,7 +42,7 @@ paths:
   /v1/test-alerts:
     post: {operationId: sendTestAlert, summary: Send yourself a test alert, responses: {202: Reached}}
   /v1/sos:
-    post: {operationId: sos, summary: Call your caretakers, body: SOS, responses: {202: {description: They are being told.}}}
+    post: {operationId: sos, summary: Call your caretakers, body: SOS, responses: {202: HelpCall}}
   /v1/geocode:
     get:
       operationId: geocode

@@ -1,6 +1,6 @@
 paths:
   /v1/alerts/{id}/check-ins:
-    post: {operationId: checkIn, summary: Answer an alert that asks. The newest answer stands, body: CheckIn, responses: {200: {description: Replaced.}, 201: {description: Stored.}}}
+    post: {operationId: checkIn, summary: Answer an alert that asks. The newest answer stands, body: CheckIn, responses: {200: CheckInReceipt, 201: CheckInReceipt}}
     get:
       operationId: listCheckIns
       summary: "The roll call, with `counts`. For responders and the alert's author, and positions for responders alone"
@@ -15,7 +15,7 @@ paths:
   /v1/check-ins/{id}/photo:
     get: {operationId: getCheckInPhoto, summary: The photo of an answer, responses: {200: {description: The image.}}}
   /v1/help-requests:
-    post: {operationId: askForHelp, summary: Ask for help. Asking again updates the request, body: Plea, responses: {200: Made, 201: Made}}
+    post: {operationId: askForHelp, summary: Ask for help. Asking again updates the request, body: Plea, responses: {200: HelpReceipt, 201: HelpReceipt}}
     get: {operationId: listHelpRequests, summary: Requests that are not closed, query: {state: {enum: [open, taken, closed]}}, responses: {200: [HelpRequest]}}
   /v1/help-requests/export:
     get: {operationId: exportHelpRequests, summary: All requests, query: {format: {enum: [csv, geojson]}}, responses: {200: {description: The file.}}}
@@ -56,6 +56,17 @@ components:
   schemas:
     Whereabouts: {type: [object, "null"], properties: {lat: {type: number}, lon: {type: number}}}
     Made: {type: object, properties: {id: {type: string}}}
+    HelpCall:
+      type: object
+      properties:
+        called: {type: integer, description: "How many people can be reached and are being called. If it is 0, show `message`."}
+        message: {type: string, description: "The same in words, in the sender's language."}
+        emergency_number: {type: [string, "null"]}
+    HelpReceipt: {allOf: [{$ref: Made}, {$ref: HelpCall}]}
+    CheckInReceipt:
+      description: Only an answer of `help` has the fields of a call.
+      allOf: [{$ref: HelpCall}]
+      properties: {status: {enum: [safe, help]}}
     Named: {type: object, properties: {id: {type: string}, name: {type: string}}}
     Somebody: {type: object, required: [person], properties: {person: {type: string, description: "An id, an email address or a username."}}}
     CheckIn:

@@ -13,8 +13,8 @@
 
   /// Makes the feed due, and waits until that poll has ended and its pushes are out.
   private func poll(_ site: Site) async throws {
+    let start = site.clock.now + 600
     site.clock.jump(by: 601)
-    let start = site.clock.now
     try await until { try site.count("SELECT succeeded_at FROM feeds") >= start.milliseconds }
     try await site.settle()
   }

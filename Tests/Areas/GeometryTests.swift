@@ -6,7 +6,7 @@ import Glibc
   }
 
   private func holds(_ area: Area, _ points: (Double, Double)...) -> [Bool] {
-    let stored = Area(stored: area.stored)
+    guard let stored = Area(stored: area.stored) else { return [] }
     return points.map { stored.contains(Coordinate(lat: $1, lon: $0)) }
   }
 

@@ -9,11 +9,15 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "permissions": ["notificatio
 HERE = {"latitude": 41.0, "longitude": 2.0}
 
 
+def subscription_at_mock(site, name):
+    trust = ssl.create_default_context(cafile=site.mock["ca_file"])
+    with urllib.request.urlopen(f"{site.mock['url']}/mock/subscriptions/{name}", context=trust) as answer:
+        return answer.read().decode()
+
+
 def open_app(site, person=None):
     """Chromium's own push service is Google's, so the subscription is the mock's."""
-    trust = ssl.create_default_context(cafile=site.mock["ca_file"])
-    with urllib.request.urlopen(site.mock["url"] + "/mock/subscriptions/phone", context=trust) as answer:
-        subscription = answer.read().decode()
+    subscription = subscription_at_mock(site, "phone")
     page = site.open(person=person, geolocation=HERE, **PHONE)
     page.add_init_script(f"PushManager.prototype.subscribe = async () => ({{ toJSON: () => ({subscription}) }})")
     page.goto(site.url + "/app")
@@ -30,8 +34,11 @@ def hand_over(site, page, kind):
     session.send("ServiceWorker.enable")
     until(lambda: page.evaluate("1") and found)
     message = {"origin": site.url, "registrationId": found[0]["registrationId"], "data": json.dumps(push["payload"])}
+    page.evaluate(
+        "window.isShown = false; navigator.serviceWorker.addEventListener('message', () => { isShown = true; })"
+    )
     session.send("ServiceWorker.deliverPushMessage", message)
-    page.wait_for_timeout(300)  # Asking while one is being shown makes Chromium drop it.
+    until(lambda: page.evaluate("isShown"))  # Asking while one is being shown makes Chromium drop it.
     shown = "async () => (await (await navigator.serviceWorker.ready).getNotifications()).map((n) => [n.title, n.body])"
     return until(lambda: page.evaluate(shown))
 
@@ -88,6 +95,26 @@ def test_a_caretaker_finishes_with_a_test_and_a_patient_has_two_large_buttons(si
     press(phone, "SOS")
     press(phone, "Yes, get help")
     until(lambda: site.pushes("sos"))
+
+
+def test_the_worker_renews_a_replaced_subscription_or_says_that_it_could_not(site):
+    page = open_app(site.start())
+    worker = until(lambda: page.evaluate("1") and page.context.service_workers)[0]
+
+    def replace(name):
+        worker.evaluate(f"""() => new Promise((done) => {{
+            PushManager.prototype.subscribe = async () => ({{ toJSON: () => ({subscription_at_mock(site, name)}) }});
+            dispatchEvent(Object.assign(new Event('pushsubscriptionchange'), {{ waitUntil: done }}));
+        }})""")
+
+    replace("renewed")
+    site.call("POST /v1/alerts", {"priority": 5, "body": "Fire", "audience": {"everyone": True}})
+    assert "renewed" in until(lambda: site.pushes("notice"))[0]["token"]
+
+    site.programs["server"].kill()
+    replace("lost")
+    shown = "async () => (await registration.getNotifications()).map((note) => note.title)"
+    assert until(lambda: worker.evaluate(shown)) == ["Alerts have stopped on this phone"]
 
 
 def test_an_iphone_is_told_about_the_home_screen(site):

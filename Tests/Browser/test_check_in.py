@@ -11,6 +11,7 @@ def test_from_an_alert_to_help_to_a_responder_who_closes_it(site):
     assert "Are you safe?" in hand_over(site, phone, "notice")[0][0]
     phone.locator(".notice").get_by_role("textbox", name="Name").fill("<b>Joan</b>")
     press(phone, "I need help")
+    press(phone.get_by_role("alertdialog", name="Nobody can be reached"), "Go back")
     expect(phone.get_by_text("You asked for help.")).to_be_visible()
 
     desk = site.open(person=site.person("Rita", "responder"))
@@ -25,6 +26,24 @@ def test_from_an_alert_to_help_to_a_responder_who_closes_it(site):
     until(lambda: len(site.pushes("help_status")) == 3)
     phone.reload()
     expect(phone.get_by_text("Your request is closed")).to_be_visible()
+
+
+def test_nobody_to_call_is_told_to_the_admin_beforehand_and_to_the_sender_with_the_number(site):
+    desk = site.start(web_app={"emergency_number": "112"}).open(person=site.person("Ada", "admin"))
+    go(desk, "Someone may go untold. Warnings: 1")
+    expect(desk.get_by_text("would reach no responder")).to_be_visible()
+
+    phone = open_app(site)
+    press(phone, "Ask for help")
+    press(phone, "Yes, get help")
+    warning = phone.get_by_role("alertdialog", name="Nobody can be reached")
+    expect(warning.get_by_role("link", name="Call 112")).to_have_attribute("href", "tel:112")
+    press(warning, "Go back")
+
+    site.programs["server"].kill()
+    press(phone, "Ask for help")
+    press(phone, "Yes, get help")
+    expect(phone.get_by_role("alertdialog", name="Your request was not sent")).to_contain_text("Call 112")
 
 
 def test_a_message_is_read_and_a_hazard_becomes_an_alert(site):

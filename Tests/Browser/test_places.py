@@ -26,6 +26,7 @@ def test_imported_exits_are_found_from_a_phone_and_offline(site):
     expect(phone.locator("li", has_text="door").first).to_contain_text("East door ↑ 84 m E")
     press(phone, "Keep for when I am offline")
     expect(phone.get_by_text("Saved.")).to_be_visible()
+    until(lambda: phone.evaluate("async () => Boolean(await caches.match('/app'))"))
     site.programs["server"].kill()
     phone.reload()
     press(phone, "Exit")

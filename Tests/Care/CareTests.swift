@@ -88,6 +88,7 @@
       }
       let kept = try await site.ok("GET /v1/people/\(ben.id)/locations", as: ana.session).items
       #expect(kept.map { $0.at("lon").double } == [90, 300, 20, 0].map { east($0).lon })
+      try await site.settle()
       #expect(try await site.ok("POST /v1/people/\(ben.id)/refresh", as: ana.session)["devices"] == 1)
       try await site.settle()
       #expect(site.pushes.last?.headers["apns-push-type"] == "background")

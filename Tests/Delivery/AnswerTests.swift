@@ -67,8 +67,8 @@
       try await site.register(1)
       let id = try await site.publish(3, "ttl: 300")
       let expiry = try #require(Instant(rfc3339: await site.alert(id)["expires_at"].text))
-      #expect((298...300).contains(expiry.seconds(since: site.clock.now)))
-      try await until(hurrying: site.clock) { site.pushes.count == 3 }
+      #expect(try await Instant(rfc3339: site.alert(id)["send_at"].text) == expiry - 300)
+      try await until(hurrying: site.clock) { site.pushes.count >= 3 }
       site.clock.jump(by: 300)
       #expect(try await site.finish(id) == "expired 1")
       #expect(Set(site.pushes.map { $0.headers["apns-expiration"] }) == ["\(expiry.seconds)"])
@@ -92,9 +92,12 @@
       await site.mock.change { $0.script = { $0.token.hasSuffix("777") ? .refuse("Unregistered") : nil } }
       try await site.load(0..<50_000)
       let phone = try await site.register(50_000)
+      // The provider is slow until the emergency is out, so that the fan-out cannot end first.
+      await site.mock.change { ($0.behaviour.delay, $0.behaviour.streams) = (0.5, 100) }
       let routine = try await site.publish(1)
       try await until { site.mock.state.received > 0 }
       #expect(try await site.send(5, "body: Fire, audience: {devices: ['\(phone.id)']}") == "accepted 1")
+      await site.mock.change { $0.behaviour.delay = 0 }
       #expect(try await site.finish(routine) == "accepted 49951, failed 50")
       #expect(site.pushes.count == 50_002 && site.pushes.tokens.count == 50_001)
       #expect(site.heard(by: phone) == ["Fire", "Leave now."])

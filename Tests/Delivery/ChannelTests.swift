@@ -127,6 +127,19 @@
     }
   }
 
+  @Test func `a push that Edge's service throttles with 406 is tried again after the pause`() async throws {
+    try await withChannels { site, _, services in
+      await services[0].change { ($0.behaviour.answer, $0.behaviour.retryAfter) = ("NotAcceptable", 60) }
+      try await add(site, browser: "one", at: services[0])
+      let id = try await site.publish(5)
+      try await until { services[0].state.received > 0 }
+      await services[0].change { $0.behaviour.answer = nil }
+      #expect(try await site.finish(id, hurrying: true) == "accepted 1")
+      let pushes = services[0].state.pushes
+      #expect(pushes[1].time > pushes[0].time + 59)
+    }
+  }
+
   @Test func `pacing stays under the quota, and keeps room for the urgent`() {
     var pacer = Pacer(perMinute: 600, at: 0)
     let routine = (0..<6000).count { pacer.take(isUrgent: false, at: Double($0) / 100) }

@@ -28,6 +28,7 @@
     try await withSite { site in
       try await site.load(0..<50)
       try await site.send()
+      try await until { try await site.channel().at("connections") == 2 }
       await site.mock.forEachConnection { $0.isSilent = true }
       let (start, first) = (site.clock.now, try await site.publish(4))
       try await until(hurrying: site.clock) {
@@ -134,10 +135,11 @@
   @Test(arguments: [1, 4]) func `large payloads to a slow provider fill every connection`(connections: Int) async throws
   {
     try await withSite(.sqlite, "{apps: {campus: {apns: {connections: \(connections)}}}}") { site in
-      await site.mock.change { ($0.behaviour.delay, $0.behaviour.streams) = (0.15, 100) }
+      await site.mock.change { ($0.behaviour.delay, $0.behaviour.streams) = (1, 100) }
       try await site.load(0..<1200)
       let id = try await site.publish(3, "body: \(String(repeating: "x", count: 5000))")
       try await until { try await site.channel().at("in_flight").int ?? 0 >= 90 * connections }
+      await site.mock.change { $0.behaviour.delay = 0.15 }
       #expect(try await site.finish(id) == "accepted 1200")
       #expect(site.pushes.allSatisfy { $0.body.count == 4096 })
     }

@@ -53,6 +53,7 @@
       try await site.load(0..<200, query: "app=campus")
       try await site.load(200..<400, query: "app=town")
       #expect(try await site.send() == "accepted 400")
+      try await until { mock.state.connections >= 4 }
       try site.set("{apps: {town: {apns: {key_id: NEW, key_file: NEW}}}}")
       try await site.reload()
       #expect(try await site.send(3, "audience: {apps: [town]}") == "accepted 200")

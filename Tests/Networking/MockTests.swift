@@ -42,7 +42,8 @@
       #expect(try await call(site, "PUT /mock/behaviour", #"{"tokens":{"\#(token(1))":"Unregistered"}}"#) == 204)
       try await site.load(0..<2)
       try await site.send()
-      #expect(try await call(site, "GET /mock/pushes", "").at("items.*.answer") == ["accept", "Unregistered"])
+      let answers = try await call(site, "GET /mock/pushes", "").at("items.*.answer").array ?? []
+      #expect(answers.map(\.text).sorted() == ["Unregistered", "accept"])
     }
   }
 }

@@ -38,7 +38,7 @@ enum Parser: String, CaseIterable {
         Cell.ranges(covering: area.boxes(margin: 100)), area.touches(Coordinate(lat: 1, lon: 179), within: 5000),
         area.touches(area)
       )
-      return Area(stored: area.stored).vertices == area.vertices
+      return Area(stored: area.stored)?.vertices == area.vertices
     case .places:
       let rows = [[:], ["lat": "2", "lon": "3"]].flatMap {
         (try? PlaceFile(bytes, common: ["kind": "exit"], named: $0).rows) ?? []

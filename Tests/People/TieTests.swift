@@ -12,6 +12,8 @@
       let waiting = try await site.publish(3, "body: Waiting, \(hers)")
       try await until { try await site.ok("GET /v1/alerts/\(waiting)/deliveries")["items.0.reason"] != .null }
       try await site.ok("PUT /v1/devices/\(phone.id)/person", "{session: \(ben.session)}", as: phone.secret)
+      // A retry that was claimed just before the new tie must still meet the refusal.
+      try await site.finish(waiting, hurrying: true)
       await site.mock.change { $0.behaviour.answer = nil }
       try await site.ok("POST /v1/alerts/\(seen)/updates", "{body: Update}")
       try await site.pass(30)

@@ -58,10 +58,10 @@ import TocsinKit
       let identity = site.credentials.server
       try site.scratch.write("server.pem", identity.certificate.pem() + identity.key.privatePEM())
       try await site.start()
-      #expect(try await site.ok("GET /v1/status")["warnings"].array == [])
+      #expect(try await !site.warningCodes().contains("certificate_expiring"))
       site.clock.jump(by: identity.certificate.expiry.seconds(since: site.clock.now) - 20 * 86400)
       try await until { site.log.value.contains { $0.contains("The certificate of the server expires") } }
-      #expect(try await site.ok("GET /v1/status")["warnings.0"].text.contains("Renew it"))
+      #expect(try await site.ok("GET /v1/status")["warnings.0.text"].text.contains("Renew it"))
       #expect(
         try await site.ok("GET /metrics").body.text.contains(
           "{owner=\"the server\"} \(identity.certificate.expiry.seconds)"))

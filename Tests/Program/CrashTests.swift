@@ -6,9 +6,20 @@ import Glibc
     try await withSite(dialect, started: false) { site in
       try await site.spawn()
       try await site.load(0..<30_000)
+      // Pushes beyond the first 8,000 get no answer, so the fan-out is sure to be under way.
+      let seen = Shared(0)
+      await site.mock.change { state in
+        state.script = { _ in
+          seen.change {
+            $0 += 1
+            return $0
+          } > 8000 ? .ignore : nil
+        }
+      }
       let id = try await site.publish()
       try await until { site.mock.state.received > 8000 }
       try await site.stop()
+      await site.mock.change { $0.script = nil }
       #expect(site.mock.state.received < 30_000)
       try await site.spawn()
       #expect(try await site.finish(id) == "accepted 30000")
@@ -34,7 +45,7 @@ import Glibc
 
   @Test(arguments: dialects) func `after SIGTERM nothing repeats`(dialect: Dialect) async throws {
     try await withSite(dialect, "{drain_seconds: 60}", started: false) { site in
-      await site.mock.change { ($0.behaviour.delay, $0.behaviour.streams) = (0.2, 200) }
+      await site.mock.change { ($0.behaviour.delay, $0.behaviour.streams) = (1, 200) }
       let program = try await site.spawn()
       try await site.load(0..<4000)
       let id = try await site.publish()

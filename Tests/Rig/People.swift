@@ -14,21 +14,59 @@ extension Site {
     return User(id: id, email: email, session: try await signIn(email)["token"].text)
   }
 
+  /// Someone with the role responder, and with a phone of that number.
+  func responder(_ name: String, phone number: Int) async throws -> (user: User, phone: Phone) {
+    let user = try await person(name)
+    try await ok("PUT /v1/people/\(user.id)/roles", "{roles: [responder]}")
+    return (user, try await register(number, as: user.session))
+  }
+
+  /// Marks every address as verified.
+  func verifyAddresses() throws {
+    _ = try Session(database).transaction { try $0.run("UPDATE people SET is_verified = 1") }
+  }
+
+  /// Waits until no email and no webhook's event is pending.
+  func settleOutgoing(hurrying: Bool = false) async throws {
+    try await settle()
+    try await until(hurrying: hurrying ? clock : nil) {
+      try count("SELECT COUNT(*) FROM outgoing WHERE outcome = 0") == 0
+    }
+  }
+
+  func warningCodes() async throws -> [String] {
+    try await ok("GET /v1/status")["warnings.*.code"].array?.map(\.text) ?? []
+  }
+
   func signIn(_ name: String, password: String = User.password) async throws -> Reply {
     try await call("POST /v1/sessions", "{username: '\(name)', password: '\(password)'}", as: nil)
   }
 
   func inbox(of user: User) async throws -> Reply { try await ok("GET /v1/people/me/alerts", as: user.session) }
 
+  /// Starts the gateway with a mail server.
+  func startWithMailbox() async throws -> Mailbox {
+    let mailbox = try await addMailbox()
+    try await start()
+    return mailbox
+  }
+
   /// Starts aiosmtpd and points the settings at it. The site is started afterwards.
   func addMailbox() async throws -> Mailbox {
     let script = """
-      import asyncio, email, email.policy, json
+      import asyncio, email, email.policy, json, os, sys
       from aiosmtpd.smtp import SMTP
       class Handler:
+          async def handle_RCPT(self, server, session, envelope, address, options):
+              if address.startswith("nobody@"):
+                  return "550 No such user"
+              envelope.rcpt_tos.append(address)
+              return "250 OK"
           async def handle_DATA(self, server, session, envelope):
               message = email.message_from_bytes(envelope.content, policy=email.policy.default)
               print(json.dumps({"to": envelope.rcpt_tos, "subject": message["subject"], "text": message.get_content()}), flush=True)
+              while os.path.exists(sys.argv[1]):
+                  await asyncio.sleep(0.01)
               return "250 OK"
       async def main():
           server = await asyncio.get_running_loop().create_server(lambda: SMTP(Handler(), hostname="test"), "127.0.0.1", 0)
@@ -36,20 +74,35 @@ extension Site {
           await server.serve_forever()
       asyncio.run(main())
       """
-    let program = try Program(["python3", "-c", script])
+    let holdFile = scratch.path + "/hold-mail"
+    let program = try Program(["python3", "-c", script, holdFile])
     try await until { program.output.contains("\n") }
     try set(
       "{public_url: 'https://alerts.example.org', smtp: {url: 'smtp://127.0.0.1:\(program.output.trimmed)', from: tocsin@example.org}}"
     )
-    return Mailbox(program: program)
+    return Mailbox(program: program, holdFile: holdFile)
   }
 }
 
+/// A mail server that takes every letter but those to `nobody@`.
 struct Mailbox {
   let program: Program
+  fileprivate let holdFile: String
 
   var letters: [JSON] {
     program.output.split(separator: "\n").dropFirst().compactMap { try? JSON(parsing: String($0)) }
+  }
+
+  /// From now on a letter is shown when it arrives, but its sender gets no answer until `release`.
+  func hold() throws { _ = try File(writing: holdFile) }
+
+  func release() { File.remove(holdFile) }
+
+  /// The texts of someone's letters, in order, without those about their account.
+  func texts(to user: User) -> [String] {
+    letters.filter { $0.at("to") == [user.email].json }.map { $0.at("text").text.trimmed }.filter {
+      !$0.contains("token=")
+    }
   }
 
   /// Waits for a letter whose subject has `words`.

@@ -63,8 +63,9 @@ final class Site {
   }
 
   /// Starts `tocsin serve`, on the machine's own clock.
-  @discardableResult func spawn() async throws -> Program {
-    let program = try Program([Program.tocsin, "serve", "--config", configurationFile])
+  /// - Parameter wrapper: A command that runs the words after it.
+  @discardableResult func spawn(through wrapper: [String] = []) async throws -> Program {
+    let program = try Program(wrapper + [Program.tocsin, "serve", "--config", configurationFile])
     self.program = program
     try await until { program.errors.contains("Serving") || !program.isRunning }
     let line = try #require(program.errors.split(separator: "\n").first { $0.contains("Serving") }, "\(program.errors)")

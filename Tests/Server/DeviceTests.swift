@@ -11,7 +11,7 @@
         #expect(first.status == 201 && second.status == 200 && first.id == second.id)
       }
       try await site.send()
-      #expect(site.pushes.map(\.token) == tokens)
+      #expect(site.pushes.map(\.token).sorted() == tokens)
     }
   }
 

@@ -9,13 +9,6 @@
     try receiver.visits.value.map { try JSON(parsing: $0.body) }
   }
 
-  private func settle(_ site: Site) async throws {
-    try await site.settle()
-    try await until(hurrying: site.clock) {
-      try site.count("SELECT (SELECT COUNT(*) FROM announcements) + COUNT(*) FROM outbox") == 0
-    }
-  }
-
   @Test(arguments: dialects) func `a webhook is signed, and retried under its id across a restart`(dialect: Dialect)
     async throws
   {
@@ -26,7 +19,7 @@
       try await until { try await site.ok("GET /v1/status")["webhooks"].array?.first?.at("state") == "failing" }
       try await site.restart()
       receiver.pages.change { $0["/hook"] = { _ in Response(204) } }
-      try await settle(site)
+      try await site.settleOutgoing(hurrying: true)
       #expect(
         receiver.visits.value.count >= 2 && Set(receiver.visits.value.map { $0.headers["webhook-id"] }).count == 1)
       let last = try #require(receiver.visits.value.last)
@@ -41,12 +34,50 @@
       await site.mock.change { $0.behaviour.answer = "Unregistered" }
       site.clock.jump(by: 1)
       try await site.ok("POST /v1/alerts/\(id)/cancel", "{body: All is well.}")
-      try await settle(site)
+      try await site.settleOutgoing(hurrying: true)
       try await until { receiver.visits.value.count >= 4 }
       #expect(
         try events(at: receiver).map { $0.at("type").text }.sorted() == [
           "alert.acknowledged", "alert.cancelled", "alert.sent", "device.dead",
         ])
+    }
+  }
+
+  @Test(arguments: dialects) func `a receiver that was down hears each alert's events in order`(dialect: Dialect)
+    async throws
+  {
+    let receiver = try await Website()
+    try await withSite(dialect, hooks(receiver)) { site in
+      let phone = try await site.register(1)
+      let id = try await site.publish(5, "body: Evacuate")
+      try await until(hurrying: site.clock) { try site.count("SELECT MAX(tries) FROM outgoing") >= 3 }
+      #expect(try await site.warningCodes().contains("webhook_failing"))
+      try await site.ok("POST /v1/alerts/\(id)/ack", as: phone.secret)
+      try await site.ok("POST /v1/alerts/\(id)/cancel", "{body: All clear}")
+      let taken = Shared<[String]>([])
+      receiver.pages.change { pages in
+        pages["/hook"] = { visit in
+          let event = (try? JSON(parsing: visit.body)) ?? .null
+          taken.change { $0.append("\(event.at("type").text) \(event.at("data.alert.body").text)") }
+          return Response(204)
+        }
+      }
+      try await site.settleOutgoing(hurrying: true)
+      #expect(
+        taken.value == [
+          "alert.sent Evacuate", "alert.acknowledged Evacuate", "alert.cancelled Evacuate", "alert.sent All clear",
+        ])
+    }
+  }
+
+  @Test func `an event that a receiver refuses does not keep the all-clear from it, and is shown`() async throws {
+    let receiver = try await Website()
+    receiver.pages.change { $0["/hook"] = { Response($0.body.text.contains("alert.cancelled") ? 422 : 204) } }
+    try await withSite(.sqlite, hooks(receiver)) { site in
+      try await site.ok("POST /v1/alerts/\(site.publish(5))/cancel", "{body: All clear}")
+      try await site.settleOutgoing()
+      try await until { try events(at: receiver).last?.at("data.alert.body") == "All clear" }
+      #expect(try await site.warningCodes().contains("webhook_undelivered"))
     }
   }
 
@@ -58,7 +89,7 @@
     try await withSite(.sqlite, hooks(receiver, "personal: \(isSet), min_priority: 5")) { site in
       try await site.ok("POST /v1/sos", as: Family(site).tracker.secret)
       try await site.send(4)
-      try await settle(site)
+      try await site.settleOutgoing(hurrying: true)
       try await until { try events(at: receiver).contains { $0.at("type") == "help.requested" } }
       #expect(try events(at: receiver).allSatisfy { $0.description.contains("Tomás") == isSet })
     }
@@ -75,8 +106,7 @@
       _ = try Session(site.database).transaction { try $0.run("UPDATE people SET is_verified = 1 WHERE name <> 'Eva'") }
       for (number, user) in [ana, ana, eva].enumerated() { try await site.register(number + 1, as: user.session) }
       func readers(of subject: String) async throws -> [String] {
-        try await site.settle()
-        try await until { try site.count("SELECT COUNT(*) FROM outbox") == 0 }
+        try await site.settleOutgoing()
         try await mailbox.letter(to: subject == "Gas" ? ben : ana, about: subject)
         return mailbox.letters.filter { $0.at("subject").text == subject }.flatMap { $0.at("to").array ?? [] }.map(
           \.text)

@@ -28,6 +28,41 @@ import FoundationEssentials
     }
   }
 
+  @Test(arguments: dialects) func `letters and events that waited in the first release's queues still wait, in order`(
+    dialect: Dialect
+  ) throws {
+    let scratch = try Scratch()
+    let session = try Session(dialect.fresh(in: scratch))
+    try session.transaction { db in
+      try db.migrate(to: Gateway.migrations.filter { $0.number <= 12 })
+      let person = try db.insert("INSERT INTO people (name, created_at) VALUES ('Ana', 0)")
+      try db.run(
+        """
+        INSERT INTO outbox (person_id, recipient, subject, body, purpose, priority, due_at, expires_at)
+        VALUES (\(person), 'ana@example.org', 'Reset', 'Open the link.', 'reset', 2, 0, \(db.now + 60))
+        """)
+      for name in ["msg_first", "msg_second"] {
+        try db.run(
+          """
+          INSERT INTO announcements (webhook, message_id, body, priority, due_at, expires_at)
+          VALUES ('relay', \(name), \(#"{"data":{"alert":{"id":"a"}}}"#), 4, 0, \(db.now + 60))
+          """)
+      }
+    }
+    try session.transaction { db in
+      try db.migrate(to: Gateway.migrations)
+      let books = try Books(db, Installation(channels: [], in: db))
+      let letters = try books.leaseMessages(for: .email, upTo: 9, lasting: 9).map(\.message)
+      #expect(
+        letters.map { [$0.address, $0.subject, $0.body, $0.purpose] } == [
+          ["ana@example.org", "Reset", "Open the link.", "reset"]
+        ])
+      let events = try books.leaseMessages(for: .webhook(named: "relay"), upTo: 9, lasting: 9)
+      #expect(events.map(\.message.messageID) == ["msg_first"])
+      #expect(try books.status(of: .webhook(named: "relay")).waiting == 2)
+    }
+  }
+
   /// A later release may add fields.
   private static func holds(_ new: JSON?, all old: JSON) -> Bool {
     if let members = old.members { return members.allSatisfy { holds(new?[$0.name], all: $0.value) } }

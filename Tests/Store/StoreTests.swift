@@ -58,13 +58,13 @@
     }
   }
 
-  @Test func `packed ids and outcomes come back as they were`() {
+  @Test func `packed ids and outcomes come back as they were`() throws {
     var random = SeededRandom(seed: 5)
     for _ in 0..<200 {
       let ids = Set(
         (0..<30).map { _ in Int64.random(in: 1...1 << Int.random(in: 1...62, using: &random), using: &random) }
       ).sorted()
-      #expect(PackedIDs.unpack(PackedIDs.pack(ids)) == ids)
+      #expect(try PackedIDs.unpack(PackedIDs.pack(ids)) == ids)
       var sheet = Sheet(count: ids.count)
       for index in ids.indices {
         sheet.set(Outcome.allCases.randomElement(using: &random) ?? .pending, at: index)

@@ -127,6 +127,10 @@ package struct AccountRoutes: Sendable {
     if hasNewAddress { try call.throttle.take(.mail, for: "\(old.id)", from: call.address) }
     return Response(
       json: try await call.keeper.write { books in
+        if profile.email != nil, try books.lockedPerson(old.id).email != old.email {
+          throw Problem.conflict("The address has just been changed. Read it again.", code: "person_changed")
+        }
+        if hasNewAddress, old.passwordHash != nil { try books.checkPasswordUnchanged(since: old) }
         if accepts, let terms = settings.terms { try books.acceptTerms(terms.version, by: old.id) }
         let person = try books.change(old.id, profile)
         if hasNewAddress { try mailLink(.verify, to: person, in: books) }
@@ -149,6 +153,12 @@ package struct AccountRoutes: Sendable {
 }
 
 extension Books {
+  /// For a change that `current_password` has allowed, which was checked before this transaction.
+  func checkPasswordUnchanged(since checked: Person) throws {
+    guard try personWithSamePassword(as: checked) == nil else { return }
+    throw Problem.forbidden("The password has just been changed. Sign in again.", code: "wrong_password")
+  }
+
   fileprivate func accounts(matching search: String, onlyStaff: Bool, after: Int64, limit: Int) throws -> [Person] {
     try people(
       where: """

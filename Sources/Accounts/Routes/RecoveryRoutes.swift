@@ -19,7 +19,7 @@ extension AccountRoutes {
         try await call.keeper.write { books in
           // The same commit either way, so that the time does not tell who has an account.
           try books.keepTicket(Bytes.random(24).hex, .reset, for: nil)
-          for person in try books.people(where: "email = \(email) AND password_hash IS NOT NULL") {
+          for person in try books.people(where: "email = \(email) AND password_hash IS NOT NULL {for share}") {
             try mailLink(.reset, to: person, in: books)
           }
         }
@@ -29,7 +29,7 @@ extension AccountRoutes {
         let person = try call.signIn().person
         try checkMail()
         try call.throttle.take(.mail, for: "\(person.id)", from: call.address)
-        try await call.keeper.write { try mailLink(.verify, to: person, in: $0) }
+        try await call.keeper.write { try mailLink(.verify, to: $0.lockedPerson(person.id), in: $0) }
         return Response(202, json: [:])
       },
     ]

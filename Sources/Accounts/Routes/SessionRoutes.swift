@@ -31,7 +31,10 @@ extension AccountRoutes {
         let (body, own) = try await (call.body().only(["current_password", "password"]), call.signIn())
         try await confirm(body.required("current_password"), of: own.person, in: call)
         let hash = try await Self.hash(body.required("password"))
-        try await call.keeper.write { try $0.setPassword(hash: hash, of: own.person.id, keeping: own.session) }
+        try await call.keeper.write { books in
+          try books.checkPasswordUnchanged(since: own.person)
+          try books.setPassword(hash: hash, of: own.person.id, keeping: own.session)
+        }
         return .noContent
       },
     ]
@@ -77,8 +80,7 @@ extension AccountRoutes {
     if try await Self.matches(password, hash: known?.passwordHash), let known {
       identify = { books in
         // The password may have been reset meanwhile.
-        guard let person = try books.people(where: "id = \(known.id) AND password_hash = \(known.passwordHash)").first
-        else { throw refusal }
+        guard let person = try books.personWithSamePassword(as: known) else { throw refusal }
         return person
       }
     } else if let directory = settings.directory,

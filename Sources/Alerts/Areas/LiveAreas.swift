@@ -44,7 +44,7 @@ extension Books {
     var candidates: [Int64: [Fix]] = [:]
     for fix in fixes { for alert in try areaAlerts(near: fix) { candidates[alert, default: []].append(fix) } }
     for (id, near) in candidates.sorted(by: { $0.key < $1.key }) {
-      let alert = try alert(id)
+      guard let alert = try readableAlert(id) else { continue }
       let hasEntered = try near.contains {
         try ($0.time == fixes.last?.time || $0.time >= alert.startsAt) && covers($0, alert)
       }
@@ -67,19 +67,20 @@ extension Books {
     let rest = Audience(topics: revision.audience.topics, devices: [device], apps: revision.audience.apps)
     let recipients = try stretch(of: rest, after: 0).recipients
     try enqueue(recipients, for: revision, isRanged: false, isSmall: true)
+    try installation.hooks.listed(self, revision, recipients, false)
     try db.run("UPDATE revisions SET targeted = targeted + \(recipients.count) WHERE id = \(revision.id)")
   }
 
   /// The public alerts that are live and have an area, the most urgent first, and the newest among equals.
   package func liveAreaAlerts(near circle: Circle?) throws -> [Alert] {
     let box = Box(around: Box(circle?.centre ?? Coordinate(lat: 0, lon: 0)).widened(by: circle?.radius ?? 30_000_000))
-    let alerts = try db.all(
+    let alerts = try readableAlerts(
       """
-      \(Alert.selection) WHERE a.is_public = 1 AND a.is_cancelled = 0 AND a.expires_at > \(now) AND a.starts_at <= \(now)
+      WHERE a.is_public = 1 AND a.is_cancelled = 0 AND a.expires_at > \(now) AND a.starts_at <= \(now)
       AND EXISTS (SELECT 1 FROM area_cells WHERE alert_id = a.id
         AND north >= \(box.south) AND south <= \(box.north) AND east >= \(box.west) AND west <= \(box.east))
       ORDER BY a.priority DESC, a.id DESC
-      """, Alert.init)
+      """)
     guard let circle else { return alerts }
     return try alerts.filter {
       try $0.revision.audience.shapes.allSatisfy { try area($0).touches(circle.centre, within: circle.radius) }

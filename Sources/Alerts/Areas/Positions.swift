@@ -20,10 +20,12 @@ struct Position {
 }
 
 extension Position {
-  /// Accuracy is stored in millimetres.
-  init(_ row: Row) {
+  /// Nil for a damaged row, which counts as no position. Accuracy is stored in millimetres.
+  init?(_ row: Row) {
+    guard let point = row.validCoordinate(2) else { return nil }
+    self.point = point
     recipient = Recipient(device: row.int64(0), channel: row.int64(1))
-    (point, accuracy) = (Coordinate(lat: row.double(2), lon: row.double(3)), Double(row.int64(4)) / 1000)
+    accuracy = (Double(row.int64(4)) / 1000).clamped(to: 0...Self.accuracyClasses[1])
   }
 }
 
@@ -53,6 +55,7 @@ extension Books {
   }
 
   package func setSpots(_ spots: [Coordinate], of device: Int64) throws {
+    try lockDevice(device)
     try db.run("DELETE FROM positions WHERE device_id = \(device) AND slot > 0")
     for (index, spot) in spots.enumerated() {
       _ = try put(Fix(spot, time: Instant(milliseconds: .max)), slot: index + 1, of: device)
@@ -71,9 +74,7 @@ extension Books {
   package func latestPosition(among devices: [Int64], after time: Instant) throws -> Coordinate? {
     try db.first(
       "SELECT lat, lon FROM positions WHERE device_id \(in: devices) AND slot = 0 AND at > \(time) ORDER BY at DESC"
-    ) {
-      Coordinate(lat: $0.double(0), lon: $0.double(1))
-    }
+    ) { $0.validCoordinate(0) } ?? nil
   }
 
   package func forgetFix(of device: Int64) throws {
@@ -102,7 +103,7 @@ extension Books {
       WHERE device_id = \(device) RETURNING \(Position.columns), at
       """
     ) { (position: Position($0), isFresh: $0.instant(5) > freshSince) }
-    for (position, isFresh) in positions where isFresh && position.recipient.channel != 0 {
+    for case (let position?, let isFresh) in positions where isFresh && position.recipient.channel != 0 {
       try joinLiveAreas(device, at: [Fix(position.point, accuracy: position.accuracy, time: now)])
     }
   }
@@ -116,8 +117,8 @@ extension Books {
         try db.each(
           "SELECT \(Position.columns) FROM positions WHERE cell BETWEEN \(low) AND \(high) AND at > \(freshSince) LIMIT \(left)"
         ) { row in
-          let position = Position(row)
           left -= 1
+          guard let position = Position(row) else { return }
           if channels.contains(position.recipient.channel), position.touches(areas) { found.append(position.recipient) }
         }
         guard left > 0 else { return nil }
@@ -134,7 +135,7 @@ extension Books {
     var (inside, located) = (Set<Int64>(), Set<Int64>())
     try db.each("SELECT \(Position.columns), slot FROM positions WHERE device_id \(match) AND at > \(freshSince)") {
       row in
-      let position = Position(row)
+      guard let position = Position(row) else { return }
       if position.touches(areas) { inside.insert(position.recipient.device) }
       if row.int(5) == 0 { located.insert(position.recipient.device) }
     }

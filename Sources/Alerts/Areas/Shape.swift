@@ -15,7 +15,10 @@ package struct Shape: Equatable, Sendable {
     (digest, summary, loaded) = (sha256(stored).prefix(16).hex, area.summary, (area, stored))
   }
 
-  init(stored json: JSON) { (digest, summary) = (json["digest"]?.string ?? "", json["summary"] ?? .null) }
+  init(stored field: Field) throws {
+    digest = try field.required("digest").string(limit: 64)
+    summary = try field.required("summary").json
+  }
 
   var stored: JSON { ["digest": digest, "summary": summary] }
 
@@ -46,8 +49,8 @@ extension Books {
     if let loaded = shape.loaded { return loaded.area }
     return try installation.areas.area(shape.digest) {
       guard let stored = try db.first("SELECT shape FROM areas WHERE digest = \(shape.digest) LIMIT 1", { $0.bytes(0) })
-      else { throw DatabaseError.failed("The area of an alert is missing") }
-      return Area(stored: stored)
+      else { throw DatabaseError.damaged("The area of an alert is missing") }
+      return try Area.decode(stored)
     }
   }
 

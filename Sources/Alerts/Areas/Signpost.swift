@@ -50,7 +50,7 @@ extension Books {
       let id = row.int64(0)
       while offsets.count <= devices.count, devices[offsets.count - 1] < id { offsets.append(Int32(lines.count)) }
       guard case let index = offsets.count - 1, index < devices.count, devices[index] == id else { return }
-      signpost.write(Coordinate(lat: row.double(1), lon: row.double(2)), row.bool(3), Int(languageOf[index]), &lines)
+      if let point = row.validCoordinate(1) { signpost.write(point, row.bool(3), Int(languageOf[index]), &lines) }
       offsets.append(Int32(lines.count))
     }
     return (lines, offsets + repeatElement(Int32(lines.count), count: devices.count + 1 - offsets.count))

@@ -32,6 +32,8 @@ package struct ZoneName: Hashable, Sendable, CustomStringConvertible {
 }
 
 extension Books {
+  private static let zoneVertexLimit = 5_000_000
+
   /// - Returns: Whether the zone is new. Alerts that are out keep the shape that it had.
   package func putZone(_ name: ZoneName, title: String?, area: Area) throws -> Bool {
     let isNew = try db.run("DELETE FROM zones WHERE name = \(name.description)") == 0
@@ -44,7 +46,7 @@ extension Books {
   }
 
   package func zone(_ name: ZoneName) throws -> Area? {
-    try db.first("SELECT shape FROM zones WHERE name = \(name.description)") { Area(stored: $0.bytes(0)) }
+    try db.first("SELECT shape FROM zones WHERE name = \(name.description)") { try $0.area(0) }
   }
 
   /// In order of name. `search` is a part of the name or the title.
@@ -60,9 +62,15 @@ extension Books {
   /// The audience with the shape of its zones, all of which must be known.
   package func resolved(_ audience: Audience) throws -> Audience {
     guard let names = audience.zones, audience.zoneShape == nil else { return audience }
-    let areas = try names.map { name in
+    var seen = Set<ZoneName>()
+    var vertices = 0
+    let areas = try names.filter { seen.insert($0).inserted }.map { name in
       guard let area = try zone(name) else {
         throw Problem.invalid("`zones` names \(name.description.quoted), which is not loaded.", code: "unknown_zone")
+      }
+      vertices += area.vertices
+      guard vertices <= Self.zoneVertexLimit else {
+        throw Problem.invalid("`zones` have more than \(Self.zoneVertexLimit.grouped) vertices together. Name fewer.")
       }
       return area
     }

@@ -46,6 +46,11 @@ extension Books {
     try db.first("\(Device.selection) WHERE d.id = \(id)", Device.init)
   }
 
+  /// No other node changes the device until this transaction ends.
+  func lockDevice(_ id: Int64) throws {
+    try db.run("SELECT 1 FROM devices WHERE id = \(id) {for update}")
+  }
+
   package func devices(after: Int64, limit: Int) throws -> [Device] {
     try db.all("\(Device.selection) WHERE d.id > \(after) ORDER BY d.id LIMIT \(limit)", Device.init)
   }

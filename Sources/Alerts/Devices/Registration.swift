@@ -97,6 +97,7 @@ extension Books {
 
   /// Applies a PATCH. `language: null` clears the language.
   package func change(_ id: Int64, by fields: Field, asAdmin: Bool) throws {
+    try lockDevice(id)
     guard let device = try device(id) else { throw Problem.notFound("device") }
     if fields.json["language"] != nil {
       try db.run("UPDATE devices SET language = \(try fields["language"].read(Language.tag)) WHERE id = \(id)")

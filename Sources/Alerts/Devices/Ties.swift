@@ -16,8 +16,15 @@ extension Books {
   static let forgetPrivate: SQL = "private_from = (SELECT COALESCE(MAX(id), 0) FROM revisions)"
 
   package func tie(_ device: Int64, _ tie: Tie) throws {
+    // With the locks, a deletion, a sign-out or a password reset on another node comes before this tie or undoes it.
+    guard try db.number("SELECT id FROM people WHERE id = \(tie.person) {for share}") != nil else {
+      throw Problem.notFound("person")
+    }
+    if let session = tie.session, try db.number("SELECT id FROM sessions WHERE id = \(session) {for share}") == nil {
+      throw Problem(status: 401, code: "unauthenticated", "The session has ended. Sign in again.")
+    }
+    try lockDevice(device)
     try untie(where: "id = \(device) AND person_id <> \(tie.person)")
-    guard try db.exists("SELECT 1 FROM people WHERE id = \(tie.person)") else { throw Problem.notFound("person") }
     guard
       try db.number("SELECT COUNT(*) FROM devices WHERE person_id = \(tie.person) AND id <> \(device) AND state = 0")
         ?? 0 < 50
@@ -43,6 +50,12 @@ extension Books {
     try db.all("\(Device.selection) WHERE d.person_id = \(person) ORDER BY d.id", Device.init)
   }
 
-  /// Those that a push can reach.
-  package func workingDevices(of person: Int64) throws -> Int { try reach(of: Audience(people: [person])) }
+  /// A condition that holds if the person with that id has a device that a push can reach.
+  package func hasWorkingDevice(_ person: SQL) -> SQL {
+    "EXISTS (SELECT 1 FROM devices WHERE person_id = \(person) AND state = 0 AND channel_id \(in: pushChannels()))"
+  }
+
+  package func peopleWithWorkingDevice(among people: [Int64]) throws -> Set<Int64> {
+    Set(try db.numbers("SELECT id FROM people p WHERE id \(in: people) AND \(hasWorkingDevice("p.id"))"))
+  }
 }

@@ -18,6 +18,9 @@ package struct Revision: Sendable {
     case silent
 
     var needsFinalOutcomes: Bool { self == .newcomers || self == .reached }
+
+    /// Whether the revision only says again what the one before has said.
+    package var isRepeat: Bool { self == .unacknowledged || self == .silent }
   }
 
   package var id: Int64 = 0
@@ -55,6 +58,9 @@ extension Revision {
     (scope, startsAt, expiresAt) = (try row.choice(4), row.instant(5), row.instant(6))
     (plannedThrough, counts.targeted, counts.accepted) = (row.optional(7, row.int64), row.int(8), row.int(9))
     (counts.failed, counts.expired, counts.cancelled, nonce) = (row.int(10), row.int(11), row.int(12), row.bytes(13))
+    guard (0..<Int64.max).contains(plannedThrough ?? 0) else {
+      throw DatabaseError.damaged("The stored cursor of a revision is damaged")
+    }
     (content, audience) = try (Content(stored: row.json(14)), Audience(stored: row.json(15)))
     escalation = try row.optional(16, row.json).map(Audience.init(stored:))
   }
@@ -123,7 +129,7 @@ extension Alert {
 extension Row {
   package func json(_ column: Int) throws -> JSON {
     do { return try JSON(parsing: bytes(column)) } catch {
-      throw DatabaseError.failed("Stored JSON is damaged: \(error)")
+      throw DatabaseError.damaged("Stored JSON is damaged: \(error)")
     }
   }
 }
@@ -136,6 +142,25 @@ extension Books {
     return alert
   }
 
+  /// The alerts that `clauses` select. One that is damaged is logged and left out, so that it hides no other.
+  func readableAlerts(_ clauses: SQL) throws -> [Alert] {
+    var alerts: [Alert] = []
+    try db.each("\(Alert.selection) \(clauses)") { row in
+      do {
+        alerts.append(try Alert(row))
+      } catch DatabaseError.damaged(let reason) {
+        installation.log.error(
+          "A stored alert is damaged", ["alert": ids.text(.alert, row.int64(1)), "reason": reason])
+      }
+    }
+    return alerts
+  }
+
+  /// Nil if the alert is gone or damaged, for work that must go on with the other alerts.
+  package func readableAlert(_ id: Int64) throws -> Alert? {
+    try readableAlerts("WHERE a.id = \(id)").first
+  }
+
   /// An alert as publishers may have it. To them a personal one does not exist.
   package func published(_ id: Int64) throws -> Alert {
     guard case let alert = try alert(id), !alert.isPersonal else { throw Problem.notFound("alert") }
@@ -146,6 +171,11 @@ extension Books {
   func lockedAlert(_ id: Int64) throws -> Alert {
     try db.run("SELECT 1 FROM alerts WHERE id = \(id) {for update}")
     return try alert(id)
+  }
+
+  /// The id of the last revision that told all recipients something new.
+  package func lastNews(of alert: Int64) throws -> Int64 {
+    try db.number("SELECT MAX(id + 0) FROM revisions WHERE alert_id = \(alert) AND scope = \(Revision.Scope.all)") ?? 0
   }
 
   package func revision(_ id: Int64) throws -> Revision? {

@@ -44,6 +44,9 @@ package struct Listener: Sendable {
 /// Events for webhooks. Each is stored by the transaction that caused it.
 extension Books {
   private static let lifetime = 3.0 * 86400
+  /// An alert's events keep their order. Once this many wait, further acknowledgements go out of turn, so that a crowd's
+  /// answers cannot hold up an all-clear.
+  private static let longestLine: Int64 = 50
 
   package func announce(_ event: Listener.Event, about alert: Alert?, _ facts: JSON = [:]) throws {
     for listener in installation.listeners where listener.events.contains(event) {
@@ -55,12 +58,18 @@ extension Books {
         if mayRead { data["audience"] = alert.revision.audience.view(ids) }
       }
       let body: JSON = ["type": event, "timestamp": now, "data": data]
-      let priority = event == .dead || event == .acknowledged ? -1 : alert?.revision.priority.rawValue ?? 0
-      try db.run(
-        """
-        INSERT INTO announcements (webhook, message_id, body, priority, due_at, expires_at)
-        VALUES (\(listener.name), \("msg_" + Bytes.random(16).hex), \(body.description), \(priority), \(now), \(now + Self.lifetime))
-        """)
+      let isMinor = event == .dead || event == .acknowledged
+      var message = OutgoingMessage(
+        to: .webhook(named: listener.name), body: body.description,
+        priority: isMinor ? nil : alert?.revision.priority ?? (event == .help ? .emergency : .background),
+        expiresAt: now + Self.lifetime)
+      message.messageID = "msg_" + message.messageID
+      if let alert {
+        let sequence = ids.text(.alert, alert.id)
+        let keepsOrder = try !isMinor || pendingCount(inSequence: sequence, of: message.outlet) < Self.longestLine
+        message.sequence = keepsOrder ? sequence : nil
+      }
+      try enqueue(message)
     }
   }
 
@@ -69,7 +78,6 @@ extension Books {
     guard !installation.listeners.isEmpty, revision.scope != .newcomers else { return }
     var alert = try alert(revision.alert)
     alert.revision = revision
-    try announce(.sent, about: alert, ["repeat": revision.scope == .unacknowledged || revision.scope == .silent])
-    if revision.number == 1, revision.content.kind == "sos" { try announce(.help, about: alert) }
+    try announce(.sent, about: alert, ["repeat": revision.scope.isRepeat])
   }
 }

@@ -34,7 +34,7 @@ extension Books {
     )
     var parts = [
       (
-        alerts: try own.map(alert).filter { $0.startsAt <= now && $0.isListed },
+        alerts: try own.compactMap(readableAlert).filter { $0.startsAt <= now && $0.isListed },
         next: own.count > limit ? own.last : nil
       )
     ]

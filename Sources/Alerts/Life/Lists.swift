@@ -41,25 +41,24 @@ extension Books {
       "LOWER(a.author || ' ' || COALESCE(r.content {member} 'title', '') || ' ' || (r.content {member} 'body'))"
     let match: SQL = search.isEmpty ? "" : "AND {find}(\(words), LOWER(\(search))) > 0"
     let held: SQL = onlyHeld ? "AND a.is_held = 1 AND a.is_cancelled = 0 AND a.expires_at > \(now)" : ""
-    return try db.all(
-      "\(Alert.selection) WHERE a.id < \(before) AND a.is_personal = 0 \(held) \(match) ORDER BY a.id DESC LIMIT \(limit)",
-      Alert.init)
+    return try readableAlerts(
+      "WHERE a.id < \(before) AND a.is_personal = 0 \(held) \(match) ORDER BY a.id DESC LIMIT \(limit)")
   }
 
   /// Public alerts: the live ones by priority and then newest first, and then those that have ended.
   package func feed(limit: Int = 10) throws -> [Alert] {
-    let shown: SQL = "\(Alert.selection) WHERE a.is_public = 1 AND a.starts_at <= \(now)"
+    let shown: SQL = "WHERE a.is_public = 1 AND a.starts_at <= \(now)"
     let isLive: SQL = "a.is_cancelled = 0 AND a.expires_at > \(now)"
     let newest: SQL = "a.starts_at DESC, a.id DESC"
-    let live = try db.all("\(shown) AND \(isLive) ORDER BY a.priority DESC, \(newest) LIMIT \(limit)", Alert.init)
-    return try live + db.all("\(shown) AND NOT (\(isLive)) ORDER BY \(newest) LIMIT \(limit - live.count)", Alert.init)
+    let live = try readableAlerts("\(shown) AND \(isLive) ORDER BY a.priority DESC, \(newest) LIMIT \(limit)")
+    return try live + readableAlerts("\(shown) AND NOT (\(isLive)) ORDER BY \(newest) LIMIT \(limit - live.count)")
   }
 
   /// Newest first, the cancelled ones too.
   package func unexpiredPublicAlerts(limit: Int) throws -> [Alert] {
-    try db.all(
-      "\(Alert.selection) WHERE a.expires_at > \(now) AND a.is_public + 0 = 1 AND a.starts_at <= \(now) ORDER BY a.id + 0 DESC LIMIT \(limit)",
-      Alert.init)
+    try readableAlerts(
+      "WHERE a.expires_at > \(now) AND a.is_public + 0 = 1 AND a.starts_at <= \(now) ORDER BY a.id + 0 DESC LIMIT \(limit)"
+    )
   }
 
   /// The alerts that targeted a device, newest first. A page can be short, and `next` is nil only at the end.
@@ -76,7 +75,7 @@ extension Books {
     var found: [Alert] = []
     for id in candidates {
       guard let revision = try latestRevision(of: id, targeting: device.id) else { continue }
-      let alert = try alert(id)
+      guard let alert = try readableAlert(id) else { continue }
       let isForPeople = alert.isPersonal && alert.revision.audience.devices == nil
       let maySee =
         isForPeople ? try isAddressed(id, to: device.person) : alert.isPublic || revision > device.privateFrom

@@ -18,7 +18,7 @@ extension Books {
         SELECT b.id, b.revision_id, b.is_ranged, b.devices FROM revisions r JOIN batches b ON b.revision_id = r.id
         WHERE r.alert_id = \(alert) LIMIT \(budget)
         """
-      ) { (id: $0.int64(0), revision: $0.int64(1), members: $0.bool(2) ? [] : PackedIDs.unpack($0.bytes(3))) }
+      ) { (id: $0.int64(0), revision: $0.int64(1), members: $0.bool(2) ? [] : try PackedIDs.unpack($0.bytes(3))) }
       for batch in batches where !batch.members.isEmpty {
         try db.run(
           "DELETE FROM batch_members WHERE device_id \(in: batch.members) AND alert_id = \(alert) AND revision_id = \(batch.revision)"

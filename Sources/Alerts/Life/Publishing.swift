@@ -49,7 +49,7 @@ extension Books {
     let audience = try change.audience.map(resolved)
     if audience != nil {
       let earlier = try db.all("SELECT audience FROM revisions WHERE alert_id = \(id)") {
-        Audience(stored: try $0.json(0))
+        try Audience(stored: $0.json(0))
       }
       try Audience.checkLocatesNobody(earlier + [audience, alert.repetition?.escalation])
       try keep([audience], for: id)
@@ -73,7 +73,7 @@ extension Books {
     let isNews = !alert.isCancelled && !alert.isHeld && alert.startsAt <= now
     alert.isCancelled = true
     if isNews { try announce(.cancelled, about: alert) }
-    try db.run("DELETE FROM outbox WHERE revision_id IN (SELECT id FROM revisions WHERE alert_id = \(id))")
+    try installation.hooks.instructionChanged(self, alert)
     try clearTimer(.repetition, for: id)
     if let allClear {
       try supersede(&alert, scope: .reached) { revision in
@@ -95,7 +95,8 @@ extension Books {
     return try self.alert(id)
   }
 
-  /// Replaces the newest revision with a changed copy, and cancels its pending pushes.
+  /// Replaces the newest revision with a changed copy. News cancels all pending pushes. A repeat cancels only an older
+  /// repeat that has not started, and leaves the rest to `startRepeats`.
   func supersede(_ alert: inout Alert, scope: Revision.Scope, _ change: (inout Revision) throws -> Void) throws {
     let old = alert.revision
     guard old.number < 1000 || scope == .reached else {
@@ -106,7 +107,11 @@ extension Books {
       startsAt: max(now, alert.startsAt),
       expiresAt: old.expiresAt, content: old.content, audience: old.audience, escalation: old.escalation)
     try change(&alert.revision)
-    try revoke(old)
+    if scope.isRepeat {
+      try revokeBatches(of: alert.id, where: "is_waiting = 1")
+    } else {
+      try revoke(old)
+    }
     try save(&alert)
     try open(&alert)
   }
@@ -141,17 +146,17 @@ extension Books {
         \(revision.audience.stored.description), \(revision.escalation?.stored.description))
       """)
     try address(revision)
+    if revision.number > 1, !revision.scope.isRepeat {
+      alert.revision = revision
+      try installation.hooks.instructionChanged(self, alert)
+    }
     try plan(&revision)
   }
 
-  private func revoke(_ revision: Revision) throws {
-    try db.run("UPDATE revisions SET planned_through = NULL WHERE id = \(revision.id)")
-    let revoked = try db.run(
-      "UPDATE queue SET expires_at = \(Instant.revoked) WHERE revision_id = \(revision.id) AND expires_at > \(now)")
-    guard revoked > 0 else { return }
-    try settleEnded()
-    db.afterCommit(installation.queueChanged)
-    db.afterCommit(installation.choresAdded)
+  /// Stops the listing of an alert's newest revision, and cancels the pending pushes of all its revisions.
+  private func revoke(_ newest: Revision) throws {
+    try db.run("UPDATE revisions SET planned_through = NULL WHERE id = \(newest.id)")
+    try revokeBatches(of: newest.alert)
   }
 
   func audit(_ action: String, of alert: Alert, by actor: Actor) throws {

@@ -39,17 +39,20 @@ extension Books {
   /// The handler of `TimerKind.repetition`.
   package func repeatAlert(_ id: Int64) throws {
     var alert = try lockedAlert(id)
+    // After the clock was set back, the timer of a scheduled alert comes too early.
+    guard alert.startsAt <= now else { return try scheduleRepeats(of: alert) }
     guard let rule = alert.repetition, alert.isLive(at: now), alert.repeats < rule.limit,
       rule.until == .each || alert.acknowledged == 0
     else { return }
     let last = alert.revision
-    // A repeat starts again from the first device, so a long fan-out must reach the last one before it.
-    let untried: SQL = "SELECT 1 FROM queue WHERE revision_id = \(last.id) AND is_small = 0 AND generation = 0"
-    guard last.plannedThrough == nil, try !db.exists(untried) else {
-      return try setTimer(.repetition, for: id, at: now + 1)
-    }
     // Someone with no device is not among the recipients, and may still be owed the email.
     let awaitsEmail = rule.emailAfter.map { $0 >= alert.repeats } ?? false
+    let awaitsEscalation = rule.escalation != nil && rule.escalateAfter >= alert.repeats
+    // Escalation and email count repeats, so no repeat before them is put off.
+    let mustKeepTime = awaitsEmail || awaitsEscalation
+    guard last.plannedThrough == nil, try mustKeepTime || !isEveryChannelBusy(with: last) else {
+      return try setTimer(.repetition, for: id, at: now + 1)
+    }
     if alert.acknowledged > 0, !awaitsEmail, try haveAllAcknowledged(last) { return }
     let escalation = alert.repeats >= rule.escalateAfter ? rule.escalation : nil
     alert.repeats += 1
@@ -58,14 +61,12 @@ extension Books {
   }
 
   /// Sends a live alert once more, to those who have not answered its question.
-  /// - Returns: False if it must wait, since it would cancel an update that has not reached everyone yet.
+  /// - Returns: False if it is too early, since the alert has not begun or no channel has tried all its devices.
   package func remindSilent(of id: Int64) throws -> Bool {
     var alert = try lockedAlert(id)
-    guard alert.isLive(at: now), !alert.isHeld else { return true }
-    let last = alert.revision
-    guard last.plannedThrough == nil,
-      try last.number == 1 || !db.exists("SELECT 1 FROM queue WHERE revision_id = \(last.id)")
-    else { return false }
+    guard alert.startsAt <= now || alert.isCancelled else { return false }
+    guard alert.isLive(at: now) else { return true }
+    guard alert.revision.plannedThrough == nil, try !isEveryChannelBusy(with: alert.revision) else { return false }
     try supersede(&alert, scope: .silent) { _ in }
     return true
   }

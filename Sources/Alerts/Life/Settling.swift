@@ -19,7 +19,7 @@ extension Books {
     ) { (batch: $0.int64(0), revision: $0.int64(1), isRevoked: $0.instant(2) == .revoked, wasHeld: !$0.isNull(3)) }
     var changes: [Int64: Counts] = [:]
     for item in ended {
-      guard var sheet = try batch(item.batch)?.sheet else { continue }
+      guard var sheet = try sheetUnlessDamaged(of: item.batch) else { continue }
       changes[item.revision, default: Counts()].add(sheet.counts, times: -1)
       if item.wasHeld { sheet.doubtPending() }
       sheet.endPending(as: item.isRevoked ? .cancelled : .expired)
@@ -31,9 +31,18 @@ extension Books {
     return ended.count == limit
   }
 
+  /// A damaged batch has been reported for as long as it could have been sent, and must not stay in the queue for ever.
+  private func sheetUnlessDamaged(of id: Int64) throws -> Sheet? {
+    do {
+      return try batch(id)?.sheet
+    } catch DatabaseError.damaged {
+      return nil
+    }
+  }
+
   package func batch(_ id: Int64) throws -> (devices: [Int64], sheet: Sheet)? {
     try db.first("SELECT devices, outcomes FROM batches WHERE id = \(id)") { row in
-      let devices = PackedIDs.unpack(row.bytes(0))
+      let devices = try PackedIDs.unpack(row.bytes(0))
       return (devices, Sheet(count: devices.count, stored: row.bytes(1)))
     }
   }

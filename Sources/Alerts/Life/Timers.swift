@@ -1,4 +1,5 @@
 import Database
+import Formats
 import Support
 
 /// What a durable timer is for. The name is stored.
@@ -25,6 +26,7 @@ extension Books {
   }
 
   /// Runs some timers that are due. Each is removed in the transaction that does its work, so it runs once.
+  /// One that fails leaves no trace of its work, holds up no other, and runs again later.
   /// - Returns: Whether there may be more.
   package func fireTimers(_ handlers: [TimerKind: TimerKind.Handler]) throws -> Bool {
     let limit = 20
@@ -35,9 +37,22 @@ extension Books {
     }
     for timer in due {
       try clearTimer(timer.kind, for: timer.subject)
-      // A refusal means that the subject is gone or has changed, and must not hold up the other timers.
-      do { try handlers[timer.kind]?(self, timer.subject) } catch is Problem {}
+      let result = try attempt(.timer(timer.kind, for: timer.subject)) {
+        try fire(timer.kind, for: timer.subject, with: handlers[timer.kind])
+      }
+      if case .failed(_, let retryAt) = result {
+        try setTimer(timer.kind, for: timer.subject, at: retryAt)
+      }
     }
     return due.count == limit
+  }
+
+  private func fire(_ kind: TimerKind, for subject: Int64, with handler: TimerKind.Handler?) throws {
+    guard let handler else { throw DatabaseError.damaged("This release knows no such timer") }
+    do {
+      try db.withSavepoint { try handler(self, subject) }
+    } catch let refusal as Problem where refusal.status == 404 {
+      installation.log.debug("A timer's subject is gone", ["name": kind.name, "subject": subject])
+    }
   }
 }

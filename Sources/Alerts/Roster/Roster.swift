@@ -32,7 +32,7 @@ extension Books {
     let source: SQL = "SELECT devices, outcomes, q.owner FROM batches b LEFT JOIN queue q ON q.batch_id = b.id"
     var entries: [RosterEntry] = []
     try db.each("\(source) WHERE \(ranged) UNION ALL \(source) WHERE \(unranged)") { row in
-      let devices = PackedIDs.unpack(row.bytes(0))
+      let devices = try PackedIDs.unpack(row.bytes(0))
       var sheet = Sheet(count: devices.count, stored: row.bytes(1))
       if !row.isNull(2) { sheet.doubtPending() }
       for (index, device) in devices.enumerated() where range.contains(device) {
@@ -47,11 +47,13 @@ extension Books {
 
   /// A device id up to which a revision has about `batches` batches beyond `after`.
   func horizon(of revision: Int64, after: Int64, batches: Int) throws -> Int64 {
-    try db.number(
+    let last = try db.number(
       """
       SELECT last_device FROM batches WHERE revision_id = \(revision) AND is_ranged = 1 AND last_device > \(after)
       ORDER BY last_device LIMIT 1 OFFSET \(batches - 1)
-      """) ?? .max
+      """)
+    guard last ?? .max > after else { throw DatabaseError.damaged("The bounds of a stored batch are damaged") }
+    return last ?? .max
   }
 
   /// One page of a revision's entries. A page can be short, and `next` is nil only at the end.

@@ -1,3 +1,4 @@
+import Database
 import Support
 
 /// The outcomes of one batch, a few bytes per device, in the order of its device ids.
@@ -19,7 +20,7 @@ package struct Sheet: Equatable, Sendable {
     }
     (marks, tries, reasons) = (plane(0), plane(1), plane(2))
     if marks.isEmpty { marks = Bytes(repeating: 0, count: count) }
-    reasonNames = stored.dropFirst(count * 3).split(separator: 10).map(\.text)
+    reasonNames = stored.dropFirst(count * 3).split(separator: 10).prefix(255).map(\.text)
   }
 
   package var stored: Bytes {
@@ -36,6 +37,11 @@ package struct Sheet: Equatable, Sendable {
 
   /// How many tries have failed.
   package func tries(at index: Int) -> Int { tries.isEmpty ? 0 : Int(tries[index]) }
+
+  /// Whether each push has ended or has had a try.
+  package var isEveryPushTried: Bool {
+    !marks.indices.contains { outcome(at: $0) == .pending && tries(at: $0) == 0 }
+  }
 
   /// Why the push failed, or why its last try did.
   package func reason(at index: Int) -> String? {
@@ -94,13 +100,15 @@ package enum PackedIDs {
     return bytes
   }
 
-  package static func unpack(_ bytes: Bytes) -> [Int64] {
+  package static func unpack(_ bytes: Bytes) throws -> [Int64] {
     var (ids, id, shift) = ([Int64](), Int64(0), 0)
     ids.reserveCapacity(bytes.count)
     for byte in bytes {
       id &+= Int64(byte & 0x7F) &<< shift
       shift = byte < 0x80 ? 0 : shift + 7
-      if byte < 0x80 { ids.append(id) }
+      guard byte < 0x80 else { continue }
+      guard id > ids.last ?? 0 else { throw DatabaseError.damaged("The devices of a stored batch are not in order") }
+      ids.append(id)
     }
     return ids
   }

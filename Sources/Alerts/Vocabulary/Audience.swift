@@ -1,3 +1,4 @@
+import Database
 import Formats
 import Geo
 import Support
@@ -45,12 +46,13 @@ package struct Audience: Equatable, Sendable {
       },
       apps: try field["apps"]?.list(limit: 100).map(installation.app), area: try field["area"].read(Area.init))
     zones = try field["zones"].read(ZoneName.list)
-    people = try field["people"]?.list(limit: 10_000).map { item throws(Problem) in
+    let named = try field["people"]?.list(limit: 10_000).map { item throws(Problem) in
       guard let id = installation.ids.row(.person, try item.string(limit: 100)) else {
         throw item.refusal("is not the id of a person.")
       }
       return id
     }
+    people = named.map { Set($0).sorted() }
     if let unlocated = field["unlocated"] {
       guard isLocated else { throw unlocated.refusal("needs an `area` or `zones` beside it.") }
       includesUnlocated = try unlocated.bool()
@@ -74,14 +76,32 @@ package struct Audience: Equatable, Sendable {
   /// A position must touch them all.
   package var shapes: [Shape] { [area, zoneShape].compactMap { $0 } }
 
-  package init(stored json: JSON) {
-    topics = json["topics"]?.array?.compactMap(\.string)
-    devices = json["devices"]?.array?.compactMap { $0.int.map(Int64.init) }
-    people = json["people"]?.array?.compactMap { $0.int.map(Int64.init) }
-    apps = json["apps"]?.array?.compactMap(\.string)
-    (area, zoneShape) = (json["area"].map(Shape.init(stored:)), json["zone_shape"].map(Shape.init(stored:)))
-    zones = json["zones"]?.array?.compactMap { $0.string.flatMap(ZoneName.init) }
-    includesUnlocated = json["unlocated"]?.bool ?? false
+  /// Whether it names people and nothing else, so that they belong to it even without a device.
+  package var namesOnlyPeople: Bool { people.map { self == Audience(people: $0) } ?? false }
+
+  /// Whatever is not exactly as `stored` writes it is an error. Passing over a key would widen the audience.
+  package init(stored json: JSON) throws {
+    do {
+      let field = try Field(json).only(Self.storedKeys)
+      guard json.compacted == json else { throw field.refusal("has a null.") }
+      topics = try Self.storedList(field["topics"]) { try $0.string(limit: .max) }
+      devices = try Self.storedList(field["devices"]) { Int64(try $0.int(0...Int.max)) }
+      people = try Self.storedList(field["people"]) { Int64(try $0.int(0...Int.max)) }.map { Set($0).sorted() }
+      apps = try Self.storedList(field["apps"]) { try $0.string(limit: .max) }
+      area = try field["area"].map(Shape.init(stored:))
+      zones = try field["zones"].read(ZoneName.list)
+      zoneShape = try field["zone_shape"].map(Shape.init(stored:))
+      includesUnlocated = try field["unlocated"]?.bool() ?? false
+      guard (zones == nil) == (zoneShape == nil) else { throw field.refusal("has zones without their shape.") }
+    } catch {
+      throw DatabaseError.damaged("A stored audience has an unknown shape: \(error)")
+    }
+  }
+
+  private static let storedKeys = ["topics", "devices", "people", "apps", "area", "zones", "zone_shape", "unlocated"]
+
+  private static func storedList<Item>(_ field: Field?, _ read: (Field) throws -> Item) throws -> [Item]? {
+    try field?.list(limit: .max, mayBeEmpty: true).map(read)
   }
 
   package var stored: JSON {

@@ -1,3 +1,4 @@
+import Database
 import Formats
 import Support
 
@@ -33,10 +34,12 @@ package struct Repetition: Equatable, Sendable {
     escalateAfter = try after.int(0...limit - 1)
   }
 
-  init(stored json: JSON) {
+  init(stored json: JSON) throws {
     self.init(interval: json["interval"]?.int ?? 60, limit: json["limit"]?.int ?? 0)
     (until, emailAfter) = (json["until"]?.string.flatMap(Goal.init) ?? .anyone, json["email_after"]?.int)
-    (escalation, escalateAfter) = (json["escalate_to"].map(Audience.init(stored:)), json["escalate_after"]?.int ?? 0)
+    escalation = try json["escalate_to"].map(Audience.init(stored:))
+    escalateAfter = json["escalate_after"]?.int ?? 0
+    guard (1...86400).contains(interval) else { throw DatabaseError.damaged("A stored repeat has no usable interval") }
   }
 
   func json(audience: (Audience) -> JSON) -> JSON {

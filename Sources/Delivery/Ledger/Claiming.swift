@@ -13,40 +13,18 @@ extension Books {
 
   /// Leases the next batches of a channel: the highest priority first, and within it by turn.
   func claim(_ demand: Demand, for request: LedgerRequest) throws -> [Claim] {
-    guard let lowest = demand.room.firstIndex(where: { $0 > 0 }) else { return [] }
-    let limit = demand.isSmall ? 200 : 12 + (demand.room.max() ?? 0) / 500
-    let waiting = try db.all(
-      """
-      SELECT batch_id, generation, revision_id, priority, pending, owner FROM queue
-      WHERE channel_id = \(demand.channel) AND is_small = \(demand.isSmall) AND priority >= \(lowest)
-        AND ready_at <= \(now) AND expires_at + 0 > \(now)
-      ORDER BY priority DESC, turn, batch_id LIMIT \(limit) {skip locked}
-      """
-    ) { row in
-      Waiting(
-        lease: Lease(batch: row.int64(0), generation: row.int64(1)), revision: row.int64(2),
-        priority: row.int(3).clamped(to: 0...5), pending: row.int(4), wasHeld: !row.isNull(5))
-    }
-    var (claims, taken) = ([Claim](), 0)
-    for item in waiting where taken < demand.room[item.priority] && !request.held.contains(item.lease) {
-      let known = claims.last.flatMap { $0.revision.id == item.revision ? $0.revision : nil }
-      guard let revision = try known ?? revision(item.revision), let (devices, sheet) = try batch(item.lease.batch)
-      else { continue }
-      var claim = Claim(
-        lease: Lease(batch: item.lease.batch, generation: item.lease.generation + 1), channel: demand.channel,
-        isSmall: demand.isSmall, revision: revision, alertID: ids.text(.alert, revision.alert), claimedAt: now,
-        devices: devices, sheet: sheet)
-      if item.wasHeld {
-        claim.sheet.doubtPending()
-        try store(claim.sheet, of: item.lease.batch)
+    var claims: [Claim] = []
+    var taken = 0
+    for item in try nextBatches(for: demand, on: request.node) {
+      guard taken < demand.room[item.priority], !request.held.contains(item.lease) else { continue }
+      do {
+        guard let claim = try prepare(item, for: demand, reusing: claims.last?.revision) else { continue }
+        claims.append(claim)
+        taken += item.pending
+      } catch DatabaseError.damaged(let reason) {
+        let retryAt = try recordFault(DatabaseError.damaged(reason), of: .sending(revision: item.revision))
+        try db.run("UPDATE queue SET ready_at = \(retryAt) WHERE batch_id = \(item.lease.batch)")
       }
-      try loadTokens(into: &claim)
-      if let kind = revision.content.nearest {
-        (claim.postscripts, claim.postscriptOffsets) = try directions(
-          to: kind, for: devices, languages: claim.languages, languageOf: claim.languageOf)
-      }
-      claims.append(claim)
-      taken += item.pending
     }
     guard !claims.isEmpty else { return [] }
     try db.run(
@@ -55,6 +33,71 @@ extension Books {
       WHERE batch_id \(in: claims.map(\.lease.batch))
       """)
     return claims
+  }
+
+  private func nextBatches(for demand: Demand, on node: Int64) throws -> [Waiting] {
+    guard let lowest = demand.room.firstIndex(where: { $0 > 0 }) else { return [] }
+    let limit = demand.isSmall ? 200 : 12 + (demand.room.max() ?? 0) / 500
+    func select(where condition: SQL) throws -> [Waiting] {
+      try db.all(
+        """
+        SELECT batch_id, generation, revision_id, priority, pending, owner FROM queue
+        WHERE channel_id = \(demand.channel) AND is_small = \(demand.isSmall) AND priority >= \(lowest)
+          AND ready_at <= \(now) AND expires_at + 0 > \(now) AND is_waiting = 0 \(condition)
+        ORDER BY priority DESC, turn, batch_id LIMIT \(limit) {skip locked}
+        """
+      ) { row in
+        Waiting(
+          lease: Lease(batch: row.int64(0), generation: row.int64(1)), revision: row.int64(2),
+          priority: row.int(3).clamped(to: 0...5), pending: row.int(4), wasHeld: !row.isNull(5))
+      }
+    }
+    let next = try select(where: "")
+    guard !next.isEmpty else { return next }
+    let barred = try batchesBehindOtherNodes(than: node, on: demand.channel)
+    return barred.isEmpty ? next : try select(where: "AND NOT batch_id \(in: barred)")
+  }
+
+  /// The batches for whose devices another node may still send an older revision. That node may be slow or frozen, so
+  /// the newer revision waits until it gives its batch back or its lease runs out. The node itself need not wait, since
+  /// it keeps the order for each device.
+  private func batchesBehindOtherNodes(than node: Int64, on channel: Int64) throws -> [Int64] {
+    let held = try db.all(
+      """
+      SELECT r.alert_id, r.id, b.first_device, b.last_device FROM queue q
+      JOIN batches b ON b.id = q.batch_id JOIN revisions r ON r.id = q.revision_id
+      WHERE q.expires_at = \(Instant.revoked) AND q.channel_id + 0 = \(channel) AND q.owner <> \(node) AND q.ready_at > \(now)
+      """
+    ) { (alert: $0.int64(0), revision: $0.int64(1), firstDevice: $0.int64(2), lastDevice: $0.int64(3)) }
+    return try held.flatMap { older in
+      try db.numbers(
+        """
+        SELECT b.id FROM revisions r JOIN batches b ON b.revision_id = r.id
+        WHERE r.alert_id = \(older.alert) AND r.id > \(older.revision)
+        AND b.last_device >= \(older.firstDevice) AND b.first_device <= \(older.lastDevice)
+        """)
+    }
+  }
+
+  /// Reads all that sending a batch takes. `known` is a revision that need not be read again.
+  private func prepare(_ item: Waiting, for demand: Demand, reusing known: Revision?) throws -> Claim? {
+    guard let revision = known?.id == item.revision ? known : try revision(item.revision),
+      let (devices, sheet) = try batch(item.lease.batch)
+    else { return nil }
+    var claim = Claim(
+      lease: Lease(batch: item.lease.batch, generation: item.lease.generation &+ 1), channel: demand.channel,
+      isSmall: demand.isSmall, revision: revision, alertID: ids.text(.alert, revision.alert), claimedAt: now,
+      devices: devices, sheet: sheet)
+    if item.wasHeld {
+      claim.sheet.doubtPending()
+      try store(claim.sheet, of: item.lease.batch)
+    }
+    try loadTokens(into: &claim)
+    if let kind = revision.content.nearest {
+      (claim.postscripts, claim.postscriptOffsets) = try directions(
+        to: kind, for: devices, languages: claim.languages, languageOf: claim.languageOf)
+    }
+    return claim
   }
 
   /// Tokens are read now and not at planning, so a device that has changed its token since gets the push.

@@ -45,6 +45,9 @@ extension Books {
     changes[held.revision]?.add(counts)
     try store(sheet, of: batch)
     for dead in report.retirements { try retire(dead.device, token: dead.token, as: dead.state, since: dead.since) }
+    if counts.pending > 0, sheet.isEveryPushTried {
+      try db.run("UPDATE queue SET is_tried = 1 WHERE batch_id = \(batch) AND is_tried = 0")
+    }
     if let wait = report.releaseAfter, counts.pending > 0 {
       try db.run(
         "UPDATE queue SET owner = NULL, ready_at = \(now + wait), pending = \(counts.pending) WHERE batch_id = \(batch)"
@@ -66,16 +69,8 @@ extension Books {
   }
 
   /// Ends every lease. Right only where there can be no other node.
-  package func endAllLeases() throws { try db.run("UPDATE queue SET ready_at = 0 WHERE owner IS NOT NULL") }
-
-  /// After the clock was set back, leases, retries and unlisted audiences would otherwise wait for it to catch up.
-  package func mendQueueTimes() throws {
-    try db.run(
-      """
-      UPDATE revisions SET starts_at = \(now) WHERE planned_through IS NOT NULL AND starts_at > \(now)
-      AND (planned_through > 0 OR EXISTS (SELECT 1 FROM alerts a WHERE a.id = alert_id
-        AND (a.starts_at = a.created_at OR a.starts_at < revisions.starts_at)))
-      """)
-    try db.run("UPDATE queue SET ready_at = \(now + Lease.length) WHERE ready_at > \(now + 2 * RetryRule.longestWait)")
+  package func endAllLeases() throws {
+    try db.run("UPDATE queue SET ready_at = 0 WHERE owner IS NOT NULL")
+    try endOutgoingLeases()
   }
 }

@@ -5,6 +5,8 @@ import Support
 package struct Lease: Hashable, Sendable {
   /// Seconds that a lease lasts, and after which it is renewed.
   package static let length = 10.0, renewal = 3.0
+  /// Seconds before a lease ends in which nothing more is sent under it.
+  static let margin = 2.0
 
   let batch: Int64
   let generation: Int64

@@ -37,6 +37,9 @@ package final class HTTP2Client: HTTP2Session {
     var isOwed = false
   }
 
+  /// Requests that are still unsent when the process wakes from a longer freeze are dropped with their connection. By
+  /// then another node may have sent a newer revision, which they must not follow.
+  package static let longestFreeze = 5.0
   /// More would not be faster, and every open stream is a push that a crash repeats.
   private static let streamCeiling = 1000
   private static let answerLimit = 4096
@@ -123,6 +126,8 @@ package final class HTTP2Client: HTTP2Session {
       let stage = dialer?.stage ?? "the server's HTTP/2 settings"
       return liveness.isOverdueConnecting(at: now) ? close(reason: "Timed out waiting for \(stage)") : ()
     }
+    if transport.isPastWriteDeadline, openStreams > 0 { return close(reason: "This server was frozen") }
+    transport.writeDeadline = SystemClock().uptime + Self.longestFreeze
     switch liveness.check(at: now, lastRead: transport.lastRead, isBusy: openStreams > 0) {
     case .wait: break
     case .ping: nghttp2_submit_ping(handle, 0, nil)

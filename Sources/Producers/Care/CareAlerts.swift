@@ -31,14 +31,14 @@ extension TimerKind {
 extension Books {
   private static let repeatLimit = 20
 
-  /// Tells a patient's caretakers. One whom no push can reach gets an email, unless it is routine.
-  func raise(
+  /// Tells a patient's caretakers. One whom no push can reach gets an email, unless it is routine. All get one for an SOS.
+  @discardableResult func raise(
     _ kind: CareAlert, _ priority: Priority, about patient: Patient, _ values: [String: String] = [:],
     phrase: String? = nil,
     cause: Int64? = nil, to chosen: [Int64]? = nil
-  ) throws {
+  ) throws -> Alert? {
     let people = try chosen ?? caretakers(of: patient.id)
-    guard !people.isEmpty else { return }
+    guard !people.isEmpty else { return nil }
     var content = Content(
       phrase: phrase ?? "care.\(kind.rawValue)", kind: kind.rawValue,
       values.merging(["name": patient.person.name]) { first, _ in first })
@@ -51,16 +51,12 @@ extension Books {
     if priority.isUrgent, [.zoneExit, .sos].contains(kind) {
       try setTimer(.careRepeat, for: alert.id, at: now + patient.thresholds["repeat_minutes"] * 60)
     }
-    for person in people where try !priority.isRoutine && workingDevices(of: person) == 0 {
-      try email(alert, to: person)
+    if kind == .sos {
+      try mail(alert, to: people)
+    } else if !priority.isRoutine {
+      try mailThoseWithoutDevice(alert, among: people)
     }
-  }
-
-  private func email(_ alert: Alert, to id: Int64) throws {
-    let (person, content) = (try person(id), alert.revision.content)
-    var text = content.text(for: person.language)
-    text.body += "\n\n" + (content.data["url"]?.string ?? "")
-    try mail(text, to: person, priority: alert.revision.priority)
+    return alert
   }
 
   private func patient(about alert: Int64) throws -> Patient? {
@@ -78,7 +74,7 @@ extension Books {
     var change = Amendment(alert.revision.content)
     (change.audience, change.priority) = (Audience(people: people), repeats >= escalation ? .emergency : nil)
     try update(id, with: change, by: .system)
-    if repeats == escalation { for person in people { try email(alert, to: person) } }
+    if repeats == escalation { try mail(alert, to: people) }
     if repeats < Self.repeatLimit {
       try setTimer(.careRepeat, for: id, at: now + patient.thresholds["repeat_minutes"] * 60)
     }
@@ -97,7 +93,7 @@ extension Books {
     let kinds = kind.map { [$0] } ?? [.zoneExit, .sos, .silence]
     return try db.numbers(
       "SELECT alert_id FROM care_alerts WHERE patient_id = \(patient) AND at > \(now - 86400) AND is_open = 1 AND kind IN \(list: kinds) ORDER BY at DESC"
-    ).map(alert)
+    ).compactMap(readableAlert)
   }
 
   /// Ends the alerts of a kind, with their repeats.
@@ -112,7 +108,7 @@ extension Books {
   /// Runs daily for each caretaker.
   func checkDevices(ofCaretaker id: Int64) throws {
     guard try db.exists("SELECT 1 FROM care_links WHERE caretaker_id = \(id)") else { return }
-    if try workingDevices(of: id) == 0 { try warnOfNoDevice(person(id)) }
+    if try peopleWithWorkingDevice(among: [id]).isEmpty { try warnOfNoDevice(person(id)) }
     try setTimer(.caretaker, for: id, at: now + 86400)
   }
 

@@ -30,7 +30,9 @@ extension Books {
     }
     if let fix = patient.watch.newest, fix != before {
       try checkBattery(fix, of: &patient)
-      for id in try areaAlerts(near: fix) { try checkDisaster(alert(id), for: patient) }
+      for id in try areaAlerts(near: fix) {
+        if let alert = try readableAlert(id) { try checkDisaster(alert, for: patient) }
+      }
     }
     if patient.isSilent, now < silenceDeadline(of: patient) ?? now {
       patient.isSilent = false
@@ -91,6 +93,8 @@ extension Books {
   /// The handler of the timer that a new area sets: for those who are there already.
   func findPatients(inAreaOf id: Int64) throws {
     let alert = try alert(id)
+    // After the clock was set back, the timer of a scheduled alert comes too early.
+    guard alert.startsAt <= now else { return try setTimer(.careArea, for: id, at: alert.startsAt) }
     guard let shape = alert.revision.audience.shapes.first else { return }
     let box = Box(around: try area(shape).boxes(margin: 5000))
     let near = try db.numbers(
@@ -117,21 +121,13 @@ extension Books {
   }
 
   func noteSilence(of person: Int64) throws {
-    guard var patient = try patient(person), !patient.isSilent, silenceDeadline(of: patient) ?? now <= now else {
-      return
-    }
+    guard var patient = try patient(person), !patient.isSilent else { return }
+    // After the clock was set back, the timer can come too early.
+    guard silenceDeadline(of: patient) ?? now <= now else { return try awaitFix(from: patient) }
     patient.isSilent = true
     try save(patient)
     let minutes = patient.lastGood.map { now.seconds(since: $0) / 60 } ?? patient.thresholds["silence_minutes"]
     let span = minutes < 120 ? "\(Int(minutes)) min" : "\(Int(minutes / 60)) h"
     try raise(.silence, patient.watch.isAway ? .urgent : .high, about: patient, ["span": span])
-  }
-
-  /// Presses make one alert until someone acknowledges it.
-  @discardableResult func callForHelp(_ person: Int64) throws -> Bool {
-    guard let patient = try patient(person) else { return false }
-    let isOpen = try openAlerts(.sos, about: person).contains { $0.isLive(at: now) && $0.acknowledged == 0 }
-    if !isOpen { try raise(.sos, .emergency, about: patient) }
-    return true
   }
 }

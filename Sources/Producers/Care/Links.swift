@@ -12,7 +12,10 @@ extension Hooks {
       try books.setTimer(.careArea, for: alert.id, at: alert.startsAt)
     }
     acknowledged = { try $0.noteAcknowledgement(of: $1, by: $2) }
-    isCaretaker = { try $0.caretakers(of: $2).contains($1) }
+    caretakers = { try $0.caretakers(of: $1) }
+    helpRequested = { try $0.callCaretakers(of: $1, saying: $2, from: $3) }
+    warnings.append { try $0.careWarnings() }
+    clockSetBack.append { books, _ in try books.bringPatientsToThePresent() }
     dependantMade = { _ = try $0.link(patient: $1, caretaker: $2) }
     exports.append { books, person in
       [

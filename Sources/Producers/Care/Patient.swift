@@ -14,7 +14,10 @@ struct Thresholds: Sendable, JSONRepresentable {
 
   fileprivate var chosen: JSON = [:]
 
-  subscript(name: String) -> Double { chosen[name]?.double ?? Self.table.first { $0.name == name }?.usual ?? 0 }
+  subscript(name: String) -> Double {
+    guard let setting = Self.table.first(where: { $0.name == name }) else { return 0 }
+    return chosen[name]?.double?.clamped(to: setting.range) ?? setting.usual
+  }
 
   mutating func change(by fields: Field) throws(Problem) {
     try fields.only(Self.table.map(\.name))
@@ -47,7 +50,7 @@ extension Books {
     let lock: SQL = locking ? "{for update}" : ""
     guard let state = try db.first("SELECT state FROM patients WHERE person_id = \(id) \(lock)", { try $0.json(0) })
     else { return nil }
-    func time(_ name: String) -> Instant? { state[name]?.int.map { Instant(milliseconds: Int64($0)) } }
+    func time(_ name: String) -> Instant? { state[name]?.int.map { Instant(stored: $0) } }
     func flag(_ name: String) -> Bool { state[name]?.bool ?? false }
     return Patient(
       person: try person(id), watch: Watch(stored: state["watch"]),
@@ -68,6 +71,15 @@ extension Books {
     try db.run(
       "UPDATE patients SET state = \(state.description), lat = \(position?.lat), lon = \(position?.lon) WHERE person_id = \(patient.id)"
     )
+  }
+
+  /// After the clock was set back, a remembered fix from the future would make every new one look late.
+  func bringPatientsToThePresent() throws {
+    for id in try db.numbers("SELECT person_id FROM patients ORDER BY person_id") {
+      guard var patient = try patient(id), patient.watch.clampTimes(to: now) else { continue }
+      patient.lastGood = patient.lastGood.map { min($0, now) }
+      try save(patient)
+    }
   }
 
   /// What a caretaker sees first.

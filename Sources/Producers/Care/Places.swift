@@ -19,7 +19,7 @@ extension Books {
   func safeZones(of person: Int64) throws -> [SafeZone] {
     try db.all("SELECT id, name, shape, hours FROM safe_zones WHERE person_id = \(person) ORDER BY id") { row in
       SafeZone(
-        id: row.int64(0), name: row.text(1), area: Area(stored: row.bytes(2)),
+        id: row.int64(0), name: row.text(1), area: try row.area(2),
         hours: try row.optional(3, row.json).map { try Hours(Field($0)) })
     }.sorted { $0.name.lowercased() < $1.name.lowercased() }
   }
@@ -64,8 +64,13 @@ extension Books {
     try db.all("SELECT id, name, address, lat, lon, is_home FROM bookmarks WHERE person_id = \(person) ORDER BY id") {
       Bookmark(
         id: $0.int64(0), name: $0.text(1), address: $0.optional(2, $0.text),
-        position: Coordinate(lat: $0.double(3), lon: $0.double(4)), isHome: $0.bool(5))
+        position: try $0.coordinate(3), isHome: $0.bool(5))
     }.sorted { $0.name.lowercased() < $1.name.lowercased() }
+  }
+
+  /// No other node changes the person's bookmarks until this transaction ends.
+  func lockBookmarks(of person: Int64) throws {
+    try db.lock("bookmarks \(person)")
   }
 
   /// A new home takes the place of the old one.

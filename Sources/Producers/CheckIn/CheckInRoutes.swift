@@ -16,10 +16,12 @@ package enum CheckInRoutes {
         let body = try await call.body().only(Sender.fields + ["status", "listed"])
         let (status, isListed) = try (body.required("status").choice(Safety.self), body["listed"]?.bool() ?? false)
         let sender = try call.sender(body)
-        let isNew = try await call.keeper.write {
+        let (isNew, help) = try await call.keeper.write(status == .help ? .urgent : .normal) {
           try $0.checkIn(status, from: sender, to: call.id(.alert), isListed: isListed)
         }
-        return Response(isNew ? 201 : 200, json: ["status": status.rawValue])
+        var answer = help.map(call.answer) ?? [:]
+        answer["status"] = status.rawValue.json
+        return Response(isNew ? 201 : 200, json: answer)
       },
       Route("GET", "/v1/alerts/{id}/check-ins", .staff, handler: roll),
       Route("GET", "/v1/alerts/{id}/check-ins/export", .role(.responder)) { call in
@@ -60,8 +62,9 @@ package enum CheckInRoutes {
   }
 
   @Sendable private static func roll(_ call: Call) async throws -> Response {
-    let (page, alert) = try (call.page("status"), call.id(.alert))
-    let wantsSilent = page.query["status"]?.json.string == "silent"
+    let wantsSilent = try call.request.query()["status"]?.json.string == "silent"
+    let page = try call.page(["status"], of: wantsSilent ? "silent" : "")
+    let alert = try call.id(.alert)
     let status = wantsSilent ? nil : try page.query["status"]?.choice(Safety.self)
     return Response(
       json: try await call.keeper.read(.bulk) { books in
@@ -89,10 +92,12 @@ package enum CheckInRoutes {
       Route("POST", "/v1/help-requests", .recipient) { call in
         let body = try await call.body(mayBeEmpty: true).only(Sender.fields + ["text"])
         let (sender, text) = try (call.sender(body), body["text"]?.string(limit: 2000, mayBeEmpty: true).nonEmpty)
-        let (id, isNew) = try await call.keeper.write(.urgent) {
+        let receipt = try await call.keeper.write(.urgent) {
           try $0.askForHelp($0.completed(sender), text: text, alert: nil)
         }
-        return Response(isNew ? 201 : 200, json: ["id": call.ids.text(.help, id)])
+        var answer = call.answer(to: receipt)
+        answer["id"] = call.ids.text(.help, receipt.id).json
+        return Response(receipt.isNew ? 201 : 200, json: answer)
       },
       Route("GET", "/v1/help-requests", .role(.responder)) { call in
         let page = try call.page("state")
@@ -130,10 +135,15 @@ package enum CheckInRoutes {
 
 extension Call {
   fileprivate func sender(_ body: Field) throws -> Sender {
-    try Sender(
+    let fix = try body["location"].map { try Fix($0, now: now) }.flatMap { $0.isNoise ? nil : $0 }
+    return try Sender(
       device: caller.device?.id, person: caller.person,
       name: body["name"]?.string(limit: 200, mayBeEmpty: true).trimmed.nonEmpty,
-      photo: body["photo"].read(Profile.photo),
-      position: body["location"].map { try Fix($0, now: now) }.flatMap { $0.isNoise ? nil : $0.position })
+      photo: body["photo"].read(Profile.photo), position: fix?.position, fix: fix)
+  }
+
+  fileprivate func answer(to receipt: HelpReceipt) -> JSON {
+    let news: HelpNews = receipt.taker != nil ? .taken : receipt.called > 0 ? .open : .nobody
+    return helpAnswer(called: receipt.called, phrase: "help.\(news).body", ["name": receipt.taker ?? ""])
   }
 }

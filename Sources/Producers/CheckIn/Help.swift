@@ -9,92 +9,92 @@ enum HelpState: String, CaseIterable, Sendable, SQLBindable {
   case open, taken, closed
 }
 
-/// Requests for help, and the calls to responders.
+/// What became of asking for help.
+struct HelpReceipt: Sendable {
+  let id: Int64
+  let isNew: Bool
+  /// How many people can be reached and are being called. A responder who has taken the request counts as one.
+  let called: Int
+  /// The name of that responder.
+  let taker: String?
+}
+
+/// Requests for help, and what responders do with them.
 extension Books {
-  /// Seconds from one push to the responders to the next.
-  private static let callInterval = 30.0
   private static let noteLimit = 200
-  private static let defibrillator = "defibrillator"
+  /// Seconds of nothing after which asking again opens a taken request anew.
+  private static let forgottenAfter = 1800.0
 
   /// A sender has one request until it is closed. Asking again brings it up to date, and after half an hour of nothing
   /// opens it again, since whoever took it may have forgotten to close it.
-  func askForHelp(_ sender: Sender, text: String?, alert: Int64?) throws -> (id: Int64, isNew: Bool) {
-    let (lat, lon) = (sender.position?.lat, sender.position?.lon)
+  func askForHelp(_ sender: Sender, text: String?, alert: Int64?) throws -> HelpReceipt {
+    let isOwn: SQL = "who = \(sender.who) AND state <> 'closed'"
+    let position = sender.position
     let isReopened =
       try db.run(
-        "UPDATE help_requests SET state = 'open', taken_by = NULL WHERE who = \(sender.who) AND state <> 'closed' AND updated_at < \(now - 1800)"
-      ) > 0
-    let known = try db.number(
+        "UPDATE help_requests SET \(Self.reopening) WHERE \(isOwn) AND updated_at < \(now - Self.forgottenAfter)") > 0
+    let known = try db.first(
       """
-      UPDATE help_requests SET name = COALESCE(\(sender.name), name), text = COALESCE(\(text), text), lat = COALESCE(\(lat), lat),
-        lon = COALESCE(\(lon), lon), photo = COALESCE(\(sender.photo), photo), updated_at = \(now)
-      WHERE who = \(sender.who) AND state <> 'closed' RETURNING id
-      """)
-    // While the timer stands, the next call is already due within the interval.
-    try db.run(
-      "INSERT INTO timers VALUES (\(TimerKind.help.name), 0, \(now)) ON CONFLICT (kind, subject) DO UPDATE SET due_at = timers.due_at"
-    )
-    db.afterCommit(installation.choresAdded)
-    if let known, !isReopened { return (known, false) }
+      UPDATE help_requests SET name = COALESCE(\(sender.name), name), text = COALESCE(\(text), text),
+        lat = COALESCE(\(position?.lat), lat), lon = COALESCE(\(position?.lon), lon),
+        photo = COALESCE(\(sender.photo), photo), updated_at = \(now)
+      WHERE \(isOwn) RETURNING id, taken_by
+      """
+    ) { (id: $0.int64(0), taker: $0.optional(1, $0.text)) }
     let id =
-      try known
+      try known?.id
       ?? db.insert(
         """
         INSERT INTO help_requests (who, alert_id, state, name, text, lat, lon, created_at, updated_at, notes, photo)
-        VALUES (\(sender.who), \(alert), 'open', \(sender.name), \(text), \(lat), \(lon), \(now), \(now), '[]', \(sender.photo))
+        VALUES (\(sender.who), \(alert), 'open', \(sender.name), \(text), \(position?.lat), \(position?.lon), \(now),
+          \(now), '[]', \(sender.photo))
         """)
-    try inform(sender.who, of: .open, by: "", at: sender.position)
-    try announce(.help, about: nil, ["request": ids.text(.help, id)])
-    return (id, known == nil)
-  }
 
-  private func inform(_ who: Int64, of state: HelpState, by responder: String, at position: Coordinate? = nil) throws {
-    var content = Content(phrase: "help.\(state)", kind: "help_status", ["name": responder])
-    try addDirections(to: Self.defibrillator, from: position, into: &content)
-    var draft = Draft(.high, content, to: who < 0 ? Audience(people: [-who]) : Audience(devices: [who]))
-    (draft.isPersonal, draft.lifetime) = (true, 3600)
-    try publish(draft, by: .system)
-  }
-
-  /// One push for all that nobody has taken, and another after the interval. Admins stand in where there is no responder.
-  func callResponders() throws {
-    let waiting =
-      try db.number("SELECT COUNT(*) FROM help_requests WHERE state = 'open' AND updated_at > \(now - 86400)") ?? 0
-    guard waiting > 0 else { return }
-    try setTimer(.help, for: 0, at: now + Self.callInterval)
-    let staff = try people(where: "roles <> ''")
-    let responders = staff.filter { $0.grant.roles.contains(.responder) }
-    let called = responders.isEmpty ? staff.filter { $0.grant.allows(.admin) } : responders
-    guard !called.isEmpty else { return }
-    var content = Content(phrase: "help.call", kind: "help", ["count": "\(waiting)"])
-    (content.data, content.apple.collapseID) = (["url": installation.url + "/console#/help", "count": waiting], "help")
-    if waiting == 1 {
-      let place = try db.first(
-        "SELECT lat, lon FROM help_requests WHERE state = 'open' AND updated_at > \(now - 86400) AND lat IS NOT NULL"
-      ) { Coordinate(lat: $0.double(0), lon: $0.double(1)) }
-      try addDirections(to: Self.defibrillator, from: place, into: &content)
+    if let person = sender.person { try installation.hooks.helpRequested(self, person, text, sender.fix) }
+    if let taker = known?.taker {
+      return HelpReceipt(
+        id: id, isNew: false, called: try 1 + reachableCaretakers(of: sender.person).count, taker: taker)
     }
-    try tell(called.map(\.id), .emergency, content, lifetime: 2 * Self.callInterval)
+    try startCalling()
+    let called = try peopleCalled(for: sender.person).count
+    if known == nil || isReopened {
+      try confirmOpening(of: id, to: sender.who, at: position, isAnyoneCalled: called > 0)
+      try announce(.help, about: nil, ["request": ids.text(.help, id)])
+    }
+    return HelpReceipt(id: id, isNew: known == nil, called: called, taker: nil)
   }
+
+  private static let reopening: SQL = "state = 'open', taken_by = NULL, taker_id = NULL, is_mailed = 0"
 
   /// Takes, gives back, closes or annotates a request.
   func handle(_ id: Int64, state wanted: HelpState?, note: String?, by actor: Actor) throws {
-    let found = try db.first("SELECT who, state, taken_by FROM help_requests WHERE id = \(id) {for update}") {
-      (who: $0.int64(0), state: try $0.choice(1) as HelpState, taker: $0.text(2))
+    let found = try db.first("SELECT who, state, taken_by, taker_id FROM help_requests WHERE id = \(id) {for update}") {
+      (who: $0.int64(0), state: try $0.choice(1) as HelpState, taker: $0.text(2), takerID: $0.optional(3, $0.text))
     }
     guard let found else { throw Problem.notFound("request") }
     if let note { try add(note, by: actor.name, to: id) }
     guard let wanted else { return }
-    if wanted == .taken, found.state == .taken, found.taker != actor.name {
+    // Two responders can have one name. Only a request that release 0.1 took has no more than that.
+    let isTaker = found.takerID.map { $0 == actor.id } ?? (found.taker == actor.name)
+    if wanted == .taken, found.state == .taken, !isTaker {
       throw Problem.conflict("\(found.taker) has taken it.", code: "already_taken")
     }
     guard wanted != found.state else { return }
     guard found.state != .closed else { throw Problem.conflict("The request is closed.", code: "request_closed") }
-    let taker = wanted == .open ? nil : found.taker.nonEmpty ?? actor.name
-    try db.run("UPDATE help_requests SET state = \(wanted), taken_by = \(taker), updated_at = \(now) WHERE id = \(id)")
     try audit("help.\(wanted)", subject: ids.text(.help, id), by: actor)
-    try inform(found.who, of: wanted, by: actor.name)
-    if wanted == .open { try setTimer(.help, for: 0, at: now + Self.callInterval) }
+
+    guard wanted != .open else {
+      try db.run("UPDATE help_requests SET \(Self.reopening), updated_at = \(now) WHERE id = \(id)")
+      try startCalling()
+      let called = try peopleCalled(for: Sender.person(who: found.who))
+      return try confirmOpening(of: id, to: found.who, at: nil, isAnyoneCalled: !called.isEmpty)
+    }
+    try db.run(
+      """
+      UPDATE help_requests SET state = \(wanted), taken_by = COALESCE(taken_by, \(actor.name)),
+        taker_id = COALESCE(taker_id, \(actor.id)), updated_at = \(now) WHERE id = \(id)
+      """)
+    try inform(found.who, of: wanted == .taken ? .taken : .closed, by: actor.name)
   }
 
   /// Someone may say so under threat or by mistake, so it is for a responder to close the request.
@@ -128,7 +128,7 @@ extension Books {
         "text": row.optional(3, row.text), "location": row.location(4), "time": row.instant(6),
         "taken_by": row.optional(7, row.text), "notes": try JSON(parsing: row.text(8)),
         "alert": row.optional(9, row.int64).map { ids.text(.alert, $0) }, "photo": row.bool(10),
-        "defibrillator": row.isNull(4) ? nil : signpost?.line(from: Coordinate(lat: row.double(4), lon: row.double(5))),
+        "defibrillator": row.isNull(4) ? nil : signpost?.line(from: try row.coordinate(4)),
       ]
       return (row.int64(0), view)
     }

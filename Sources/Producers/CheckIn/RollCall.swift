@@ -11,8 +11,13 @@ struct Sender: Sendable {
 
   let device: Int64?, person: Int64?
   var name: String?, photo: Bytes?, position: Coordinate?
+  /// The fix that came with the request itself.
+  var fix: Fix?
 
   var who: Int64 { person.map { -$0 } ?? device ?? 0 }
+
+  /// The person behind a stored `who`, or nil if it is a device that is nobody's.
+  static func person(who: Int64) -> Int64? { who < 0 ? 0 &- who : nil }
 }
 
 enum Safety: String, CaseIterable, Sendable, SQLBindable {
@@ -35,7 +40,7 @@ extension Books {
       """)
     sender.position = try latestPosition(
       among: sender.device.map { [$0] } ?? devices(of: id).map(\.id),
-      after: max(now - 3600, Instant(milliseconds: given.max() ?? 0)))
+      after: max(now - 3600, Instant(stored: given.max() ?? 0)))
     return sender
   }
 
@@ -54,8 +59,10 @@ extension Books {
     }
   }
 
-  /// - Returns: Whether it is the sender's first answer.
-  func checkIn(_ status: Safety, from given: Sender, to alert: Int64, isListed: Bool) throws -> Bool {
+  /// - Returns: Whether it is the sender's first answer, and what became of it if it asks for help.
+  func checkIn(_ status: Safety, from given: Sender, to alert: Int64, isListed: Bool) throws -> (
+    isNew: Bool, help: HelpReceipt?
+  ) {
     try checkAsked(device: given.device, person: given.person, by: alert)
     let sender = try completed(given, answering: alert)
     if let person = sender.person {
@@ -74,14 +81,21 @@ extension Books {
         lon = COALESCE(excluded.lon, check_ins.lon), photo = COALESCE(excluded.photo, check_ins.photo),
         folded = COALESCE(excluded.folded, check_ins.folded)
       """)
-    if status == .help { _ = try askForHelp(sender, text: nil, alert: alert) }
-    guard before != status.rawValue else { return false }
+    let help = status == .help ? try askForHelp(sender, text: nil, alert: alert) : nil
+    guard before != status.rawValue else { return (false, help) }
     if before == Safety.help.rawValue { try noteNowSafe(sender.who) }
-    if let person = sender.person, case let contacts = try reachableContacts(of: person), !contacts.isEmpty {
-      let content = Content(phrase: "check_in.\(status)", kind: "check_in", ["name": try self.person(person).name])
-      try tell(contacts, status == .help ? .urgent : .high, content)
-    }
-    return before == nil
+    if let person = sender.person { try tellContacts(of: person, help: help) }
+    return (before == nil, help)
+  }
+
+  /// - Parameter help: Nil if the person has answered that they are safe.
+  private func tellContacts(of person: Int64, help: HelpReceipt?) throws {
+    let contacts = try reachableContacts(of: person)
+    guard !contacts.isEmpty else { return }
+    let phrase = help.map { $0.called > 0 ? "check_in.help" : "check_in.help_unheard" } ?? "check_in.safe"
+    let values = try installation.emergencyPhraseValues.merging(["name": self.person(person).name]) { $1 }
+    let alert = try tell(contacts, help == nil ? .high : .urgent, Content(phrase: phrase, kind: "check_in", values))
+    if help != nil { try mailThoseWithoutDevice(alert, among: contacts) }
   }
 
   func answers(where condition: SQL, withPositions: Bool) throws -> [Listed] {

@@ -22,14 +22,26 @@ extension Migration {
     CREATE INDEX help_by_state ON help_requests (state, updated_at);
     CREATE INDEX help_by_sender ON help_requests (who)
     """)
+
+  package static let helpCalls = Migration(
+    16, "who has taken a request for help, and whether it was emailed",
+    """
+    ALTER TABLE help_requests ADD COLUMN taker_id TEXT;
+    ALTER TABLE help_requests ADD COLUMN is_mailed BIGINT NOT NULL DEFAULT 0;
+    CREATE INDEX staff ON people (id) WHERE roles <> ''
+    """)
 }
 
 extension TimerKind {
   static let reminder = TimerKind("check_in"), help = TimerKind("help")
+  static let helpReach = TimerKind("help reach")
+  static let helpWait = TimerKind("help wait")
 
   package static let checkInHandlers: [TimerKind: Handler] = [
     .reminder: { if try !$0.remindSilent(of: $1) { try $0.setTimer(.reminder, for: $1, at: $0.now + 30) } },
     .help: { books, _ in try books.callResponders() },
+    .helpReach: { try $0.checkReach(ofRequest: $1) },
+    .helpWait: { try $0.noteLongWait(ofRequest: $1) },
   ]
 }
 
@@ -48,6 +60,7 @@ extension Hooks {
         AND EXISTS (SELECT 1 FROM check_ins WHERE who IN (d.id, -d.person_id) AND alert_id = \(alert))
         """)
     }
+    warnings.append { try $0.helpWarnings() }
     exports.append { books, person in
       [
         "check_ins": try books.answers(where: "who = \(-person)", withPositions: true).map(\.view),

@@ -31,6 +31,9 @@ struct Bulletin: Sendable {
     var others: Audience?
   }
 
+  /// The aliases that count.
+  static let aliasLimit = 2000
+
   /// As the source wrote it.
   var identifier: String
   /// Tells this message from those of all other sources.
@@ -41,6 +44,8 @@ struct Bulletin: Sendable {
   var sent: Instant?
   /// Whether it says that the hazard is over.
   var isEnd = false
+  /// Whether it is an end only because another warning takes its place, so that an all-clear would be false.
+  var isReplacement = false
   /// Why it must never go out.
   var flaw: String?
   var bands: [Band] = []
@@ -60,23 +65,27 @@ struct Bulletin: Sendable {
 
 extension Bulletin {
   var stored: JSON {
-    [
+    var stored: JSON = [
       "identifier": identifier, "name": name, "source": source, "author": author, "references": references,
       "sent": sent?.milliseconds, "end": isEnd, "quake": quake != nil, "version": version, "held": isHeld,
       "bands": bands.map(\.stored),
     ]
+    // Left out when false, so that other messages keep the digests by which they are known.
+    if isReplacement { stored["replacement"] = true.json }
+    return stored
   }
 
   /// Of an earthquake only the fact is kept. Its band has the rest.
-  init(stored json: JSON) {
+  init(stored json: JSON) throws {
     self.init(json["identifier"]?.string ?? "", name: json["name"]?.string)
     (source, author, version) = (json["source"]?.string ?? "", json["author"]?.string, json["version"]?.string ?? "")
     (references, sent) = (json["references"].strings, json["sent"].instant)
     (isEnd, isHeld) = (json["end"]?.bool ?? false, json["held"]?.bool ?? false)
+    isReplacement = json["replacement"]?.bool ?? false
     if json["quake"]?.bool == true {
       quake = Quake(time: .epoch, epicentre: Coordinate(lat: 0, lon: 0), magnitude: 0, depth: 0)
     }
-    bands = json["bands"]?.array?.map(Band.init(stored:)) ?? []
+    bands = try json["bands"]?.array?.map(Band.init(stored:)) ?? []
   }
 }
 
@@ -90,19 +99,19 @@ extension Bulletin.Band {
     ]
   }
 
-  fileprivate init(stored json: JSON) {
+  fileprivate init(stored json: JSON) throws {
     self.init(event: json["event"]?.string ?? "", content: Content(stored: json["content"] ?? [:]))
     severity = json["severity"]?.string.flatMap(Severity.init) ?? .unknown
     (languages, instruction) = (json["languages"].strings, json["instruction"]?.string ?? "")
     (onset, expires) = (json["onset"].instant, json["expires"].instant)
-    area = json["area"]?.string.flatMap { Bytes(base64: $0) }.map(Area.init(stored:))
+    area = try json["area"]?.string.map { try Area.decode(Bytes(base64: $0) ?? []) }
     zones = json["zones"]?.array?.map { Optional($0).strings.compactMap(ZoneName.init) } ?? []
     (priority, mutedBecause) = (Priority(clamping: json["priority"]?.int ?? 2), json["muted"]?.string)
-    others = json["others"].flatMap { $0 == .null ? nil : Audience(stored: $0) }
+    others = try json["others"].flatMap { $0 == .null ? nil : try Audience(stored: $0) }
   }
 }
 
 extension JSON? {
   var strings: [String] { self?.array?.compactMap(\.string) ?? [] }
-  fileprivate var instant: Instant? { self?.int.map { Instant(milliseconds: Int64($0)) } }
+  fileprivate var instant: Instant? { self?.int.map { Instant(stored: $0) } }
 }

@@ -12,7 +12,7 @@ struct Intake: Sendable {
     var stories: [Story] = []
     /// The links of the document that need not be followed again.
     var settledLinks: Set<String> = []
-    /// Why a link has to be tried again.
+    /// Why a link or a message has to be tried again.
     var trouble: String?
     var hasMoreLinks = false
   }
@@ -96,7 +96,12 @@ struct Intake: Sendable {
       let (entry, story) = (entries[index], entries[index].story)
       if let story { report.stories.append(story) }
       if let bulletin = entry.bulletin ?? story.flatMap({ rules.bulletin(for: $0, in: feed?.name ?? "") }) {
-        findings[index] = try await file(bulletin)
+        do {
+          findings[index] = try await file(bulletin)
+        } catch DatabaseError.failed(let reason), DatabaseError.damaged(let reason) {
+          findings[index] = [Finding(identifier: bulletin.identifier, reason: "It could not be stored: \(reason)")]
+          report.trouble = "The message \(bulletin.identifier.quoted) could not be stored: \(reason)"
+        }
       } else {
         let reason =
           entry.link != nil && judgedAt != nil ? "It is only a link, which a dry run does not follow." : "It is news."
@@ -121,8 +126,6 @@ struct Intake: Sendable {
       return try await keeper.write(isUrgent ? .urgent : .normal) { try $0.follow(bulletin, by: actor) }
     } catch let refusal as Problem {
       return [Finding(identifier: original.identifier, reason: refusal.detail)]
-    } catch DatabaseError.failed(let reason) {
-      return [Finding(identifier: original.identifier, reason: "It could not be stored: \(reason)")]
     }
   }
 }

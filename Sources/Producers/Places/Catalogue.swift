@@ -79,7 +79,7 @@ extension Books {
         ) { row in
           let labels = (6...9).map { row.optional($0, row.text) }
           return Catalogue.Entry(
-            id: row.int64(0), name: row.text(1), position: Coordinate(lat: row.double(2), lon: row.double(3)),
+            id: row.int64(0), name: row.text(1), position: try row.coordinate(2),
             reach: row.double(4),
             reference: row.optional(5, row.text), site: labels[0], building: labels[1],
             labels: labels.map { $0?.folded },

@@ -54,7 +54,7 @@ extension Books {
   func facing(_ heading: Double, from visitor: Coordinate, kind: String?) throws -> Int64? {
     let near = try candidates(of: kind, within: Facing.range + Facing.widestPath, of: visitor, onlyOutlines: true)
     let outlines = try db.all("SELECT id, outline FROM places WHERE id \(in: near)") {
-      (id: $0.int64(0), area: Area(stored: $0.bytes(1)))
+      (id: $0.int64(0), area: try $0.area(1))
     }
     return Facing.choose(among: outlines, from: visitor, heading: heading)
   }

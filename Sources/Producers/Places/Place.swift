@@ -88,7 +88,7 @@ extension Books {
       row in
       var fields = try JSON(parsing: row.text(0))
       (fields["kind"], fields["outline"]) = (
-        row.text(1).json, row.optional(4, row.bytes).map { Area(stored: $0).geoJSON }
+        row.text(1).json, try row.optional(4, row.area)?.geoJSON
       )
       // The point may be a gate that someone has set, which stays until the outline changes.
       if try Field(changes)["outline"].map({ try Area($0).stored == row.bytes(4) }) ?? true {
@@ -129,13 +129,13 @@ extension Books {
       FROM places WHERE \(condition)
       """
     ) { row in
-      let position = Coordinate(lat: row.double(3), lon: row.double(4))
+      let position = try row.coordinate(3)
       let facts: JSON = [
         "id": ids.text(.place, row.int64(0)), "kind": row.text(1), "name": row.text(2), "lat": position.lat,
         "lon": position.lon,
         "distance": origin?.distance(to: position), "bearing": origin?.bearing(to: position),
         "directions_url": position.walkingDirections, "guide": row.bool(7),
-        "outline": row.optional(6, row.bytes).map { Area(stored: $0).geoJSON },
+        "outline": try row.optional(6, row.area)?.geoJSON,
       ]
       let details = try JSON(parsing: row.text(5)).members?.filter { $0.name != "name" }
       return (row.int64(0), .object((facts.compacted.members ?? []) + (details ?? [])))

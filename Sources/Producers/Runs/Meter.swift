@@ -109,7 +109,10 @@ struct Meter: Sendable {
 
 extension Meter: JSONRepresentable {
   init(stored json: JSON) {
-    func number(_ name: String) -> Double { json[name]?.double ?? 0 }
+    // Far beyond any run, and near enough that no damaged value overflows when it is rounded.
+    let largest = 1e12
+    func number(_ name: String) -> Double { json[name]?.double?.clamped(to: -largest...largest) ?? 0 }
+    func count(_ name: String) -> Int { Int(max(0, number(name))) }
     (distance, timedDistance, duration, fastest) = (
       number("distance"), number("timed"), number("duration"), number("fastest")
     )
@@ -117,10 +120,11 @@ extension Meter: JSONRepresentable {
       number("ascent"), number("descent"), json["lowest"]?.double, json["highest"]?.double
     )
     (kept, dropped, suspects, segmentLength) = (
-      Int(number("kept")), Int(number("dropped")), Int(number("suspects")), Int(number("segment"))
+      count("kept"), count("dropped"), count("suspects"), count("segment")
     )
     (splits, last, suspect) = (
-      json["splits"]?.array?.compactMap(\.double) ?? [], Point(stored: json["last"]), Point(stored: json["suspect"])
+      json["splits"]?.array?.compactMap { $0.double?.clamped(to: 0...largest) } ?? [], Point(stored: json["last"]),
+      Point(stored: json["suspect"])
     )
     (level, slope, windowDistance, windowDuration) = (
       json["level"]?.double, number("slope"), number("window"), number("window_time")
@@ -141,12 +145,14 @@ extension Meter: JSONRepresentable {
 
 extension Point: JSONRepresentable {
   init?(stored json: JSON?) {
-    guard let parts = json?.array, parts.count == 5, let lat = parts[0].double, let lon = parts[1].double else {
+    guard let parts = json?.array, parts.count == 5, let lat = parts[0].double, let lon = parts[1].double,
+      let position = Coordinate(lenient: lat, lon: lon)
+    else {
       return nil
     }
     self.init(
-      position: Coordinate(lat: lat, lon: lon), altitude: parts[2].double,
-      time: parts[3].int.map { Instant(milliseconds: Int64($0)) },
+      position: position, altitude: parts[2].double,
+      time: parts[3].int.map { Instant(stored: $0) },
       startsSegment: parts[4].int == 1)
   }
 

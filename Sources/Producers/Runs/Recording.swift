@@ -98,7 +98,7 @@ extension Books {
     ]
     var content = Content(phrase: "run.\(news)", kind: "run_\(news)", values)
     if let place { content.data = ["lat": place.lat, "lon": place.lon] }
-    try tell([contact], priority, content)
+    try mailThoseWithoutDevice(tell([contact], priority, content), among: [contact])
   }
 
   private func tellRunner(of run: Run, _ news: String, _ priority: Priority, _ values: [String: String]) throws {

@@ -31,7 +31,8 @@ extension Books {
       try Run(
         id: row.int64(0), person: row.int64(1), state: row.choice(2), name: row.optional(3, row.text),
         description: row.optional(4, row.text),
-        startedAt: row.optional(5, row.instant), burn: row.double(6), meter: Meter(stored: JSON(parsing: row.text(7))),
+        startedAt: row.optional(5, row.instant), burn: row.double(6).clamped(to: 0...10_000),
+        meter: Meter(stored: JSON(parsing: row.text(7))),
         watch: Watch(stored: JSON(parsing: row.text(8))))
     }
   }

@@ -28,8 +28,8 @@ extension Watch {
   init(stored json: JSON) {
     self.init(
       device: json["device"]?.int.map(Int64.init), contact: json["contact"]?.int.map(Int64.init),
-      patience: json["patience"]?.double ?? 300,
-      anchor: Point(stored: json["anchor"]), since: Instant(milliseconds: Int64(json["since"]?.int ?? 0)),
+      patience: json["patience"]?.double?.clamped(to: 1...86400) ?? 300,
+      anchor: Point(stored: json["anchor"]), since: Instant(stored: json["since"]?.int ?? 0),
       isStill: json["still"]?.bool == true, hasWorried: json["worried"]?.bool == true)
   }
 }

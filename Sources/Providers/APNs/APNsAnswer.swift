@@ -17,7 +17,7 @@ enum APNsAnswer: Equatable {
     switch (status, reason) {
     case (200, _): self = .verdict(.accepted)
     case (410, _):
-      self = .verdict(.gone(reason, since: json?["timestamp"]?.int.map { Instant(milliseconds: Int64($0)) }))
+      self = .verdict(.gone(reason, since: json?["timestamp"]?.int.map { Instant(stored: $0) }))
     case (_, "BadDeviceToken"), (_, "DeviceTokenNotForTopic"): self = .verdict(.unknownToken(reason))
     case (_, "ExpiredProviderToken"), (_, "UnrelatedKeyIdInToken"), (_, "TooManyProviderTokenUpdates"),
       (_, "IdleTimeout"):

@@ -11,6 +11,7 @@ final class PushService {
     let message: WebPushMessage
     let text: Bytes
     var body: Bytes?
+    let takenAt = SystemClock().uptime
   }
 
   /// Seconds without an answer after which its pushes make way for those to other services.
@@ -93,6 +94,8 @@ final class PushService {
 
   /// Returns a verdict if the push did not leave.
   private func send(_ letter: Letter, on client: HTTP2Client) -> Verdict? {
+    // After a freeze, the dispatcher must decide again whether it may still go.
+    guard SystemClock().uptime - letter.takenAt < HTTP2Client.longestFreeze else { return .refused }
     let (now, message) = (clock.now, letter.message)
     if authorization.map({ abs(now.seconds(since: $0.at)) > Self.tokenLifetime }) ?? true {
       authorization = (try? settings.authorization(for: origin, at: now)).map { ($0, now) }
@@ -120,7 +123,8 @@ final class PushService {
       let reason = (try? JSON(parsing: body))?["reason"]?.string?.asReason ?? "HTTP\(status)"
       switch status {
       case 404, 410: return .gone(reason, since: nil)
-      case 408, 429, 500...:
+      // Edge's service throttles with 406.
+      case 406, 408, 429, 500...:
         if let wait = clock.now.wait(asked: retryAfter) { pausedUntil = max(pausedUntil, clock.uptime + wait) }
         return .retry(reason)
       case 401, 403:

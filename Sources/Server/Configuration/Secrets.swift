@@ -59,9 +59,10 @@ package struct Secrets: Sendable {
   }
 
   /// Certificates that have less than 30 days left.
-  package func warnings(at now: Instant) -> [String] {
+  package func warnings(at now: Instant) -> [Warning] {
     expiries.filter { $0.at < now + 30 * 86400 }.map {
-      "The certificate of \($0.owner) \($0.at < now ? "expired" : "expires") at \($0.at). Renew it."
+      let verb = $0.at < now ? "expired" : "expires"
+      return .gap("certificate_expiring", "The certificate of \($0.owner) \(verb) at \($0.at). Renew it.")
     }
   }
 }

@@ -1,4 +1,5 @@
 import API
+import Alerts
 import Delivery
 import Formats
 import Networking
@@ -26,24 +27,33 @@ extension Node {
     ]
   }
 
-  func storeTrouble() async -> String? {
-    do { try await keeper.read(.urgent) { _ = try $0.db.number("SELECT 1 FROM counters") } } catch { return "\(error)" }
-    return keeper.store.trouble
+  private func status() async throws -> JSON {
+    let health = try await health()
+    let backlog = engine.backlog
+    let store: JSON = [
+      "kind": keeper.store.location.dialect.rawValue, "state": health.storeTrouble == nil ? "ok" : "unavailable",
+      "error": health.storeTrouble,
+    ]
+    var mail = Self.view(of: health.outlets[.email])
+    if configuration.accounts.mail == nil { mail["state"] = "off".json }
+    let webhooks = configuration.webhooks.map { webhook in
+      var view = Self.view(of: health.outlets[webhook.outlet])
+      view["name"] = webhook.listener.name.json
+      return view
+    }
+    return [
+      "state": health.isDegraded ? "degraded" : "ok", "version": version, "started_at": startedAt,
+      "warnings": health.warnings, "store": store, "feeds": health.feeds, "unplaced": health.unplaced, "mail": mail,
+      "webhooks": webhooks, "channels": health.channels.map { Self.view(of: $0, backlog: backlog) },
+    ]
   }
 
-  private func status() async throws -> JSON {
-    let (trouble, channels, backlog) = (await storeTrouble(), try await engine.status(), engine.backlog)
-    let warnings = secrets.withLock { $0.warnings(at: clock.now) }
-    let (feeds, unplaced) = await sources()
-    let isWell = trouble == nil && channels.allSatisfy { $0.trouble == nil } && feeds.allSatisfy { $0.failures == 0 }
-    let store: JSON = [
-      "kind": keeper.store.location.dialect.rawValue, "state": trouble == nil ? "ok" : "unavailable", "error": trouble,
-    ]
+  /// An outlet whose queue cannot be read sends nothing.
+  private static func view(of outlet: OutletStatus?) -> JSON {
+    let isWorking = outlet != nil && outlet?.error == nil
     return [
-      "state": isWell ? "ok" : "degraded", "version": version, "started_at": startedAt, "warnings": warnings,
-      "store": store, "feeds": feeds, "unplaced": unplaced, "mail": await mailStatus(),
-      "webhooks": await webhookStatus(),
-      "channels": channels.map { Self.view(of: $0, backlog: backlog) },
+      "state": isWorking ? "ok" : "failing", "waiting": outlet?.waiting, "error": outlet?.error,
+      "undelivered": outlet?.undelivered,
     ]
   }
 

@@ -6,6 +6,7 @@ import Networking
 import Outbound
 import People
 import Support
+import Wording
 
 package struct CareRoutes: Sendable {
   static let circle = Access.thatPerson(orAdmin: false)
@@ -57,14 +58,15 @@ package struct CareRoutes: Sendable {
         let location = try await call.body(mayBeEmpty: true).only(["location"])["location"].map {
           try Fix($0, now: call.now)
         }
-        try await call.keeper.write(.urgent) { books in
-          guard let person = call.caller.person, try books.callForHelp(person) else {
-            throw Problem.conflict(
-              "Nobody looks after this person, so nobody was told. Call the emergency number.", code: "no_caretaker")
-          }
-          if let location, !location.isNoise { try books.judge([location], of: person) }
+        let called = try await call.keeper.write(.urgent) { books in
+          try call.caller.person.flatMap { try books.callCaretakers(of: $0, from: location) }
         }
-        return Response(202, json: [:])
+        guard let called else {
+          let advice = Phrases.fill("help.call_emergency", in: "en", call.installation.emergencyPhraseValues)
+          throw Problem.conflict("Nobody looks after this person, so nobody was told. " + advice, code: "no_caretaker")
+        }
+        return Response(
+          202, json: call.helpAnswer(called: called, phrase: called > 0 ? "care.sos_sent" : "help.nobody.body"))
       },
     ]
   }

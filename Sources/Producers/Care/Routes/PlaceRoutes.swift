@@ -96,29 +96,49 @@ extension CareRoutes {
   }
 
   @Sendable private func saveBookmark(_ call: Call) async throws -> Response {
-    let old = try await call.keeper.read { books -> Bookmark? in
-      let all = try books.bookmarks(of: books.subject(of: call).id)
-      guard call.parameters["bookmark"] != nil else { return nil }
-      guard let known = try all.first(where: { try $0.id == call.id(.bookmark, "bookmark") }) else {
+    _ = try await call.keeper.read { try $0.bookmark(of: call) }
+    let body = try await call.body().only(["name", "address", "lat", "lon", "home"])
+    let isNew = call.parameters["bookmark"] == nil
+    let name = try (isNew ? body.required("name") : body["name"])?.string(limit: 100).trimmed
+    let isHome = try body["home"]?.bool()
+    let isMoved = ["address", "lat", "lon"].contains { body[$0] != nil }
+    let place = isNew || isMoved ? try await place(in: body) : nil
+
+    // The geocoder can take seconds, so the bookmark is read again, and only what the request names is changed.
+    let view = try await call.keeper.write { books in
+      let person = try books.subject(of: call).id
+      try books.lockBookmarks(of: person)
+      let old = try books.bookmark(of: call)
+      guard let name = name ?? old?.name, let position = place?.position ?? old?.position else {
         throw Problem.notFound("bookmark")
       }
-      return known
+      let bookmark = Bookmark(
+        id: old?.id ?? 0, name: name, address: place == nil ? old?.address : place?.address, position: position,
+        isHome: isHome ?? old?.isHome ?? ["home", "casa"].contains(name.lowercased()))
+      return try books.save(bookmark, of: person)
     }
-    let body = try await call.body().only(["name", "address", "lat", "lon", "home"])
-    let name = try body["name"]?.string(limit: 100).trimmed ?? old?.name ?? body.required("name").string(limit: 100)
-    var address = try body["address"]?.string(limit: 500)
-    let position: Coordinate
+    return Response(isNew ? 201 : 200, json: view)
+  }
+
+  /// The position and the address that a body gives. The geocoder supplies the one that is left out.
+  private func place(in body: Field) async throws -> (position: Coordinate, address: String?) {
+    let address = try body["address"]?.string(limit: 500)
     if let text = body["address"], body["lat"] == nil, body["lon"] == nil {
-      position = try await geocoder.place(text).position
-    } else if let old, body["lat"] == nil, body["lon"] == nil {
-      (position, address) = (old.position, old.address)
-    } else {
-      position = try Coordinate(body)
-      if address == nil { address = try? await geocoder.address(of: position) }
+      return (try await geocoder.place(text).position, address)
     }
-    let isHome = try body["home"]?.bool() ?? old?.isHome ?? ["home", "casa"].contains(name.lowercased())
-    let bookmark = Bookmark(id: old?.id ?? 0, name: name, address: address, position: position, isHome: isHome)
-    return Response(
-      old == nil ? 201 : 200, json: try await call.keeper.write { try $0.save(bookmark, of: $0.subject(of: call).id) })
+    let position = try Coordinate(body)
+    if let address { return (position, address) }
+    return (position, try? await geocoder.address(of: position))
+  }
+}
+
+extension Books {
+  /// The bookmark that the path names, or nil if it names none.
+  fileprivate func bookmark(of call: Call) throws -> Bookmark? {
+    let all = try bookmarks(of: subject(of: call).id)
+    guard call.parameters["bookmark"] != nil else { return nil }
+    let id = try call.id(.bookmark, "bookmark")
+    guard let known = all.first(where: { $0.id == id }) else { throw Problem.notFound("bookmark") }
+    return known
   }
 }

@@ -9,13 +9,15 @@ import Support
 /// blocks the app's queue for good.
 enum Trackers {
   private static let sizeLimit = 8 << 20, knot = 1852.0 / 3600
+  /// Seconds by which an answer is held back past the rate limit. Apps give up after 15 or more.
+  private static let longestDelay = 5.0
 
   static var routes: [Route] {
     [
       Route("POST", "/track/owntracks", .tracker) { call in
         let login = credential(of: call, scheme: "basic").flatMap { Bytes(base64: $0) }?.text.cut(at: ":")
         let device = try await device(withSecret: login?.after, in: call)
-        let body = await json(of: call)
+        let body = try await json(of: call)
         let fixes = (body.array ?? [body]).filter { ["location", "transition"].contains($0["_type"]?.string) }.map {
           message in
           fix(
@@ -29,7 +31,7 @@ enum Trackers {
       },
       Route("POST", "/track/overland", .tracker) { call in
         let device = try await device(withSecret: credential(of: call, scheme: "bearer"), in: call)
-        let fixes = (await json(of: call)["locations"]?.array ?? []).map { feature in
+        let fixes = try (await json(of: call)["locations"]?.array ?? []).map { feature in
           var facts = feature["properties"] ?? [:]
           let point = feature["geometry"]?["coordinates"]?.array ?? []
           (facts["lon"], facts["lat"]) = (point.first, point.dropFirst().first)
@@ -45,7 +47,7 @@ enum Trackers {
   }
 
   @Sendable private static func osmAnd(_ call: Call) async throws -> Response {
-    let bytes = (try? await call.request.body.collect(limit: 1 << 20)) ?? []
+    let bytes = try await body(of: call, limit: 1 << 20)
     let body = try? JSON(parsing: bytes, lenient: true)
     var fields: JSON = [:]
     // Names repeat here, as for each cell tower, and the last one counts.
@@ -111,8 +113,21 @@ enum Trackers {
     }
   }
 
-  private static func json(of call: Call) async -> JSON {
-    (try? await JSON(parsing: call.request.body.collect(limit: sizeLimit), lenient: true)) ?? .null
+  private static func json(of call: Call) async throws -> JSON {
+    let bytes = try await body(of: call, limit: sizeLimit)
+    return (try? JSON(parsing: bytes, lenient: true)) ?? .null
+  }
+
+  /// A body over the limit reads as empty, since the app would send it for ever. One that could not be read this time
+  /// is refused, since a 200 would make the app drop its fixes.
+  private static func body(of call: Call, limit: Int) async throws -> Bytes {
+    do {
+      return try await call.request.body.collect(limit: limit)
+    } catch {
+      guard error.status == 413 else { throw error }
+      call.installation.log.warning("A tracker's message was too large, and is dropped", ["limit": limit])
+      return []
+    }
   }
 
   private static func device(withSecret secret: String?, in call: Call) async throws -> Device {
@@ -126,10 +141,22 @@ enum Trackers {
   private static func take(_ fixes: [Fix?], from device: Device, isSOS: Bool = false, answer: JSON, in call: Call)
     async throws -> Response
   {
-    if isSOS, let person = device.person { try await call.keeper.write(.urgent) { try $0.callForHelp(person) } }
+    if isSOS { try await callForHelp(from: device, in: call) }
     for slice in fixes.compactMap({ $0 }).sorted(by: { $0.time < $1.time }).chunks(of: 200) {
       try await call.keeper.write { try $0.report(Array(slice), from: device.id) }
     }
+    // The fixes are stored and judged by now. Only the answer waits, and with it the app's next message.
+    let delay = call.throttle.delay(.device, for: "tracker \(device.id)", from: call.address, longest: longestDelay)
+    if delay > 0 { try await Task.sleep(for: .seconds(delay)) }
     return Response(json: answer)
+  }
+
+  /// A tracker app shows no answer, so only the log can say that its SOS reached nobody.
+  private static func callForHelp(from device: Device, in call: Call) async throws {
+    let called = try await call.keeper.write(.urgent) { books in
+      try device.person.flatMap { try books.callCaretakers(of: $0) } ?? 0
+    }
+    guard called == 0 else { return }
+    call.installation.log.error("A tracker's SOS can reach nobody", ["device": call.ids.text(.device, device.id)])
   }
 }

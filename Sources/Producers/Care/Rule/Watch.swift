@@ -60,6 +60,16 @@ struct Watch: Sendable {
     return .judged(change)
   }
 
+  /// Dates the remembered fixes `now` at the latest, and returns whether that changed one.
+  mutating func clampTimes(to now: Instant) -> Bool {
+    var hasChanged = false
+    for path in [\Watch.newest, \.anchor, \.suspect] where self[keyPath: path]?.time ?? now > now {
+      self[keyPath: path]?.time = now
+      hasChanged = true
+    }
+    return hasChanged
+  }
+
   /// Nil if the fix shows neither inside nor outside.
   private static func verdict(on fix: Fix, in area: Area) -> Bool? {
     if area.contains(fix.position) { return fix.accuracy <= max(margin, area.equalRadius) ? true : nil }
@@ -112,11 +122,13 @@ extension Fix {
 
   init?(stored json: JSON?) {
     guard let json, let lat = json["lat"]?.double, let lon = json["lon"]?.double,
+      let position = Coordinate(lenient: lat, lon: lon),
       let time = json["time"]?.string.flatMap({ Instant(rfc3339: $0) })
     else { return nil }
-    self.init(Coordinate(lat: lat, lon: lon), accuracy: json["accuracy"]?.double ?? 0, time: time)
+    self.init(position, accuracy: json["accuracy"]?.double?.clamped(to: 0...4e7) ?? 0, time: time)
     (altitude, speed, heading, battery) = (
-      json["altitude"]?.double, json["speed"]?.double, json["heading"]?.double, json["battery"]?.double
+      json["altitude"]?.double, json["speed"]?.double, json["heading"]?.double,
+      json["battery"]?.double?.clamped(to: 0...100)
     )
   }
 }

@@ -28,7 +28,7 @@ extension Books {
         SELECT id, quake_lat, quake_lon FROM events WHERE quake_at BETWEEN \(quake.time - 60) AND \(quake.time + 60)
         AND quake_source <> \(bulletin.source)
         """
-      ) { (id: $0.int64(0), metres: Coordinate(lat: $0.double(1), lon: $0.double(2)).distance(to: quake.epicentre)) }
+      ) { (id: $0.int64(0), metres: try $0.coordinate(1).distance(to: quake.epicentre)) }
       .filter { $0.metres < 100_000 }.sorted { $0.metres < $1.metres }.prefix(1).map(\.id)
     }
     return Set(ids).sorted()
@@ -36,7 +36,7 @@ extension Books {
 
   func bulletins(of events: [Int64]) throws -> [(id: Int64, bulletin: Bulletin)] {
     try db.all("SELECT id, body FROM bulletins WHERE event_id \(in: events) AND body IS NOT NULL ORDER BY id") {
-      ($0.int64(0), Bulletin(stored: try $0.json(1)))
+      ($0.int64(0), try Bulletin(stored: $0.json(1)))
     }
   }
 
@@ -53,7 +53,7 @@ extension Books {
       Track(alert: try alert($0.alert), label: $0.label, instructions: $0.instructions, isRetired: $0.isRetired)
     }
     let placed = try db.first("SELECT placed FROM events WHERE id \(in: events) AND placed IS NOT NULL") {
-      Area(stored: $0.bytes(0))
+      try $0.area(0)
     }
     return Step.all(
       for: try situation.strands(at: time, placed: placed, in: self), tracks: tracks, end: situation.end, at: time)
@@ -117,7 +117,7 @@ extension Books {
 }
 
 extension Bulletin {
-  fileprivate var names: [String] { ([name] + references + aliases.prefix(2000)).map { $0.cut(to: 500) } }
+  fileprivate var names: [String] { ([name] + references + aliases.prefix(Self.aliasLimit)).map { $0.cut(to: 500) } }
 
   fileprivate func isLive(at time: Instant) -> Bool {
     bands.contains { Situation.expiry(of: $0, in: self, at: time) > time }

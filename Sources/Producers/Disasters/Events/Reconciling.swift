@@ -108,9 +108,13 @@ extension Books {
 
   /// A moment later, so that an import of many zones is looked at once.
   func reviewEventsThatLackZones() throws {
+    try reviewLiveEvents(where: "lacks_zones = 1", at: now + 2)
+  }
+
+  func reviewLiveEvents(where condition: SQL, at time: Instant) throws {
     try db.run(
       """
-      INSERT INTO timers SELECT \(TimerKind.event.name), id, \(now + 2) FROM events WHERE expires_at > \(now) AND lacks_zones = 1
+      INSERT INTO timers SELECT \(TimerKind.event.name), id, \(time) FROM events WHERE expires_at > \(now) AND \(condition)
       ON CONFLICT (kind, subject) DO UPDATE SET due_at = excluded.due_at
       """)
   }

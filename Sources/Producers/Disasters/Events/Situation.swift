@@ -56,8 +56,11 @@ struct Situation {
 
   var standing: [Bulletin] { bulletins.indices.filter { !isReplaced($0) }.map { bulletins[$0] } }
 
-  /// The message that ended the event, if one did.
-  var end: Bulletin? { standing.filter(\.isEnd).max { $0.sent ?? .epoch < $1.sent ?? .epoch } }
+  /// The message that ended the event, if one did. Where a part of it was replaced by another warning, that counts.
+  var end: Bulletin? {
+    let ends = standing.filter(\.isEnd)
+    return ends.first(where: \.isReplacement) ?? ends.max { $0.sent ?? .epoch < $1.sent ?? .epoch }
+  }
 
   static func expiry(of band: Bulletin.Band, in bulletin: Bulletin, at now: Instant) -> Instant {
     let sent = bulletin.sent ?? now

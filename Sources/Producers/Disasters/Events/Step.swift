@@ -28,8 +28,10 @@ struct Step {
   static func all(for strands: [Situation.Strand], tracks: [Track], end: Bulletin?, at now: Instant) -> [Step] {
     guard !strands.isEmpty else {
       let owed = tracks.filter { now < $0.alert.revision.expiresAt && $0.alert.revision.content.kind != "all_clear" }
-      return owed.filter { end != nil || !$0.isRetired }.map {
-        Step(action: .cancel, reason: end == nil ? "It has expired." : "It is over.", track: $0, notifies: end != nil)
+      let isOver = end?.isReplacement == false
+      let reason = isOver ? "It is over." : end == nil ? "It has expired." : "Another warning has replaced it."
+      return owed.filter { isOver || !$0.isRetired }.map {
+        Step(action: .cancel, reason: reason, track: $0, notifies: isOver)
       }
     }
     var free = tracks.filter { !$0.isRetired }

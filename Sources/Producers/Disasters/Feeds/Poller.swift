@@ -132,6 +132,13 @@ package struct FeedStatus: Sendable, JSONRepresentable {
   package var failures = 0
   var error: String?, succeededAt: Instant?
 
+  package var warning: Warning? {
+    guard let error else { return nil }
+    return failures > 0
+      ? .breakdown("feed_failing", "The feed \(name.quoted) cannot be read, so its warnings do not go out: \(error)")
+      : .gap("feed_incomplete", "A part of the feed \(name.quoted) was not read, and is tried again: \(error)")
+  }
+
   package var json: JSON {
     let state = failures > 0 ? "failing" : succeededAt == nil ? "starting" : "ok"
     return ["name": name, "state": state, "error": error, "failures": failures, "last_success_at": succeededAt]

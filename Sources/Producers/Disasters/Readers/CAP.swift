@@ -40,6 +40,7 @@ extension Bulletin {
     }
     let active = infos.filter { !Self.announcesEnd($0, isUpdate: alert.word("msgType") == "update") }
     isEnd = alert.word("msgType") == "cancel" || (active.isEmpty && !infos.isEmpty)
+    isReplacement = isEnd && infos.contains(where: Self.announcesReplacement)
     do { bands = try Self.bands(of: isEnd ? infos : active) } catch { flaw = error.detail }
     if let info = infos.first { recognise(info) }
     if bands.isEmpty, !isEnd { flaw = flaw ?? "It has no info block." }
@@ -53,12 +54,7 @@ extension Bulletin {
       return "It is an \(type.quoted)."
     }
     if let sent = alert["sent"], alert.time("sent") == nil { return "It was sent at \(sent.quoted), which is no time." }
-    let isTest = alert.all("info").contains { info in
-      let heading = "\(info.word("event") ?? "") \(info.word("headline") ?? "")"
-      return info.pairs("eventCode").contains { $0.name == "SAME" && ["RWT", "RMT", "NPT", "DMO"].contains($0.value) }
-        || ["test message", "weekly test", "monthly test", "probealarm"].contains(where: heading.contains)
-        || info.word("description")?.hasPrefix("this is a test") == true
-    }
+    let isTest = TestWording.marksTest(alert.all("info"))
     return isTest && alert.word("msgType") != "cancel" ? "Its text says that it is a test." : nil
   }
 
@@ -67,7 +63,12 @@ extension Bulletin {
     return info.all("responseType").contains { $0.text.lowercased() == "allclear" }
       || (isUpdate && info.word("urgency") == "past" && !isEarthquake(info))
       || info.parameter("awareness_level")?.lowercased().contains("green") == true
-      || (!actions.isEmpty && actions.allSatisfy(["CAN", "EXP"].contains))
+      || (!actions.isEmpty && actions.allSatisfy(["CAN", "EXP", "UPG"].contains))
+  }
+
+  /// The NWS ends a watch in this way when a warning takes its place, and the danger has grown.
+  private static func announcesReplacement(_ info: Element) -> Bool {
+    vtecCodes(in: info).contains { $0[1] == "UPG" } || info.word("headline")?.contains("has been replaced") == true
   }
 
   private static func isEarthquake(_ info: Element) -> Bool { info.word("event") == "earthquake" }
@@ -84,7 +85,7 @@ extension Bulletin {
   /// Adds the names by which other messages and other sources know the event.
   private mutating func recognise(_ info: Element) {
     // One code covers messages for different zones with different texts, so it names an event only with a zone.
-    for code in Self.vtecCodes(in: info) {
+    for code in Self.vtecCodes(in: info) where aliases.count < Self.aliasLimit {
       let event = "vtec:\(sent?.description.prefix(4) ?? "").\(code[2...5].joined(separator: "."))"
       aliases += zones.map { "\(event):\($0.code)" }.sorted()
     }

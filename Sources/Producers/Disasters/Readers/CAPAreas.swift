@@ -27,7 +27,9 @@ extension Area {
       let holes =
         outlines.isEmpty
         ? [] : area.pairs("geocode").filter { $0.name == "EXCLUDE_POLYGON" }.map { positions(in: $0.value) }
-      vertices += (outlines + holes).reduce(area.all("circle").count) { $0 + $1.count }
+      vertices += outlines.reduce(area.all("circle").count) { $0 + $1.count }
+      // Each outline that a hole touches gets a copy of it.
+      vertices += Polygon.copiedVertices(of: holes, in: outlines, stoppingPast: Self.vertexLimit)
       guard vertices <= Self.vertexLimit else {
         throw .tooLarge("Its area has more than \(Self.vertexLimit.grouped) vertices.")
       }

@@ -90,8 +90,15 @@ struct Syndication {
       ["identifier", "sender", "sent", "status", "scope", "references"].contains($0.name)
     }
     var bulletin = bulletin(head: head + [type], info: item.children.filter { $0.name != "description" } + [area])
-    if story.title.lowercased().hasPrefix("green ") { bulletin.isEnd = true }
+    if isMeteoAlarmGreen { bulletin.isEnd = true }
     return bulletin
+  }
+
+  /// MeteoAlarm starts a title with its colour, and green means that all is well. A "Green River" in flood does not.
+  private var isMeteoAlarmGreen: Bool {
+    let title = story.title.lowercased()
+    return title.hasPrefix("green ") && title.contains(" warning issued for ")
+      && !["severe", "extreme"].contains(item.word("severity"))
   }
 
   /// GDACS's box is far too large to alert, so only an earthquake is placed without the CAP file.

@@ -103,8 +103,8 @@ extension Books {
       AND NOT EXISTS (SELECT 1 FROM visits WHERE device_id = \(device) AND place_id = places.id AND at > \(now - 86400))
       """
     ) { row in
-      let outline = row.optional(3, row.bytes).map(Area.init(stored:))
-      let point = outline?.nearestEdge(to: fix.position) ?? Coordinate(lat: row.double(1), lon: row.double(2))
+      let outline = try row.optional(3, row.area)
+      let point = try outline?.nearestEdge(to: fix.position) ?? row.coordinate(1)
       return (
         distance: outline?.contains(fix.position) == true ? 0 : fix.position.distance(to: point), id: row.int64(0)
       )

@@ -63,7 +63,10 @@ extension Bookkeeper {
       for slice in Array(zip(file.rows, matches ?? [])).chunks(of: 200) {
         try await write(.bulk) { books in
           // Two imports at once would each find a place missing.
-          guard try books.db.exists("SELECT 1 FROM place_kinds WHERE kind = \(kind) AND version = \(version)") else {
+          let current = try books.db.first("SELECT version FROM place_kinds WHERE kind = \(kind) {for share}") {
+            $0.text(0)
+          }
+          guard current == version else {
             throw Problem.conflict(
               "Places of this kind were changed meanwhile. Import the file again.", code: "import_overtaken")
           }

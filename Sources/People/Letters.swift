@@ -1,0 +1,59 @@
+import Alerts
+import Database
+import Formats
+import Support
+
+/// Emails to one person that stand alone, and that no later letter replaces.
+extension Books {
+  private static let letterLifetime = 86400.0
+
+  /// Does nothing for a person with no address, or on a server that sends no email.
+  /// - Parameter purpose: Adds a secret link for it when the letter leaves.
+  package func mail(_ text: Text, to person: Person, priority: Priority = .normal, linkFor purpose: Purpose? = nil)
+    throws
+  {
+    guard installation.canMail, var letter = person.letter(text, priority: priority, until: now + Self.letterLifetime)
+    else { return }
+    letter.purpose = purpose?.rawValue
+    try enqueue(letter)
+  }
+
+  /// Sends a personal alert by email, with the link that its push has.
+  package func mail(_ alert: Alert, to people: [Int64]) throws {
+    let content = alert.revision.content
+    for person in try self.people(where: "id \(in: people)") {
+      var text = content.text(for: person.language)
+      if let link = content.data["url"]?.string { text.body += "\n\n" + link }
+      try mail(text, to: person, priority: alert.revision.priority)
+    }
+  }
+
+  /// Sends a personal alert by email to those of `people` whom no push can reach.
+  package func mailThoseWithoutDevice(_ alert: Alert, among people: [Int64]) throws {
+    let pushed = try peopleWithWorkingDevice(among: people)
+    try mail(alert, to: people.filter { !pushed.contains($0) })
+  }
+
+  /// Those of `people` whom a push or an email can reach.
+  package func reachablePeople(among people: [Int64]) throws -> Set<Int64> {
+    guard !people.isEmpty else { return [] }
+    return Set(try db.numbers("SELECT id FROM people p WHERE id \(in: people) AND \(isReachable("p"))"))
+  }
+
+  /// A condition that holds for a row of `people` whom a push or an email can reach.
+  package func isReachable(_ person: SQL) -> SQL {
+    "(\(hasWorkingDevice("\(person).id")) OR (\(installation.canMail) = 1 AND \(person).email IS NOT NULL))"
+  }
+}
+
+extension Person {
+  /// Nil if the person has no address.
+  func letter(_ text: Text, priority: Priority, until expiry: Instant) -> OutgoingMessage? {
+    guard let email else { return nil }
+    var letter = OutgoingMessage(to: .email, body: text.body, priority: priority, expiresAt: expiry)
+    letter.address = email
+    letter.subject = text.title ?? text.body.cut(to: 80)
+    letter.person = id
+    return letter
+  }
+}

@@ -1,0 +1,51 @@
+import Alerts
+import Database
+import Formats
+import Geo
+import People
+import Support
+
+/// A patient's call to their caretakers.
+extension Books {
+  /// Seconds after a press within which further presses are the same one.
+  private static let samePress = 10.0
+
+  /// Each press is pushed and emailed, and its repeats take the place of those of the press before.
+  /// - Parameters:
+  ///   - text: What the person wrote.
+  ///   - location: Where they say they are.
+  /// - Returns: How many caretakers can be reached, or nil if nobody looks after the person.
+  @discardableResult func callCaretakers(of person: Int64, saying text: String? = nil, from location: Fix? = nil) throws
+    -> Int?
+  {
+    guard let patient = try patient(person) else { return nil }
+    let wasJustPressed = try openAlerts(.sos, about: person).contains { alert in
+      alert.isLive(at: now) && alert.acknowledged == 0 && now < alert.createdAt + Self.samePress
+    }
+    if !wasJustPressed {
+      try close(.sos, about: person)
+      let words = text.map { "“\($0.cut(to: 500))”" } ?? ""
+      if let alert = try raise(.sos, .emergency, about: patient, ["text": words]) {
+        try announce(.help, about: alert)
+      }
+    }
+    if let location, !location.isNoise { try judge([location], of: person) }
+    return try reachablePeople(among: caretakers(of: person)).count
+  }
+
+  /// It names nobody, since who is in care is no admin's business.
+  func careWarnings() throws -> [Warning] {
+    let alone = try db.number(
+      """
+      SELECT COUNT(*) FROM patients WHERE NOT EXISTS (
+        SELECT 1 FROM care_links l JOIN people c ON c.id = l.caretaker_id
+        WHERE l.patient_id = patients.person_id AND \(isReachable("c")))
+      """)
+    guard let alone, alone > 0 else { return [] }
+    let text = """
+      People in care none of whose caretakers can be reached: \(alone.grouped). Their SOS and their alarms tell nobody. \
+      A caretaker needs a phone that gets pushes, or an email address and the `smtp` setting.
+      """
+    return [.gap("no_caretaker_reachable", text)]
+  }
+}

@@ -1,0 +1,52 @@
+import Formats
+
+/// Tells a test from its wording. Dropping a real warning is the worse mistake, so the words must leave no doubt.
+enum TestWording {
+  private static let testCodes = ["RWT", "RMT", "NPT", "DMO"]
+  /// Names for a test, in an event or a headline.
+  private static let names = [["test", "message"], ["weekly", "test"], ["monthly", "test"], ["probealarm"]]
+  private static let opening = ["this", "is", "a", "test"]
+  /// What may follow such words while "test" stays the thing spoken of. In "weekly test site" it does not.
+  private static let continuations: Set = [
+    "of", "for", "from", "by", "issued", "only", "message", "alert", "der", "des", "für", "in", "im", "am",
+  ]
+  /// As in "This is not a test" and "Kein Probealarm".
+  private static let negations: Set = ["not", "no", "isn", "kein", "keine", "nicht"]
+  private static let testWords: Set = ["test", "drill", "exercise", "probealarm", "übung"]
+
+  /// Whether a CAP message with these `info` blocks says that it is a test.
+  static func marksTest(_ infos: [Element]) -> Bool {
+    let hasTestCode = infos.flatMap { $0.pairs("eventCode") }.contains {
+      $0.name == "SAME" && testCodes.contains($0.value)
+    }
+    guard !hasTestCode else { return true }
+    let texts = infos.flatMap { info in ["event", "headline", "description", "instruction"].compactMap { info[$0] } }
+    return infos.contains(where: isWordedAsTest) && !texts.flatMap(clauses).contains(where: deniesTest)
+  }
+
+  private static func isWordedAsTest(_ info: Element) -> Bool {
+    let headings = ["event", "headline"].flatMap { clauses(of: info[$0] ?? "") }
+    let isNamed = headings.contains { clause in
+      names.flatMap { clause.ranges(of: $0) }.contains { endsPhrase(clause[$0.upperBound...]) }
+    }
+    let start = clauses(of: info["description"] ?? "").first ?? []
+    return isNamed || (start.starts(with: opening) && endsPhrase(start.dropFirst(opening.count)))
+  }
+
+  private static func endsPhrase(_ following: ArraySlice<String>) -> Bool {
+    following.first.map { continuations.contains($0) || $0.allSatisfy(\.isNumber) } ?? true
+  }
+
+  /// Whether a negation stands at most three words before a word for a test.
+  private static func deniesTest(_ clause: [String]) -> Bool {
+    clause.indices.contains { index in
+      testWords.contains(clause[index]) && clause[..<index].suffix(3).contains(where: negations.contains)
+    }
+  }
+
+  /// The words of each clause, in lower case.
+  private static func clauses(of text: String) -> [[String]] {
+    let clauses = text.prefix(4000).lowercased().replacing(" - ", with: ".").split { ".,:;!?()–—".contains($0) }
+    return clauses.map { clause in clause.split { !$0.isLetter && !$0.isNumber }.map(String.init) }
+  }
+}
