@@ -93,6 +93,11 @@ care.sos.body:
   en: "{name} asks for help. Open the map. {text}"
   ca: "{name} demana ajuda. Obriu el mapa. {text}"
   es: "{name} pide ayuda. Abra el mapa. {text}"
+care.sos_unheard.title: {en: Your caretakers were not reached, ca: No s’ha pogut avisar els teus cuidadors, es: No se ha podido avisar a tus cuidadores}
+care.sos_unheard.body:
+  en: "Your SOS has reached none of your caretakers so far. Call the emergency number{number}."
+  ca: "El teu SOS encara no ha arribat a cap cuidador. Truca al número d’emergències{number}."
+  es: "Tu SOS aún no ha llegado a ningún cuidador. Llama al número de emergencias{number}."
 care.sos_sent: {en: Your caretakers are being told., ca: S’està avisant els teus cuidadors., es: Se está avisando a tus cuidadores.}
 care.acknowledged.title: {en: "{caretaker} has seen it", ca: "{caretaker} ho ha vist", es: "{caretaker} lo ha visto"}
 care.acknowledged.body:
@@ -157,6 +162,11 @@ check_in.help_unheard.body:
   es: "No se puede avisar al equipo de respuesta. Llámale, o llama al número de emergencias{number}."
 help.call.title: {en: Help is needed, ca: Cal ajuda, es: Se necesita ayuda}
 help.call.body: {en: "Requests that nobody has taken: {count}", ca: "Peticions sense atendre: {count}", es: "Peticiones sin atender: {count}"}
+help.changed.title: {en: A request for help has changed, ca: Una petició d’ajuda ha canviat, es: Una petición de ayuda ha cambiado}
+help.changed.body:
+  en: "The request that {name} has taken has new words. Read them now."
+  ca: "La petició que atén {name} té un text nou. Llegeix-lo ara."
+  es: "La petición que atiende {name} tiene un texto nuevo. Léelo ahora."
 help.open.title: {en: Your request is stored, ca: S’ha desat la teva petició, es: Tu petición está guardada}
 help.open.body: {en: "Help is being called. Nobody has your request yet.", ca: "S’està demanant ajuda. Encara no t’atén ningú.", es: "Se está pidiendo ayuda. Aún no te atiende nadie."}
 help.nobody.title: {en: Nobody can be reached, ca: No es pot avisar ningú, es: No se puede avisar a nadie}

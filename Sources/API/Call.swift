@@ -83,7 +83,7 @@ package struct Call: Sendable {
     case .anonymous: try throttle.take(.address, from: address)
     case .key(let key) where key.row == 0: return
     case .key, .person: try throttle.take(.credential, for: actor.id + (isUrgent ? " urgent" : ""), from: address)
-    case .device: try throttle.take(.device, for: actor.id, from: address)
+    case .device: try throttle.take(.device, for: actor.id + (isUrgent ? " urgent" : ""), from: address)
     }
   }
 

@@ -85,14 +85,17 @@ package struct Route: Sendable {
   package let access: Access
   /// Whether it can send an alert. The handler then takes the rate limit itself, once it knows the priority.
   package let isPublishing: Bool
+  /// Whether it calls for help, and so has an allowance that the caller's other requests cannot use up.
+  package var isCallForHelp = false
   package let handler: @Sendable (Call) async throws -> Response
 
   package init(
-    _ method: String, _ path: String, _ access: Access, isPublishing: Bool = false,
+    _ method: String, _ path: String, _ access: Access, isPublishing: Bool = false, isCallForHelp: Bool = false,
     handler: @escaping @Sendable (Call) async throws -> Response
   ) {
     (self.method, self.path, self.access, self.isPublishing, self.handler) = (
       method, path, access, isPublishing, handler
     )
+    self.isCallForHelp = isCallForHelp
   }
 }

@@ -48,6 +48,7 @@ package struct Installation: Sendable {
   /// The number that someone is told to call when Tocsin can reach nobody for them.
   package var emergencyNumber: String?
   package var log = Log.silent
+  package let outages = Outages()
   let areas = AreaCache()
   let clockWatch = ClockWatch()
 

@@ -117,6 +117,7 @@ package final class Courier: Sendable {
       failure = reason
       pause = Self.pauseAfterOutage
     }
+    keeper.installation.outages.note(transport.outlet, isDown: pause > 0)
     let wasFailing = state.withLock { [failure, pause] state in
       state.pausedUntil = SystemClock().uptime + pause
       return exchange(&state.isFailing, with: failure != nil)

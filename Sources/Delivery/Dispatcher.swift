@@ -73,7 +73,7 @@ package final class Dispatcher {
     lines.map { line in
       let condition = line.carrier.condition
       return ChannelStatus(
-        channel: line.channel, connections: condition.connections, trouble: condition.trouble,
+        channel: line.channel, connections: condition.connections, trouble: condition.trouble, failure: line.failure,
         lastError: condition.lastError, warning: line.warning.flatMap { clock.now < $0.at + 3600 ? $0.text : nil },
         totals: line.totals)
     }

@@ -56,6 +56,8 @@ package final class Engine: Sendable {
     let started = [
       Task { for await _ in prompts { await work(through: chores) } }, repeating(every: 0.2) { prompt.yield() },
       repeating(every: 1) { [self] in
+        let failing = try await status().filter { $0.trouble != nil || $0.failure != nil }
+        keeper.installation.outages.setFailingChannels(Set(failing.map(\.channel.id)))
         let backlog = try await keeper.read { try $0.backlog() }
         lastBacklog.withLock { $0 = backlog }
       },

@@ -44,6 +44,8 @@ package struct ChannelStatus: Sendable {
   package let connections: Int
   /// Why nothing can be sent.
   package let trouble: String?
+  /// Why all that is sent seems to fail.
+  package let failure: String?
   package let lastError: (text: String, at: Instant)?
   /// A sign of a wrong configuration, from the last hour.
   package let warning: String?

@@ -16,6 +16,19 @@ final class Line: CarrierDelegate {
   var expected = [5, 5]
   var warning: (text: String, at: Instant)?
 
+  /// Pushes that failed for good, through no fault of their token, since the last one that was accepted.
+  @exclusivity(unchecked) private var failuresInARow = 0
+  private var lastFailure: (reason: String, at: Instant)?
+  private static let failuresOfBrokenChannel = 3
+
+  /// Why the provider seems to take nothing, although the carrier is not parked. It holds for an hour.
+  var failure: String? {
+    guard failuresInARow >= Self.failuresOfBrokenChannel, let lastFailure, clock.now < lastFailure.at + 3600 else {
+      return nil
+    }
+    return "The last \(failuresInARow.grouped) pushes failed, the newest with \(lastFailure.reason)."
+  }
+
   private let clock: any Clock
   private let shared: Shared
   @exclusivity(unchecked) private var slots: [Work?] = []
@@ -100,6 +113,7 @@ final class Line: CarrierDelegate {
       work.sheet.set(.accepted, at: index)
       work.flow.accepted += 1
       totals.accepted += 1
+      if failuresInARow > 0 { failuresInARow = 0 }
     } else {
       handle(verdict, at: index, of: work)
     }
@@ -129,7 +143,12 @@ final class Line: CarrierDelegate {
       let wait = RetryRule.wait(afterTry: work.sheet.tries(at: index), at: work.flow.priority, using: &shared.random)
       if work.ending == nil { work.waiting.append((Int32(index), clock.uptime + wait)) }
     case .gone(let reason, let since): fail(reason, retiring: .gone, since: since)
-    case .failed(let reason): fail(reason)
+    case .failed(let reason):
+      fail(reason)
+      // Some providers take no silent push at all, which says nothing of the others.
+      guard !work.claim.revision.content.apple.isBackground else { return }
+      failuresInARow += 1
+      lastFailure = (reason, clock.now)
     case .unknownToken(let reason):
       fail(reason, retiring: .suspended)
       work.flow.unknownTokens += 1

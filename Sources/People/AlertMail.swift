@@ -45,12 +45,17 @@ extension Books {
   }
 
   private func write(_ revision: Revision, toPeopleWhere condition: SQL) throws {
-    for person in try people(where: "\(condition) AND is_verified = 1 ORDER BY id") {
-      let text = revision.content.text(for: person.language)
-      guard var letter = person.letter(text, priority: revision.priority, until: revision.expiresAt),
+    for person in try people(where: "\(condition) AND is_dependant = 0 ORDER BY id") {
+      let isFirstLetter =
         try db.run("INSERT INTO mailed VALUES (\(revision.alert), \(revision.id), \(person.id)) ON CONFLICT DO NOTHING")
-          == 1
-      else { continue }
+        == 1
+      guard isFirstLetter else { continue }
+      let text = revision.content.text(for: person.language)
+      guard person.isVerified, var letter = person.letter(text, priority: revision.priority, until: revision.expiresAt)
+      else {
+        try recordUnsendable(revision, to: person.id, by: .email, because: "The person has no verified address.")
+        continue
+      }
       letter.alert = revision.alert
       letter.revision = revision.id
       letter.sequence = "\(revision.alert) \(person.id)"

@@ -20,11 +20,16 @@ extension Books {
 
   /// Sends a personal alert by email, with the link that its push has.
   package func mail(_ alert: Alert, to people: [Int64]) throws {
+    guard installation.canMail else { return }
     let content = alert.revision.content
     for person in try self.people(where: "id \(in: people)") {
       var text = content.text(for: person.language)
       if let link = content.data["url"]?.string { text.body += "\n\n" + link }
-      try mail(text, to: person, priority: alert.revision.priority)
+      guard var letter = person.letter(text, priority: alert.revision.priority, until: now + Self.letterLifetime) else {
+        continue
+      }
+      letter.revision = alert.revision.id
+      try enqueue(letter)
     }
   }
 
@@ -40,9 +45,25 @@ extension Books {
     return Set(try db.numbers("SELECT id FROM people p WHERE id \(in: people) AND \(isReachable("p"))"))
   }
 
-  /// A condition that holds for a row of `people` whom a push or an email can reach.
+  /// A condition that holds for a row of `people` whom a push or an email can reach. A provider that fails, and an
+  /// address that the mail server has just refused, do not count.
   package func isReachable(_ person: SQL) -> SQL {
-    "(\(hasWorkingDevice("\(person).id")) OR (\(installation.canMail) = 1 AND \(person).email IS NOT NULL))"
+    let mailWorks = installation.canMail && !installation.outages.isDown(.email)
+    return """
+      (\(hasWorkingDevice("\(person).id")) OR (\(mailWorks) = 1 AND \(person).email IS NOT NULL AND NOT EXISTS (
+        SELECT 1 FROM outgoing WHERE person_id = \(person).id AND outcome + 0 = 0 AND error IS NOT NULL)))
+      """
+  }
+
+  /// Whether a provider has taken a push or a letter of a personal alert.
+  package func wasAccepted(_ alert: Int64) throws -> Bool {
+    let revisions: SQL = "FROM revisions WHERE alert_id = \(alert)"
+    return try db.exists("SELECT 1 \(revisions) AND accepted > 0")
+      || db.exists(
+        """
+        SELECT 1 FROM outgoing WHERE person_id IN (SELECT person_id FROM person_alerts WHERE alert_id = \(alert))
+        AND outcome + 0 = \(Int(Outcome.accepted.rawValue)) AND revision_id IN (SELECT id \(revisions))
+        """)
   }
 }
 

@@ -36,6 +36,7 @@ package struct Checkup {
   }
 
   private static func database(_ location: DatabaseLocation) -> Finding {
+    guard !location.isDiskFull else { return .fault("The database's disk is full, so no alert can be accepted.") }
     if case .sqlite(let path) = location, !File.exists(path) {
       let folder = File.folder(of: path)
       return File.isWritable(folder)
@@ -55,7 +56,10 @@ package struct Checkup {
     func warnings(of installation: Installation, in transaction: Transaction) throws -> [Finding] {
       var installation = installation
       Producers.complete(&installation, from: configuration, log: .silent)
-      return try Books(transaction, installation).warnings().map { .warning($0.text) }
+      let books = Books(transaction, installation)
+      var warnings = try books.warnings() + configuration.warnings(about: configuration.outletStatuses(in: books))
+      if let disk = configuration.database.diskWarning { warnings.append(disk) }
+      return warnings.map { .warning($0.text) }
     }
     func warningsOfEmptyDatabase() throws -> [Finding] {
       try Session(.sqlite(path: ":memory:")).transaction { transaction in

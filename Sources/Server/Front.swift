@@ -69,7 +69,7 @@ struct Front: Sendable {
       if route.method != "GET" { try call.checkSameSite() }
       call.caller = .person(signIn)
     }
-    if !route.isPublishing || !call.caller.has(.publisher) { try call.takeTurn() }
+    if !route.isPublishing || !call.caller.has(.publisher) { try call.takeTurn(isUrgent: route.isCallForHelp) }
     try route.access.check(call)
     if call.caller.has(.publisher) { request.body.trust() }
     return try await route.handler(call)

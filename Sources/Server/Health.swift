@@ -20,11 +20,6 @@ struct Health {
 }
 
 extension Node {
-  /// Free bytes below which the disk counts as full. SQLite can go on for a while inside a log that it has already
-  /// grown, and would then fail in the middle of an alert.
-  private static let fullDisk = 1 << 20
-  private static let lowDisk = 256 << 20
-
   func health() async throws -> Health {
     let trouble = await storeTrouble()
     let channels = try await engine.status()
@@ -39,11 +34,7 @@ extension Node {
     }
     warnings += channels.compactMap(\.asWarning)
     warnings += feeds.compactMap(\.warning)
-    warnings += outlets[.email]?.warnings(code: "email", name: "Email") ?? []
-    for webhook in configuration.webhooks {
-      warnings +=
-        outlets[webhook.outlet]?.warnings(code: "webhook", name: "The webhook \(webhook.listener.name.quoted)") ?? []
-    }
+    warnings += configuration.warnings(about: outlets)
     warnings += await standingWarnings()
     return Health(
       storeTrouble: trouble, channels: channels, feeds: feeds, unplaced: unplaced, outlets: outlets,
@@ -53,10 +44,7 @@ extension Node {
   /// The warnings that follow from the set-up and from what is stored, and not from the traffic of the moment.
   func standingWarnings() async -> [Warning] {
     var warnings = secrets.withLock { $0.warnings(at: clock.now) }
-    if let free = freeBytes, free < Self.lowDisk {
-      let text = "The database's disk has \(free >> 20) MiB left. When it is full, no alert is accepted."
-      warnings.append(.gap("disk_low", text))
-    }
+    if let warning = configuration.database.diskWarning { warnings.append(warning) }
     do {
       warnings += try await keeper.read { try $0.warnings() }
     } catch DatabaseError.unavailable {
@@ -74,28 +62,58 @@ extension Node {
     } catch {
       return "\(error)"
     }
-    if let free = freeBytes, free < Self.fullDisk { return "The database's disk is full." }
+    if configuration.database.isDiskFull { return "The database's disk is full." }
     return engine.writeTrouble ?? keeper.store.trouble
   }
 
-  /// Nil for PostgreSQL, whose disk only a failing write can show.
-  private var freeBytes: Int? {
-    guard case .sqlite(let path) = keeper.store.location else { return nil }
-    return File.freeBytes(at: path)
+  private func outletStatuses() async -> [Outlet: OutletStatus] {
+    (try? await keeper.read { [configuration] in try configuration.outletStatuses(in: $0) }) ?? [:]
+  }
+}
+
+extension Configuration {
+  func outletStatuses(in books: Books) throws -> [Outlet: OutletStatus] {
+    let outlets = [Outlet.email] + webhooks.map(\.outlet)
+    return try Dictionary(outlets.map { ($0, try books.status(of: $0)) }) { first, _ in first }
   }
 
-  private func outletStatuses() async -> [Outlet: OutletStatus] {
-    let outlets = [Outlet.email] + configuration.webhooks.map(\.outlet)
-    let statuses = try? await keeper.read { books in
-      try Dictionary(outlets.map { ($0, try books.status(of: $0)) }) { first, _ in first }
+  func warnings(about outlets: [Outlet: OutletStatus]) -> [Warning] {
+    var warnings = outlets[.email]?.warnings(code: "email", name: "Email") ?? []
+    for webhook in webhooks {
+      let name = "The webhook \(webhook.listener.name.quoted)"
+      warnings += outlets[webhook.outlet]?.warnings(code: "webhook", name: name) ?? []
     }
-    return statuses ?? [:]
+    return warnings
+  }
+}
+
+extension DatabaseLocation {
+  /// Free bytes below which the disk counts as full. SQLite can go on for a while inside a log that it has already
+  /// grown, and would then fail in the middle of an alert.
+  private static let fullDisk = 1 << 20
+  private static let lowDisk = 256 << 20
+
+  /// Nil for PostgreSQL, whose disk only a failing write can show.
+  private var freeBytes: Int? {
+    guard case .sqlite(let path) = self else { return nil }
+    return File.freeBytes(at: File.folder(of: path))
+  }
+
+  var isDiskFull: Bool { freeBytes ?? .max < Self.fullDisk }
+
+  var diskWarning: Warning? {
+    guard let freeBytes, freeBytes < Self.lowDisk else { return nil }
+    return .gap(
+      "disk_low", "The database's disk has \(freeBytes >> 20) MiB left. When it is full, no alert is accepted.")
   }
 }
 
 extension ChannelStatus {
   fileprivate var asWarning: Warning? {
     if let trouble { return .breakdown("channel_parked", "No push leaves on \(channel). \(trouble)") }
+    if let failure {
+      return .breakdown("channel_failing", "No push arrives on \(channel). \(failure) \(lastError?.text ?? "")".trimmed)
+    }
     return warning.map { .gap("channel_misconfigured", "On \(channel): \($0)") }
   }
 }

@@ -22,8 +22,21 @@ export function state(alert) {
   if (alert.state === 'cancelled') return badge(alert.kind === 'all_clear' ? t('All clear') : t('Cancelled'));
   if (Date.parse(alert.expires_at) < Date.now()) return badge(t('Ended'));
   /** @type {Record<string, string>} */
-  const names = { held: t('Waits for approval'), scheduled: t('Scheduled'), sending: t('Sending'), sent: t('Sent') };
-  return badge(names[alert.state], alert.state === 'sent' ? 'good' : 'warn');
+  const names = { held: t('Waits for approval'), scheduled: t('Scheduled'), sending: t('Sending') };
+  return alert.state === 'sent' ? outcome(alert) : badge(names[alert.state], 'warn');
+}
+
+/** @param {Item} alert One whose pushes have all ended. It is green only if none failed, and someone was told. */
+function outcome(alert) {
+  const ways = [alert.counts, alert.channels?.email].filter(Boolean);
+  const total = (/** @type {string} */ name) => ways.reduce((sum, counts) => sum + counts[name], 0);
+  if (total('pending')) return badge(t('Sending'), 'warn');
+  const missed = total('failed') + total('expired');
+  // A repeat or a quiet update can rightly have nobody left to tell, and a list does not count the letters.
+  const mayBeEmpty = alert.revision > 1 || (alert.email && !alert.channels);
+  if (!total('accepted') && (missed || !mayBeEmpty)) return badge(t('Reached nobody'), 'bad');
+  if (missed) return badge(t('Sent, but not to {count}', { count: missed }), 'warn');
+  return badge(t('Sent'), total('accepted') && (!alert.email || alert.channels) ? 'good' : '');
 }
 
 /** @param {Item} alert */

@@ -63,14 +63,19 @@ function actions(alert, done) {
 }
 
 /** @param {Item} counts */
-function progress(counts) {
-  const tiles = [
+function tiles(counts) {
+  const shown = [
     [t('Targeted'), counts.targeted], [t('Pending'), counts.pending], [t('Accepted'), counts.accepted], [t('Failed'), counts.failed],
     [t('Expired'), counts.expired], [t('Cancelled'), counts.cancelled], [t('Acknowledged'), counts.acknowledged],
-  ];
+  ].filter(([, value]) => value !== undefined);
+  return h('dl', { class: 'tiles' }, shown.map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, number(value)))));
+}
+
+/** @param {Item} counts */
+function progress(counts) {
   return [
     h('progress', { max: counts.targeted || 1, value: counts.targeted - counts.pending, 'aria-label': t('Progress') }),
-    h('dl', { class: 'tiles' }, tiles.map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, number(value))))),
+    tiles(counts),
     hint(t('Accepted means that the push service took it, not that a phone showed it.')),
   ];
 }
@@ -78,10 +83,11 @@ function progress(counts) {
 /** @param {Item} _ @param {string} id */
 export function alertPage(_, id) {
   const load = () => api(`GET /v1/alerts/${id}`);
+  const standing = live(load, state, 1);
   // The counts are drawn apart, so that a button keeps its focus while they run.
   /** @type {ReturnType<typeof live>} */
-  const head = live(async () => /** @type {Item} */ ({ ...await load(), counts: null }), (alert) => card('',
-    row(priority(alert.priority), state(alert), alert.drill && badge(t('Drill'))), preview(alert),
+  const head = live(async () => /** @type {Item} */ ({ ...await load(), counts: null, channels: null }), (alert) => card('',
+    row(priority(alert.priority), standing, alert.drill && badge(t('Drill'))), preview(alert),
     hint(`${audienceWords(alert.audience)} · ${alert.author} · ${when(alert.send_at)} – ${when(alert.expires_at)}`,
       alert.public && [' · ', h('a', { href: `/alerts/${id}` }, t('Public page'))]),
     actions(alert, head.reload)), 2);
@@ -94,6 +100,7 @@ export function alertPage(_, id) {
   return [
     h('h1', {}, t('Alert')), head,
     card(t('Progress'), live(async () => (await load()).counts, progress, 0.5)),
+    live(async () => (await load()).channels.email, (letters) => letters.targeted > 0 && card(t('Email'), tiles(letters)), 2),
     card(t('Reasons'), live(() => api(`GET /v1/alerts/${id}/reasons`), ({ items }) => table(items, [
       [t('Reason'), (item) => item.reason], [t('Devices'), (item) => number(item.devices)],
     ], t('No push has had trouble.')), 3)),

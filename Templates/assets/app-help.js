@@ -27,6 +27,8 @@ function showNobodyTold(title, text) {
 export async function reportCall(request) {
   try {
     const answer = await request;
+    // The server says within 45 s if the call has reached nobody after all, and its push may not get through either.
+    for (const seconds of [20, 50]) setTimeout(() => dispatchEvent(new Event('helpnews')), seconds * 1000);
     if (answer.called) toast(answer.message);
     else showNobodyTold(t('Nobody can be reached'), t('Nobody is being called, so do not wait for help.'));
     return answer;

@@ -129,6 +129,7 @@ addEventListener('unknowndevice', () => {
 });
 navigator.serviceWorker?.addEventListener('message', showAlerts);
 navigator.serviceWorker?.startMessages();
+addEventListener('helpnews', showAlerts);
 document.addEventListener('visibilitychange', refresh);
 setInterval(refresh, 60000);
 install().catch(() => undefined);

@@ -245,6 +245,8 @@ export const words = {
   'Report a hazard': ['Informar de un peligro', 'Informa d’un perill'],
   'Reported hazards': ['Peligros comunicados', 'Perills comunicats'],
   'Reports': ['Informes', 'Informes'],
+  'Reached nobody': ['No ha llegado a nadie', 'No ha arribat a ningú'],
+  'Sent, but not to {count}': ['Enviada, pero no a {count}', 'Enviada, però no a {count}'],
   'Requests for help': ['Peticiones de ayuda', 'Peticions d’ajuda'],
   'Responder': ['Intervención', 'Intervenció'],
   'Responders get your position. If a life is at risk, also call the emergency number.': ['El equipo recibe tu posición. Si hay una vida en peligro, llama también a emergencias.', 'L’equip rep la teva posició. Si hi ha una vida en perill, truca també a emergències.'],

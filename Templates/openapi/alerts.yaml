@@ -126,6 +126,7 @@ components:
         created_at: {$ref: Time}
         expires_at: {$ref: Time}
         repeats: {type: integer}
+        channels: {type: object, description: "Only for a single alert. `email` has the outcomes of its letters, named as in `counts`."}
         counts:
           type: object
           description: targeted = pending + accepted + failed + expired + cancelled

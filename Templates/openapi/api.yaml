@@ -92,7 +92,7 @@ components:
         app: {type: string}
         platform: {$ref: Platform}
         environment: {$ref: Environment}
-        state: {enum: [ok, idle, parked]}
+        state: {enum: [ok, idle, parked, failing]}
         error: {type: [string, "null"], description: "Why it is parked, with the cure."}
         warning: {type: [string, "null"]}
         last_error: {type: [string, "null"]}

@@ -7,12 +7,15 @@
     let real = [
       "<headline>Latest message on the dam: leave now</headline>", "<headline>This is not a test message</headline>",
       "<headline>Explosion at the weekly test range</headline>", "<headline>Kein Probealarm! Hochwasser</headline>",
+      "<headline>Disregard previous test message. Real evacuation</headline>",
+      "<description>This is a test of our resolve. Evacuate now.</description>",
       "<description>This is a testing site fire.</description>",
       "<headline>Monthly test</headline><description>This is NOT a test. A real fire has started.</description>",
     ]
     let tests = [
       "<headline>ADR Test Message</headline>", "<event>Required Weekly Test</event>",
       "<headline>Bundesweiter Probealarm 2026</headline>", "<description>This is a test. No action.</description>",
+      "<event>Test</event>", "<description>This is only a test.</description>",
       "<headline>Monthly test of the sirens</headline>",
     ]
     try await withSite { site throws in

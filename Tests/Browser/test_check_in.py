@@ -46,6 +46,12 @@ def test_nobody_to_call_is_told_to_the_admin_beforehand_and_to_the_sender_with_t
     expect(phone.get_by_role("alertdialog", name="Your request was not sent")).to_contain_text("Call 112")
 
 
+def test_an_alert_that_told_nobody_is_not_shown_as_sent(site):
+    alert = site.start().call("POST /v1/alerts", {"priority": 5, "body": "Fire", "audience": {"topics": ["empty"]}})
+    desk = site.open(f"/console#/alerts/{alert['id']}", site.person("Officer", "publisher"))
+    expect(desk.get_by_text("Reached nobody")).to_be_visible()
+
+
 def test_a_message_is_read_and_a_hazard_becomes_an_alert(site):
     officer = site.start().person("Officer", "publisher")
     page = site.open("/console#/messages", site.person("Resident"), geolocation=HERE, **PHONE)

@@ -82,6 +82,29 @@
     }
   }
 
+  @Test func `a responder whose provider is parked does not count as called`() async throws {
+    try await withSite { site in
+      _ = try await site.responder("Rita", phone: 1)
+      await site.mock.change { $0.behaviour.answer = "InvalidProviderToken" }
+      try await site.publish()
+      try await until { try await site.warningCodes().contains("no_responder") }
+      #expect(try await site.ok("POST /v1/help-requests", as: site.register(2).secret)["called"] == 0)
+    }
+  }
+
+  @Test func `new words on a taken request are pushed to the responders, and the old ones are kept`() async throws {
+    try await withSite { site in
+      let rita = try await site.responder("Rita", phone: 1)
+      let sender = try await site.register(2)
+      let id = try await site.ok("POST /v1/help-requests", "{text: Ankle}", as: sender.secret).id
+      try await site.ok("PATCH /v1/help-requests/\(id)", "{state: taken}", as: rita.user.session)
+      for _ in 0..<2 { try await site.ok("POST /v1/help-requests", "{text: Fire}", as: sender.secret) }
+      try await site.settle()
+      #expect(site.heard(by: rita.phone, "tocsin.kind").count { $0 == "help_changed" } == 1)
+      #expect(try await site.ok("GET /v1/help-requests")["items.0.notes.*.text"] == ["Their text was: Ankle"])
+    }
+  }
+
   @Test(arguments: dialects) func `two responders of one name cannot both take a request`(dialect: Dialect) async throws
   {
     try await withSite(dialect) { site in

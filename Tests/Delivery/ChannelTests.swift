@@ -136,7 +136,20 @@
       await services[0].change { $0.behaviour.answer = nil }
       #expect(try await site.finish(id, hurrying: true) == "accepted 1")
       let pushes = services[0].state.pushes
+      try #require(pushes.count >= 2)
       #expect(pushes[1].time > pushes[0].time + 59)
+    }
+  }
+
+  @Test func `a push service that refuses every push is shown as failing, until it takes one`() async throws {
+    try await withChannels { site, _, services in
+      await services[0].change { $0.behaviour.answer = "BadJwtToken" }
+      try await add(site, browser: "one", at: services[0])
+      for _ in 0..<3 { try await site.send() }
+      #expect(try await site.warningCodes().contains("channel_failing"))
+      await services[0].change { $0.behaviour.answer = nil }
+      try await site.send()
+      #expect(try await !site.warningCodes().contains("channel_failing"))
     }
   }
 

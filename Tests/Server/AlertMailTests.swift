@@ -48,6 +48,17 @@ import Glibc
     }
   }
 
+  @Test(arguments: dialects) func `someone with no verified address is counted as failed`(dialect: Dialect) async throws
+  {
+    try await withReaders(["Ana"], on: dialect) { site, _, people in
+      let id = try await site.publish(4, "email: true, \(audience(people + [site.person("Ben")]))")
+      try await site.settleOutgoing()
+      let letters = try await site.alert(id)["channels.email"]
+      #expect(["targeted", "accepted", "failed"].map(letters.at) == [2, 1, 1])
+      #expect(try await site.warningCodes().contains("email_undelivered"))
+    }
+  }
+
   @Test func `whoever got the email of an escalation also gets the update`() async throws {
     try await withReaders(["Ana"]) { site, mailbox, people in
       let rule = "repeat: {interval: 60, limit: 1, email_after: 0}"

@@ -52,7 +52,8 @@ extension Books {
 
   /// A condition that holds if the person with that id has a device that a push can reach.
   package func hasWorkingDevice(_ person: SQL) -> SQL {
-    "EXISTS (SELECT 1 FROM devices WHERE person_id = \(person) AND state = 0 AND channel_id \(in: pushChannels()))"
+    let channels = pushChannels().filter { !installation.outages.isFailing(channel: $0) }
+    return "EXISTS (SELECT 1 FROM devices WHERE person_id = \(person) AND state = 0 AND channel_id \(in: channels))"
   }
 
   package func peopleWithWorkingDevice(among people: [Int64]) throws -> Set<Int64> {

@@ -27,6 +27,42 @@ extension Books {
       """)
   }
 
+  /// Records that someone who should have got a message cannot be sent one.
+  package func recordUnsendable(_ revision: Revision, to person: Int64, by outlet: Outlet, because reason: String)
+    throws
+  {
+    try db.run(
+      """
+      INSERT INTO outgoing (outlet, message_id, body, person_id, alert_id, revision_id, priority, due_at, expires_at, error,
+        outcome, ended_at)
+      VALUES (\(outlet), '', '', \(person), \(revision.alert), \(revision.id), \(revision.priority), \(now), \(now),
+        \(reason), \(Int(Outcome.failed.rawValue)), \(now))
+      """)
+  }
+
+  /// The outcomes of the messages that carry an alert's newest wording.
+  package func counts(of alert: Alert, by outlet: Outlet) throws -> Counts {
+    let since = alert.revision.scope == .reached ? alert.revision.id : try lastNews(of: alert.id)
+    var counts = Counts()
+    try db.each(
+      """
+      SELECT outcome, COUNT(*) FROM outgoing WHERE alert_id = \(alert.id) AND outlet || '' = \(outlet)
+      AND revision_id >= \(since) GROUP BY outcome
+      """
+    ) { row in
+      let count = row.int(1)
+      counts.targeted += count
+      switch Outcome(rawValue: UInt8(clamping: row.int(0))) {
+      case .pending: break
+      case .accepted: counts.accepted += count
+      case .expired: counts.expired += count
+      case .cancelled: counts.cancelled += count
+      case .failed, nil: counts.failed += count
+      }
+    }
+    return counts
+  }
+
   func pendingCount(inSequence sequence: String, of outlet: Outlet) throws -> Int64 {
     try db.number("SELECT COUNT(*) FROM outgoing WHERE outlet = \(outlet) AND sequence = \(sequence) AND outcome = 0")
       ?? 0
@@ -134,7 +170,8 @@ extension Books {
     let removed = try db.run(
       """
       DELETE FROM outgoing WHERE id IN (SELECT id FROM outgoing
-        WHERE outcome > 0 AND outcome IN \(list: ended) AND ended_at < \(now - OutletStatus.memory) LIMIT 1000)
+        WHERE outcome > 0 AND outcome IN \(list: ended) AND ended_at < \(now - OutletStatus.memory)
+        AND alert_id IS NULL LIMIT 1000)
       """)
     return removed > 0
   }

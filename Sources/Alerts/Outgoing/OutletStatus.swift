@@ -4,7 +4,7 @@ import Support
 
 /// How one outlet is doing.
 package struct OutletStatus: Sendable {
-  /// Seconds for which an outcome is kept.
+  /// Seconds for which an outcome is reported. It is kept that long, or as long as its alert.
   static let memory = 86400.0
 
   package let waiting: Int

@@ -20,10 +20,12 @@ enum CareAlert: String, SQLBindable {
 extension TimerKind {
   static let silence = TimerKind("silence"), careRepeat = TimerKind("care repeat"), careArea = TimerKind("care area")
   static let caretaker = TimerKind("caretaker")
+  static let sosReach = TimerKind("sos reach")
 
   package static let careHandlers: [TimerKind: Handler] = [
     .silence: { try $0.noteSilence(of: $1) }, .careRepeat: { try $0.insist($1) },
     .careArea: { try $0.findPatients(inAreaOf: $1) },
+    .sosReach: { try $0.checkReach(ofSOS: $1) },
     .caretaker: { try $0.checkDevices(ofCaretaker: $1) },
   ]
 }
@@ -59,7 +61,7 @@ extension Books {
     return alert
   }
 
-  private func patient(about alert: Int64) throws -> Patient? {
+  func patient(about alert: Int64) throws -> Patient? {
     try db.number("SELECT patient_id FROM care_alerts WHERE alert_id = \(alert)").flatMap {
       try patient($0, locking: false)
     }

@@ -9,6 +9,8 @@ import Support
 extension Books {
   /// Seconds after a press within which further presses are the same one.
   private static let samePress = 10.0
+  /// Seconds by which a provider that works has taken a push or a letter.
+  private static let pushSettled = 15.0
 
   /// Each press is pushed and emailed, and its repeats take the place of those of the press before.
   /// - Parameters:
@@ -19,18 +21,36 @@ extension Books {
     -> Int?
   {
     guard let patient = try patient(person) else { return nil }
-    let wasJustPressed = try openAlerts(.sos, about: person).contains { alert in
-      alert.isLive(at: now) && alert.acknowledged == 0 && now < alert.createdAt + Self.samePress
+    let caretakers = try caretakers(of: person)
+    let words = text.map { "“\($0.cut(to: 500))”" } ?? ""
+    let canPush = try !peopleWithWorkingDevice(among: caretakers).isEmpty
+    let isSamePress = try openAlerts(.sos, about: person).contains { alert in
+      let counts = alert.revision.counts
+      let isUnderWay = alert.isLive(at: now) && alert.acknowledged == 0 && (counts.targeted > counts.failed || !canPush)
+      return isUnderWay && now < alert.createdAt + Self.samePress && alert.revision.content.main.body.hasSuffix(words)
     }
-    if !wasJustPressed {
+    let called = try reachablePeople(among: caretakers).count
+    if !isSamePress {
       try close(.sos, about: person)
-      let words = text.map { "“\($0.cut(to: 500))”" } ?? ""
       if let alert = try raise(.sos, .emergency, about: patient, ["text": words]) {
         try announce(.help, about: alert)
+        if called > 0 { try setTimer(.sosReach, for: alert.id, at: now + Self.pushSettled) }
       }
     }
     if let location, !location.isNoise { try judge([location], of: person) }
-    return try reachablePeople(among: caretakers(of: person)).count
+    return called
+  }
+
+  /// The handler of `TimerKind.sosReach`. The patient has heard that their caretakers are being told, which may have
+  /// proved untrue.
+  func checkReach(ofSOS id: Int64) throws {
+    let alert = try alert(id)
+    guard alert.isLive(at: now), alert.acknowledged == 0, try !wasAccepted(id), let patient = try patient(about: id)
+    else {
+      return
+    }
+    let content = Content(phrase: "care.sos_unheard", kind: "help_status", installation.emergencyPhraseValues)
+    try tell([patient.id], .urgent, content, lifetime: 3600)
   }
 
   /// It names nobody, since who is in care is no admin's business.

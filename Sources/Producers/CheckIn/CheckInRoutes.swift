@@ -12,7 +12,7 @@ package enum CheckInRoutes {
 
   private static var checkIns: [Route] {
     [
-      Route("POST", "/v1/alerts/{id}/check-ins", .recipient) { call in
+      Route("POST", "/v1/alerts/{id}/check-ins", .recipient, isCallForHelp: true) { call in
         let body = try await call.body().only(Sender.fields + ["status", "listed"])
         let (status, isListed) = try (body.required("status").choice(Safety.self), body["listed"]?.bool() ?? false)
         let sender = try call.sender(body)
@@ -89,7 +89,7 @@ package enum CheckInRoutes {
 
   private static var help: [Route] {
     [
-      Route("POST", "/v1/help-requests", .recipient) { call in
+      Route("POST", "/v1/help-requests", .recipient, isCallForHelp: true) { call in
         let body = try await call.body(mayBeEmpty: true).only(Sender.fields + ["text"])
         let (sender, text) = try (call.sender(body), body["text"]?.string(limit: 2000, mayBeEmpty: true).nonEmpty)
         let receipt = try await call.keeper.write(.urgent) {

@@ -33,14 +33,15 @@ extension Books {
     let isReopened =
       try db.run(
         "UPDATE help_requests SET \(Self.reopening) WHERE \(isOwn) AND updated_at < \(now - Self.forgottenAfter)") > 0
+    let oldText = try db.first("SELECT text FROM help_requests WHERE \(isOwn) {for update}") { $0.text(0) }
     let known = try db.first(
       """
       UPDATE help_requests SET name = COALESCE(\(sender.name), name), text = COALESCE(\(text), text),
         lat = COALESCE(\(position?.lat), lat), lon = COALESCE(\(position?.lon), lon),
         photo = COALESCE(\(sender.photo), photo), updated_at = \(now)
-      WHERE \(isOwn) RETURNING id, taken_by
+      WHERE \(isOwn) RETURNING id, taken_by, taker_id
       """
-    ) { (id: $0.int64(0), taker: $0.optional(1, $0.text)) }
+    ) { (id: $0.int64(0), taker: $0.optional(1, $0.text), takerID: $0.optional(2, $0.text)) }
     let id =
       try known?.id
       ?? db.insert(
@@ -51,7 +52,12 @@ extension Books {
         """)
 
     if let person = sender.person { try installation.hooks.helpRequested(self, person, text, sender.fix) }
+    let isReworded = known != nil && text != nil && text != oldText
+    if isReworded, let oldText = oldText?.nonEmpty {
+      try add("Their text was: \(oldText)", by: Actor.system.name, to: id)
+    }
     if let taker = known?.taker {
+      if isReworded { try announceNewWords(from: sender.person, takenBy: taker, takerID: known?.takerID) }
       return HelpReceipt(
         id: id, isNew: false, called: try 1 + reachableCaretakers(of: sender.person).count, taker: taker)
     }
@@ -64,7 +70,7 @@ extension Books {
     return HelpReceipt(id: id, isNew: known == nil, called: called, taker: nil)
   }
 
-  private static let reopening: SQL = "state = 'open', taken_by = NULL, taker_id = NULL, is_mailed = 0"
+  private static let reopening: SQL = "state = 'open', taken_by = NULL, taker_id = NULL, first_call_id = NULL"
 
   /// Takes, gives back, closes or annotates a request.
   func handle(_ id: Int64, state wanted: HelpState?, note: String?, by actor: Actor) throws {

@@ -31,16 +31,17 @@ extension Books {
     /// Nil for a device that is nobody's.
     let person: Int64?
     let position: Coordinate?
-    let isMailed: Bool
+    /// Whether no call has included it yet.
+    let isNew: Bool
   }
 
   func waitingRequests() throws -> [WaitingRequest] {
     try db.all(
-      "SELECT id, who, lat, lon, is_mailed FROM help_requests WHERE state = 'open' AND updated_at > \(now - Self.longestCalling)"
+      "SELECT id, who, lat, lon, first_call_id FROM help_requests WHERE state = 'open' AND updated_at > \(now - Self.longestCalling)"
     ) { row in
       WaitingRequest(
         id: row.int64(0), person: Sender.person(who: row.int64(1)),
-        position: row.isNull(2) ? nil : row.validCoordinate(2), isMailed: row.bool(4))
+        position: row.isNull(2) ? nil : row.validCoordinate(2), isNew: row.isNull(4))
     }
   }
 
@@ -61,8 +62,8 @@ extension Books {
     try setTimer(.help, for: 0, at: now + Self.callInterval)
     let team = try ResponseTeam(in: self)
     let called = Set(Set(waiting.map(\.person)).flatMap(team.called))
-    // A responder whom nothing reaches still finds the call in their list.
-    let addressed = called.union(team.responders.map(\.id))
+    // Those who seem out of reach are tried all the same, and find the call in their list.
+    let addressed = called.union((team.responders + (called.isEmpty ? team.admins : [])).map(\.id))
     guard !addressed.isEmpty else { return }
 
     var content = Content(phrase: "help.call", kind: "help", ["count": "\(waiting.count)"])
@@ -71,10 +72,20 @@ extension Books {
     if waiting.count == 1 { try addDirections(to: Self.defibrillator, from: waiting[0].position, into: &content) }
     let alert = try tell(Array(addressed), .emergency, content, lifetime: 2 * Self.callInterval)
 
-    let unmailed = waiting.filter { !$0.isMailed }.map(\.id)
-    guard installation.canMail, !called.isEmpty, !unmailed.isEmpty else { return }
-    try mail(alert, to: Array(called))
-    try db.run("UPDATE help_requests SET is_mailed = 1 WHERE id \(in: unmailed)")
+    let new = waiting.filter(\.isNew).map(\.id)
+    guard !new.isEmpty else { return }
+    try mail(alert, to: Array(addressed))
+    try db.run("UPDATE help_requests SET first_call_id = \(alert.id) WHERE id \(in: new)")
+  }
+
+  /// Tells the responders that a request which one of them has taken now says something else.
+  func announceNewWords(from sender: Int64?, takenBy taker: String, takerID: String?) throws {
+    var people = try ResponseTeam(in: self).called(for: sender)
+    if let id = takerID?.cut(at: ":")?.after, let person = ids.row(.person, id) { people.append(person) }
+    guard !people.isEmpty else { return }
+    var content = Content(phrase: "help.changed", kind: "help_changed", ["name": taker])
+    content.data = ["url": installation.url + "/console#/help"]
+    try mailThoseWithoutDevice(tell(people, .emergency, content), among: people)
   }
 
   /// The people who can be reached for a sender: responders or admins, and the sender's own caretakers.
@@ -94,10 +105,17 @@ extension Books {
     try setTimer(.helpWait, for: request, at: now + Self.patience)
   }
 
-  /// The handler of `TimerKind.helpReach`. A device may prove dead only when it is pushed to.
+  /// The handler of `TimerKind.helpReach`. A device or a provider may prove dead only when it is pushed to.
   func checkReach(ofRequest id: Int64) throws {
-    guard let who = try sender(ofOpenRequest: id), try peopleCalled(for: Sender.person(who: who)).isEmpty else {
-      return
+    guard let who = try sender(ofOpenRequest: id) else { return }
+    let sender = Sender.person(who: who)
+    if try !peopleCalled(for: sender).isEmpty {
+      guard try reachableCaretakers(of: sender).isEmpty else { return }
+      let call = try db.number("SELECT first_call_id FROM help_requests WHERE id = \(id)").flatMap(readableAlert)
+      guard let call, now >= call.createdAt + Self.firstCallSettled else {
+        return try setTimer(.helpReach, for: id, at: now + Self.firstCallSettled / 3)
+      }
+      guard try !wasAccepted(call.id) else { return }
     }
     try clearTimer(.helpWait, for: id)
     try inform(who, of: .nobody)

@@ -7,7 +7,7 @@ import Support
 struct ResponseTeam {
   /// All who hold the role, whether or not they can be reached.
   let responders: [Person]
-  private let admins: [Person]
+  let admins: [Person]
   private let reachable: Set<Int64>
 
   init(in books: Books) throws {

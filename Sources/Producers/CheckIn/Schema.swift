@@ -24,10 +24,10 @@ extension Migration {
     """)
 
   package static let helpCalls = Migration(
-    16, "who has taken a request for help, and whether it was emailed",
+    16, "who has taken a request for help, and which alert first called to it",
     """
     ALTER TABLE help_requests ADD COLUMN taker_id TEXT;
-    ALTER TABLE help_requests ADD COLUMN is_mailed BIGINT NOT NULL DEFAULT 0;
+    ALTER TABLE help_requests ADD COLUMN first_call_id BIGINT;
     CREATE INDEX staff ON people (id) WHERE roles <> ''
     """)
 }

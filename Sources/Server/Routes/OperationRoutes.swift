@@ -63,7 +63,9 @@ extension Node {
     }
     return [
       "app": channel.app, "platform": channel.platform, "environment": channel.environment,
-      "state": status.trouble != nil ? "parked" : status.connections > 0 ? "ok" : "idle", "error": status.trouble,
+      "state": status.trouble != nil
+        ? "parked" : status.failure != nil ? "failing" : status.connections > 0 ? "ok" : "idle",
+      "error": status.trouble ?? status.failure,
       "warning": status.warning, "last_error": status.lastError?.text, "last_error_at": status.lastError?.at,
       "connections": status.connections, "in_flight": totals.inFlight, "queued": queued, "accepted": totals.accepted,
       "failed": totals.failed, "retried": totals.retried,

@@ -18,7 +18,13 @@ extension Node {
         return Response(json: list)
       },
       Route("GET", "/v1/alerts/{id}", .role(.publisher)) { call in
-        Response(json: try await call.keeper.read { try $0.view(of: $0.published(call.id(.alert))) })
+        let view = try await call.keeper.read { books in
+          let alert = try books.published(call.id(.alert))
+          var view = books.view(of: alert)
+          view["channels"] = ["email": try books.counts(of: alert, by: .email)]
+          return view
+        }
+        return Response(json: view)
       },
       Route("GET", "/v1/alerts/{id}/deliveries", .role(.publisher), handler: Self.deliveries),
       Route("GET", "/v1/feed", .anyone) { call in

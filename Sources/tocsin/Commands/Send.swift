@@ -39,7 +39,9 @@ let sendCommand = Command(
   }
   say("Alert \(id) is stored. It is sent whether or not this command keeps running.")
   let counts = try await follow(id, with: client)
-  guard counts["accepted"]?.int != 0 else {
+  let letters = try await client.call("GET", "/v1/alerts/\(id)")["channels"]?["email"]
+  let isMailed = ["pending", "accepted"].contains { letters?[$0]?.int ?? 0 > 0 }
+  guard counts["accepted"]?.int != 0 || isMailed else {
     throw Problem.invalid(
       counts["targeted"]?.int == 0
         ? "No device matches the audience." : "No push was accepted. See /v1/alerts/\(id)/deliveries.")
@@ -93,6 +95,9 @@ private func draft(from arguments: Arguments) throws -> JSON {
       say(
         "\(targeted.grouped) targeted: \(outcomes.joined(separator: ", ")), in \(((clock.uptime - start) * 100).rounded() / 100) s."
       )
+      if let letters = alert["channels"]?["email"], let count = letters["targeted"]?.int, count > 0 {
+        say("By email: \(count.grouped) people, of whom \((letters["failed"]?.int ?? 0).grouped) cannot be written to.")
+      }
       return counts
     }
     if pending != lastPending { (lastPending, movedAt) = (pending, clock.uptime) }

@@ -54,7 +54,7 @@ package struct CareRoutes: Sendable {
             202, json: ["id": books.ids.text(.alert, alert.id), "devices": alert.revision.counts.targeted])
         }
       },
-      Route("POST", "/v1/sos", .recipient) { call in
+      Route("POST", "/v1/sos", .recipient, isCallForHelp: true) { call in
         let location = try await call.body(mayBeEmpty: true).only(["location"])["location"].map {
           try Fix($0, now: call.now)
         }

@@ -5,7 +5,15 @@ enum TestWording {
   private static let testCodes = ["RWT", "RMT", "NPT", "DMO"]
   /// Names for a test, in an event or a headline.
   private static let names = [["test", "message"], ["weekly", "test"], ["monthly", "test"], ["probealarm"]]
-  private static let opening = ["this", "is", "a", "test"]
+  private static let openings = [["this", "is", "a", "test"], ["this", "is", "only", "a", "test"]]
+  /// What a description must go on to name after "this is a test of".
+  private static let thingsTested: Set = [
+    "system", "systems", "siren", "sirens", "alert", "alerts", "alerting", "warning", "warnings", "broadcast",
+    "service",
+    "network", "eas", "wea",
+  ]
+  /// Words by which a heading speaks of a test only to set itself apart from it.
+  private static let contrasts: Set = ["disregard", "previous", "earlier", "real", "actual", "correction"]
   /// What may follow such words while "test" stays the thing spoken of. In "weekly test site" it does not.
   private static let continuations: Set = [
     "of", "for", "from", "by", "issued", "only", "message", "alert", "der", "des", "für", "in", "im", "am",
@@ -26,11 +34,19 @@ enum TestWording {
 
   private static func isWordedAsTest(_ info: Element) -> Bool {
     let headings = ["event", "headline"].flatMap { clauses(of: info[$0] ?? "") }
+    guard !headings.joined().contains(where: contrasts.contains) else { return false }
     let isNamed = headings.contains { clause in
       names.flatMap { clause.ranges(of: $0) }.contains { endsPhrase(clause[$0.upperBound...]) }
     }
-    let start = clauses(of: info["description"] ?? "").first ?? []
-    return isNamed || (start.starts(with: opening) && endsPhrase(start.dropFirst(opening.count)))
+    return isNamed || info.word("event") == "test" || opensAsTest(info["description"] ?? "")
+  }
+
+  private static func opensAsTest(_ description: String) -> Bool {
+    guard let start = clauses(of: description).first, let opening = openings.first(where: start.starts) else {
+      return false
+    }
+    let rest = start.dropFirst(opening.count)
+    return rest.first == "of" ? rest.contains(where: thingsTested.contains) : endsPhrase(rest)
   }
 
   private static func endsPhrase(_ following: ArraySlice<String>) -> Bool {
