@@ -1,6 +1,6 @@
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 package enum Cookie {
   package static let session = "tocsin_session", signIn = "tocsin_sign_in"

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Support
-import Wording
+import TocsinFormats
+import TocsinSupport
+import TocsinWording
 
 extension Call {
   /// What someone who asks for help is told at once: how many people are being called, and the same in words.

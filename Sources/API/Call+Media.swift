@@ -1,6 +1,6 @@
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 extension Call {
   private static let fileReader = Result { try Worker(name: "files", limit: 8) }

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
 import People
-import Support
+import TocsinFormats
+import TocsinSupport
 
 extension Call {
   package func signIn() throws(Problem) -> SignIn {

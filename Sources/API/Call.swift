@@ -1,8 +1,8 @@
 import Alerts
-import Formats
-import Networking
 import People
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// A request that has found its route and shown its credential.
 package struct Call: Sendable {

@@ -1,6 +1,6 @@
 import Alerts
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// Which part of a list is wanted.
 package struct Page: Sendable {

@@ -1,7 +1,7 @@
 import Alerts
-import Networking
 import People
-import Support
+import TocsinNetworking
+import TocsinSupport
 
 /// Whose credential came with a request.
 package enum Caller: Sendable {

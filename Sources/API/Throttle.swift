@@ -1,5 +1,5 @@
-import Networking
-import Support
+import TocsinNetworking
+import TocsinSupport
 
 /// Rate limits, by the generic cell rate algorithm: one time per client, and nothing for a client that is idle.
 package final class Throttle: Sendable {
@@ -40,11 +40,11 @@ package final class Throttle: Sendable {
   private static let clientLimit = 100_000
 
   private let settings: Settings
-  private let clock: any Clock
+  private let clock: any TimeSource
   /// When each client's allowance is whole again.
   private let restedAt = Mutex<[Client: Double]>([:])
 
-  package init(_ settings: Settings, clock: any Clock) { (self.settings, self.clock) = (settings, clock) }
+  package init(_ settings: Settings, clock: any TimeSource) { (self.settings, self.clock) = (settings, clock) }
 
   /// Without a `name`, the address is the client.
   package func take(_ kind: Kind, for name: String? = nil, from address: IPAddress) throws(Problem) {

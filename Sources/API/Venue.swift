@@ -1,7 +1,7 @@
 import Alerts
-import Cryptography
-import Networking
-import Support
+import TocsinCryptography
+import TocsinNetworking
+import TocsinSupport
 
 /// What every route knows of the server that it runs in.
 package struct Venue: Sendable {

@@ -1,9 +1,9 @@
 import Alerts
-import Formats
-import Networking
-import Outbound
 import People
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 /// The sections `accounts`, `smtp`, `ldap` and `oidc`.
 package struct AccountSettings: Sendable {

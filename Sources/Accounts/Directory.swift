@@ -1,8 +1,8 @@
-import CLDAP
-import Formats
 import Glibc
-import Networking
-import Support
+import TocsinCLDAP
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// An organisation's LDAP directory. A person is searched for, and then bound as.
 struct Directory: Sendable {

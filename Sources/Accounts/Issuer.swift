@@ -1,8 +1,8 @@
-import Cryptography
-import Formats
-import Networking
-import Outbound
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 /// One OpenID Connect provider.
 final class Issuer: Sendable {

@@ -1,7 +1,7 @@
 import Alerts
-import Outbound
 import People
-import Support
+import TocsinOutbound
+import TocsinSupport
 
 /// Hands queued letters to the mail server.
 package struct MailTransport: OutletTransport {
@@ -11,9 +11,9 @@ package struct MailTransport: OutletTransport {
   package let timeout = Double(MailServer.timeout)
 
   private let server: MailServer
-  private let clock: any Clock
+  private let clock: any TimeSource
 
-  package init(_ server: MailServer, clock: any Clock) {
+  package init(_ server: MailServer, clock: any TimeSource) {
     self.server = server
     self.clock = clock
   }

@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// The stored world, for the length of one transaction. Each part of the program extends it with its own records.
 package struct Books {

@@ -1,5 +1,5 @@
-import Formats
-import Geo
+import TocsinFormats
+import TocsinGeo
 
 /// Where producers join the transactions of the core.
 package struct Hooks: Sendable {

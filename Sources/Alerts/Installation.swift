@@ -1,6 +1,6 @@
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 package enum Platform: String, CaseIterable, Sendable, JSONRepresentable, SQLBindable {
   case apns, fcm, webpush, tracker

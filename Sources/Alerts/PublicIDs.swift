@@ -1,5 +1,5 @@
-import Cryptography
-import Support
+import TocsinCryptography
+import TocsinSupport
 
 /// Turns row numbers into ids that cannot be guessed or counted, and back, with no index to keep.
 package struct PublicIDs: Sendable {

@@ -1,4 +1,4 @@
-import Database
+import TocsinDatabase
 
 extension Migration {
   /// People, and what ties devices and alerts to them.

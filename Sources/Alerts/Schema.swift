@@ -1,4 +1,4 @@
-import Database
+import TocsinDatabase
 
 extension Migration {
   /// Devices, alerts and who got what. docs/architecture.md explains how the tables work together.

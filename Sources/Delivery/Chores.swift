@@ -1,6 +1,6 @@
 import Alerts
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// The work that no request waits for: listing audiences, ending what has expired, and timers. Each part can fail
 /// without stopping the others.

@@ -1,7 +1,7 @@
 import Alerts
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// Takes one outlet's messages from the queue, hands them to its transport, and records what came of each.
 package final class Courier: Sendable {

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
 import Providers
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// Moves batches from the ledger through the carriers, and their outcomes back.
 ///
@@ -23,7 +23,7 @@ package final class Dispatcher {
   private let lines: [Line]
   private let shared: Line.Shared
   private let ledger: Ledger
-  private let clock: any Clock
+  private let clock: any TimeSource
   private let log: Log
   private var isExchanging = false, isPrompted = true, isAdvancing = false
   private var polledAt = 0.0, flushedAt = 0.0, renewedAt: Double, retryAt = 0.0
@@ -35,7 +35,7 @@ package final class Dispatcher {
   private var drain: (deadline: Double, then: (() -> Void)?)?
 
   package init(
-    carriers: [(Channel, any Carrier)], ledger: @escaping Ledger, clock: any Clock, random: SeededRandom, log: Log
+    carriers: [(Channel, any Carrier)], ledger: @escaping Ledger, clock: any TimeSource, random: SeededRandom, log: Log
   ) {
     var random = random
     (node, self.ledger, self.clock, self.log) = (.random(in: 1...Int64.max, using: &random), ledger, clock, log)

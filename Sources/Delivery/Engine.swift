@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Networking
 import Providers
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// Delivery as it runs in a server: the dispatcher on a loop of its own, and the chores on the store's writer.
 package final class Engine: Sendable {
@@ -12,7 +12,7 @@ package final class Engine: Sendable {
   /// Its transactions prompt the engine when they commit.
   package let keeper: Bookkeeper
   private let log: Log
-  private let bell: Bell?
+  private let bell: ClusterNotifier?
   private let parts: LoopBound<(dispatcher: Dispatcher, carriers: [(Channel, any Carrier)])>
   private let tasks = Mutex<[Task<Void, Never>]>([])
   private let lastBacklog = Mutex<[Backlog]>([])
@@ -20,7 +20,7 @@ package final class Engine: Sendable {
   private let choreFailure = Mutex<String?>(nil)
 
   package init(
-    store: Store, installation plain: Installation, chores: Chores, clock: any Clock, log: Log,
+    store: Store, installation plain: Installation, chores: Chores, clock: any TimeSource, log: Log,
     makeCarrier: @escaping CarrierMaker
   ) async throws {
     try await Bookkeeper(store, plain).write { books in
@@ -46,7 +46,7 @@ package final class Engine: Sendable {
         $0.dispatcher.wake()
       }
     }
-    let bell = try Bell(store.location, heard: wake)
+    let bell = try ClusterNotifier(store.location, heard: wake)
     installation.queueChanged = {
       wake()
       bell?.ring()

@@ -1,5 +1,5 @@
 import Alerts
-import Support
+import TocsinSupport
 
 /// Writes to the store every few seconds, so that a server with nothing to do still knows when it could take no alert.
 final class Heartbeat: Sendable {

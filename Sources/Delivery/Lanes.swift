@@ -1,5 +1,5 @@
 import Alerts
-import Support
+import TocsinSupport
 
 /// Decides whose push goes next on one channel.
 ///

@@ -1,5 +1,5 @@
 import Alerts
-import Support
+import TocsinSupport
 
 extension Line {
   /// Enough unsent pushes in hand that the wire stays busy while the next batches are claimed. A narrow line holds

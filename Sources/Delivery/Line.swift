@@ -1,7 +1,7 @@
 import Alerts
-import Formats
 import Providers
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// One channel's batches in hand, on their way through its carrier.
 final class Line: CarrierDelegate {
@@ -29,7 +29,7 @@ final class Line: CarrierDelegate {
     return "The last \(failuresInARow.grouped) pushes failed, the newest with \(lastFailure.reason)."
   }
 
-  private let clock: any Clock
+  private let clock: any TimeSource
   private let shared: Shared
   @exclusivity(unchecked) private var slots: [Work?] = []
   private var vacant: [Int] = []
@@ -45,7 +45,7 @@ final class Line: CarrierDelegate {
     init(random: SeededRandom) { self.random = random }
   }
 
-  init(_ channel: Channel, carrier: any Carrier, shared: Shared, clock: any Clock) {
+  init(_ channel: Channel, carrier: any Carrier, shared: Shared, clock: any TimeSource) {
     (self.channel, self.carrier, self.shared, self.clock) = (channel, carrier, shared, clock)
     carrier.delegate = self
     if channel.isDefault { carrier.wake() }

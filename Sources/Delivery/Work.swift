@@ -1,6 +1,6 @@
 import Alerts
 import Providers
-import Support
+import TocsinSupport
 
 /// A batch in hand. Each pending push is in one place: ready, in flight, waiting for a retry, or blocked.
 final class Work {

@@ -1,7 +1,7 @@
-import Cryptography
-import Formats
-import Networking
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// What APNs demands of a request, as Apple documents it.
 package struct AppleRules: Sendable {

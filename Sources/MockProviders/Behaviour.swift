@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// How a mock misbehaves. By default it does not.
 package struct Behaviour: Sendable {

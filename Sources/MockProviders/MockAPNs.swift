@@ -1,7 +1,7 @@
-import Cryptography
-import Formats
-import Networking
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// A strict stand-in for APNs, FCM and a Web Push service on real HTTP/2 and TLS. It keeps what it received, and can be told to misbehave.
 package final class MockAPNs: Sendable {
@@ -45,7 +45,7 @@ package final class MockAPNs: Sendable {
 
   package init(
     listeningOn address: SocketAddress = SocketAddress(.loopback, port: 0), tls: TLSContext, rules: AppleRules,
-    clock: any Clock = SystemClock()
+    clock: any TimeSource = SystemClock()
   ) async throws {
     let (loop, shared) = (try EventLoop(name: "mock"), Shared())
     do {

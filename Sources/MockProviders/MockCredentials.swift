@@ -1,8 +1,8 @@
-import Cryptography
-import Formats
 import FoundationEssentials
-import Networking
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// The certificates of a mock and a signing key for its clients, kept in a folder so that they outlast a restart.
 package struct MockCredentials: Sendable {

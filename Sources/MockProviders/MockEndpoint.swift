@@ -1,6 +1,6 @@
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// The part of `MockAPNs` that lives on its loop.
 final class MockEndpoint {
@@ -18,14 +18,14 @@ final class MockEndpoint {
   private(set) var server: HTTPServer?
   private let rules: AppleRules
   private let shared: MockAPNs.Shared
-  private let clock: any Clock
+  private let clock: any TimeSource
   private let loop: EventLoop
   private var connections: [HTTP2ServerConnection] = []
   private var isSilent = false
   private var google = GoogleRules(), browsers = WebPushRules()
 
   init(
-    _ address: SocketAddress, tls: TLSContext, rules: AppleRules, shared: MockAPNs.Shared, clock: any Clock,
+    _ address: SocketAddress, tls: TLSContext, rules: AppleRules, shared: MockAPNs.Shared, clock: any TimeSource,
     on loop: EventLoop
   ) throws {
     (self.rules, self.shared, self.clock, self.loop) = (rules, shared, clock, loop)

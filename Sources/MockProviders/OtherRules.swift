@@ -1,7 +1,7 @@
-import Cryptography
-import Formats
-import Networking
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// A push to FCM or to a browser, as its provider reads it.
 struct Inspection {

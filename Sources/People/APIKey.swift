@@ -1,8 +1,8 @@
 import Alerts
-import Cryptography
-import Database
-import Formats
-import Support
+import TocsinCryptography
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 extension Migration {
   package static let keys = Migration(

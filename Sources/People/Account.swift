@@ -1,7 +1,7 @@
 import Alerts
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// What is done to a person as a whole.
 extension Books {

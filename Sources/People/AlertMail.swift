@@ -1,6 +1,6 @@
 import Alerts
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// Alerts by email, to the verified addresses of those whom they are for. Whoever was written to once also gets each
 /// update and the all-clear, so that their last letter never gives an old instruction.

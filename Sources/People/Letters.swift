@@ -1,7 +1,7 @@
 import Alerts
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// Emails to one person that stand alone, and that no later letter replaces.
 extension Books {

@@ -1,13 +1,13 @@
 import Alerts
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 package struct Person: Sendable {
   package let id: Int64
   package let name: String
   package let email: String?, username: String?, phone: String?, language: String?
-  package let timeZone: TimeZone
+  package let timeZone: NamedTimeZone
   package let grant: Grant
   /// Someone with no sign-in, for whom caretakers act.
   package let isDependant: Bool
@@ -26,7 +26,7 @@ package struct Person: Sendable {
     func text(_ column: Int) -> String? { row.optional(column, row.text) }
     (id, name, email, username, phone, language) = (row.int64(0), row.text(1), text(2), text(3), text(4), text(5))
     (timeZone, grant) = (
-      text(6).flatMap(TimeZone.init) ?? .utc, Grant(storedRoles: row.text(7), maxPriority: row.int(8))
+      text(6).flatMap(NamedTimeZone.init) ?? .utc, Grant(storedRoles: row.text(7), maxPriority: row.int(8))
     )
     (isDependant, isVerified, terms) = (row.bool(9), row.bool(10), text(11).map { ($0, row.instant(12)) })
     (createdAt, passwordHash) = (row.instant(13), text(14))
@@ -80,7 +80,9 @@ package struct Profile: Sendable {
       }
     case "language": return try Language.tag(field)
     case "time_zone":
-      guard TimeZone(named: text) != nil else { throw field.refusal("must be a time zone, such as Europe/Madrid.") }
+      guard NamedTimeZone(named: text) != nil else {
+        throw field.refusal("must be a time zone, such as Europe/Madrid.")
+      }
     default: break
     }
     return text

@@ -1,7 +1,7 @@
 import Alerts
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// One person's choice about another: to tell them of a check-in, or to hear nothing from them.
 package enum Relation: String, CaseIterable, Sendable, SQLBindable {

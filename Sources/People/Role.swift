@@ -1,6 +1,6 @@
 import Alerts
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 package enum Role: String, CaseIterable, Sendable, JSONRepresentable {
   case admin, publisher, responder

@@ -1,8 +1,8 @@
 import Alerts
-import Cryptography
-import Database
-import Formats
-import Support
+import TocsinCryptography
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// A person who has signed in. Only the hash of the token is stored.
 package struct SignIn: Sendable {

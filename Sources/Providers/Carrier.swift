@@ -1,5 +1,5 @@
 import Alerts
-import Support
+import TocsinSupport
 
 /// What an attempt to push came to, in words that all providers share.
 package enum Verdict: Equatable, Sendable {

@@ -1,6 +1,6 @@
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// Keeps a number of HTTP/2 connections to one server open, and replaces each as soon as it starts to go.
 final class ConnectionPool {

@@ -1,14 +1,16 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// The last error of a carrier, which is logged once however long it lasts.
 struct ErrorNote {
   private let channel: String
-  private let clock: any Clock
+  private let clock: any TimeSource
   private let log: Log
   private(set) var last: (text: String, at: Instant)?
 
-  init(channel: String, clock: any Clock, log: Log) { (self.channel, self.clock, self.log) = (channel, clock, log) }
+  init(channel: String, clock: any TimeSource, log: Log) {
+    (self.channel, self.clock, self.log) = (channel, clock, log)
+  }
 
   mutating func add(_ error: String) {
     let now = clock.now

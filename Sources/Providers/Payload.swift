@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 extension Revision {
   /// The `tocsin` object that every provider's payload carries.

@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Networking
 import Providers
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// Tries everything that a configuration names, without changing anything or pushing to anyone.
 package struct Checkup {

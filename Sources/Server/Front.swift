@@ -1,11 +1,11 @@
 import API
 import Alerts
-import Cryptography
-import Database
-import Formats
-import Networking
 import People
-import Support
+import TocsinCryptography
+import TocsinDatabase
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// What every request goes through: routing, the credential, the rate limit, the route's rule, and errors as problems.
 struct Front: Sendable {

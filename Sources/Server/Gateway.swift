@@ -1,16 +1,16 @@
 import API
 import Alerts
 import CheckIn
-import Database
 import Delivery
-import Formats
 import Messages
-import Networking
 import People
 import Places
 import Providers
 import Runs
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 package let version = "0.1.0"
 
@@ -28,7 +28,7 @@ package final class Gateway: Sendable {
   private let couriers: [Courier]
 
   /// Returns once it serves.
-  package init(_ configuration: Configuration, clock: any Clock = SystemClock(), log: Log) async throws {
+  package init(_ configuration: Configuration, clock: any TimeSource = SystemClock(), log: Log) async throws {
     let secrets = try Secrets(configuration)
     for warning in configuration.warnings { log.warning(warning) }
     let store = try await Store(

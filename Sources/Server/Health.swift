@@ -1,9 +1,9 @@
 import Alerts
-import Database
 import Delivery
 import Disasters
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// How one node is doing at one moment: the answer of `GET /v1/status`.
 struct Health {

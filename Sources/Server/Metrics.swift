@@ -1,6 +1,6 @@
 import Delivery
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// Requests since the server started, by route and status.
 final class RequestCounts: Sendable {

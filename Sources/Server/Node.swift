@@ -1,22 +1,22 @@
 import API
 import Alerts
 import Delivery
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// What the routes of one server share.
 final class Node: Sendable {
   let configuration: Configuration
   let secrets: Mutex<Secrets>
   let engine: Engine
-  let clock: any Clock
+  let clock: any TimeSource
   let log: Log
   let startedAt: Instant
   let requests = RequestCounts()
   let isDraining = Atomic(false)
 
-  init(_ configuration: Configuration, secrets: Secrets, engine: Engine, clock: any Clock, log: Log) {
+  init(_ configuration: Configuration, secrets: Secrets, engine: Engine, clock: any TimeSource, log: Log) {
     (self.configuration, self.engine, self.clock, self.log, startedAt) = (configuration, engine, clock, log, clock.now)
     self.secrets = Mutex(secrets)
   }

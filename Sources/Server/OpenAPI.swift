@@ -1,7 +1,7 @@
 import API
-import Formats
-import Support
-import Wording
+import TocsinFormats
+import TocsinSupport
+import TocsinWording
 
 /// Joins the files of `Templates/openapi` into one OpenAPI document, and spells out their short forms.
 ///

@@ -5,12 +5,12 @@ import Care
 import CheckIn
 import Delivery
 import Disasters
-import Formats
 import Messages
 import People
 import Places
 import Runs
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// Where the producers join the server.
 enum Producers {
@@ -37,7 +37,7 @@ enum Producers {
     installation.log = log
   }
 
-  static func transports(for configuration: Configuration, clock: any Clock) -> [any OutletTransport] {
+  static func transports(for configuration: Configuration, clock: any TimeSource) -> [any OutletTransport] {
     let webhooks: [any OutletTransport] = configuration.webhooks.map { WebhookTransport(webhook: $0, clock: clock) }
     guard let server = configuration.accounts.mail else { return webhooks }
     return [MailTransport(server, clock: clock)] + webhooks

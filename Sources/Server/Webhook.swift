@@ -1,9 +1,9 @@
 import Alerts
-import Cryptography
-import Formats
-import Networking
-import Outbound
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 /// One entry of `webhooks`.
 struct Webhook: Sendable {
@@ -47,7 +47,7 @@ struct WebhookTransport: OutletTransport {
   private static let refusals = [400, 413, 415, 422]
 
   let webhook: Webhook
-  let clock: any Clock
+  let clock: any TimeSource
   let concurrency = 8
   let timeout = 15.0
 

@@ -1,7 +1,7 @@
-import Formats
-import Networking
 import Server
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// A whole Tocsin server inside another program, which talks to it over HTTP like any other client.
 ///

@@ -1,8 +1,8 @@
-import Formats
-import Networking
-import Outbound
 import Server
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 /// The command line's way to a running server. It never opens the database itself.
 struct Client {

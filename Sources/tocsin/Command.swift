@@ -1,7 +1,7 @@
-import Formats
 import FoundationEssentials
 import Server
-import Support
+import TocsinFormats
+import TocsinSupport
 
 struct UsageError: Error, CustomStringConvertible {
   let description: String

@@ -1,4 +1,4 @@
-import Support
+import TocsinSupport
 
 /// One line on standard error that redraws itself. It shows only on a terminal.
 enum ProgressBar {

@@ -1,7 +1,7 @@
 import FoundationEssentials
 import Glibc
 import Server
-import Support
+import TocsinSupport
 
 let commands = [
   initCommand, serveCommand, checkCommand, adminCommand, sendCommand, importCommand, exportCommand, backupCommand,

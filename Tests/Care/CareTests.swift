@@ -167,7 +167,7 @@
   @Test func `a zone with hours counts on the person's own clock`() async throws {
     try await withSite { site in
       let family = try await Family(site, "time_zone: Asia/Tokyo")
-      let tokyo = try #require(TimeZone(named: "Asia/Tokyo"))
+      let tokyo = try #require(NamedTimeZone(named: "Asia/Tokyo"))
       site.clock.jump(
         by: (tokyo.start(of: tokyo.local(site.clock.now).day + 1) + 23 * 3600).seconds(since: site.clock.now))
       let zone = try await family.call(
@@ -186,7 +186,7 @@
   @Test(arguments: dialects) func `a report ranks places, frequent spots and alerts`(dialect: Dialect) async throws {
     try await withSite(dialect) { site in
       let family = try await Family(site, "time_zone: America/Lima")
-      let lima = try #require(TimeZone(named: "America/Lima"))
+      let lima = try #require(NamedTimeZone(named: "America/Lima"))
       let day = lima.local(site.clock.now).day + -1
       for (name, metres) in [("Bakery", 500.0), ("Home", 0)] {
         try await family.call("POST", "bookmarks", "{name: \(name), \(east(metres).fields)}")

@@ -62,9 +62,11 @@
     let rows = try await Program.run("python3", "-c", script).output.split(separator: "\n").map {
       $0.split(separator: " ")
     }
-    let wrong = rows.filter { TimeZone(named: String($0[0]))?.offset(at: .epoch + (Double($0[1]) ?? 0)) != Int($0[2]) }
+    let wrong = rows.filter {
+      NamedTimeZone(named: String($0[0]))?.offset(at: .epoch + (Double($0[1]) ?? 0)) != Int($0[2])
+    }
     #expect(rows.count > 5000 && wrong.prefix(3) == [])
-    let (madrid, day) = try (#require(TimeZone(named: "Europe/Madrid")), #require(Day("2027-03-28")))
+    let (madrid, day) = try (#require(NamedTimeZone(named: "Europe/Madrid")), #require(Day("2027-03-28")))
     #expect(madrid.start(of: day + 1).seconds(since: madrid.start(of: day)) == 23 * 3600 && day.weekday == 6)
   }
 }

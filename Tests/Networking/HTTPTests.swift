@@ -1,4 +1,4 @@
-@testable import Networking
+@testable import TocsinNetworking
 
 @Suite struct HTTPTests {
   private func parse(_ bytes: Bytes, by size: Int) -> String {

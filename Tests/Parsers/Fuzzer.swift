@@ -1,6 +1,6 @@
 #if FUZZER
   import Glibc
-  import Support
+  import TocsinSupport
 
   private typealias Words = UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
 

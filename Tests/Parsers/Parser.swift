@@ -1,13 +1,13 @@
 import Alerts
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 @testable import Disasters
-@testable import Networking
 @testable import Places
 @testable import Runs
-@testable import Wording
+@testable import TocsinNetworking
+@testable import TocsinWording
 
 /// Each parser that is written here, with inputs to start from. `make fuzz` and the tests share them.
 enum Parser: String, CaseIterable {

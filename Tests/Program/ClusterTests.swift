@@ -55,7 +55,7 @@ import Glibc
   @Test func `a ring wakes the others and not the ringer, also after the connections were cut`() async throws {
     let location = DatabaseLocation.postgres(url: try #require(postgresURL) + "?application_name=bells")
     let heard = [Shared(0), Shared(0)]
-    let bells = try heard.compactMap { count in try Bell(location) { count.change { $0 += 1 } } }
+    let bells = try heard.compactMap { count in try ClusterNotifier(location) { count.change { $0 += 1 } } }
     for round in 0..<2 {
       try await until { heard.map(\.value) == [round + 1, 2 * round + 1] }
       bells[0].ring()

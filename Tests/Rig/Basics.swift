@@ -1,18 +1,18 @@
 @_exported import API
 @_exported import Alerts
-@_exported import Cryptography
-@_exported import Database
 @_exported import Delivery
-@_exported import Formats
 import FoundationEssentials
-@_exported import MockProviders
-@_exported import Networking
-@_exported import Outbound
 @_exported import People
 @_exported import Providers
 @_exported import Server
-@_exported import Support
 @_exported import Testing
+@_exported import TocsinCryptography
+@_exported import TocsinDatabase
+@_exported import TocsinFormats
+@_exported import TocsinMockProviders
+@_exported import TocsinNetworking
+@_exported import TocsinOutbound
+@_exported import TocsinSupport
 
 let projectRoot = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "../..").standardized.path
 
@@ -68,7 +68,7 @@ final class Shared<Value: Sendable>: Sendable {
 }
 
 /// The machine's clock plus what a test adds. A frozen one moves only by that.
-final class TestClock: Support.Clock {
+final class TestClock: TimeSource {
   private let offsets = Shared((wall: 0.0, uptime: 0.0))
   private let isFrozen: Bool
 
@@ -76,6 +76,15 @@ final class TestClock: Support.Clock {
 
   var now: Instant { (isFrozen ? Instant(milliseconds: 1_800_000_000_000) : SystemClock().now) + offsets.value.wall }
   var uptime: Double { (isFrozen ? 1000 : SystemClock().uptime) + offsets.value.uptime }
+
+  /// Ends early when the test moves either clock past its end.
+  func sleep(for seconds: Double) async throws {
+    let wallEnd = now + seconds
+    let uptimeEnd = uptime + seconds
+    while now < wallEnd, uptime < uptimeEnd {
+      try await Task.sleep(for: .seconds(min(seconds, 0.01)))
+    }
+  }
 
   func advance(by seconds: Double) { offsets.change { $0 = ($0.wall + seconds, $0.uptime + seconds) } }
 

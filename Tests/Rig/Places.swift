@@ -1,4 +1,4 @@
-@_exported import Geo
+@_exported import TocsinGeo
 
 let campus = Coordinate(lat: 40.3325, lon: -3.766)
 

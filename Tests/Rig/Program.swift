@@ -18,7 +18,7 @@ final class Program: Sendable {
     (process.standardInput, process.standardOutput, process.standardError) = (FileHandle.nullDevice, pipes[0], pipes[1])
     try process.run()
     for (pipe, stream) in zip(pipes, streams) {
-      _ = try Support.Thread(name: "output") { [openStreams] in
+      _ = try SystemThread(name: "output") { [openStreams] in
         while case let data = pipe.fileHandleForReading.availableData, !data.isEmpty { stream.change { $0 += data } }
         openStreams.change { $0 -= 1 }
       }

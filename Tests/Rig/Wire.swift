@@ -1,6 +1,6 @@
 import Glibc
 
-@testable import Networking
+@testable import TocsinNetworking
 
 /// A blocking TCP socket on loopback.
 final class Wire: Sendable {
@@ -62,10 +62,10 @@ final class Relay: Sendable {
 
   init(to target: SocketAddress, _ mode: Mode) throws {
     (self.mode, listener) = (Shared(mode), try Wire(listens: true))
-    _ = try Thread(name: "relay") { [self] in
+    _ = try SystemThread(name: "relay") { [self] in
       while let client = listener.accept() {
         wires.change { $0.append(client) }
-        _ = try? Thread(name: "relay") { [self] in try? serve(client, target: target) }
+        _ = try? SystemThread(name: "relay") { [self] in try? serve(client, target: target) }
       }
     }
   }
@@ -88,7 +88,7 @@ final class Relay: Sendable {
     let (server, born) = (try Wire(to: target), epoch.value)
     wires.change { $0.append(server) }
     for (source, sink) in [(client, server), (server, client)] {
-      _ = try Thread(name: "relay") { [epoch] in
+      _ = try SystemThread(name: "relay") { [epoch] in
         while case let bytes = source.receive(), !bytes.isEmpty { if epoch.value == born { sink.send(bytes) } }
         if epoch.value == born { sink.end() }
       }

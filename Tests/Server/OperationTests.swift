@@ -1,4 +1,4 @@
-import Wording
+import TocsinWording
 
 @Suite struct OperationTests {
   @Test func `the OpenAPI document is valid, and describes exactly the routes`() async throws {

@@ -1,11 +1,11 @@
 import API
 import Alerts
-import Cryptography
-import Formats
-import Networking
-import Outbound
 import People
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 /// People, their sign-ins and their devices.
 package struct AccountRoutes: Sendable {

@@ -1,9 +1,9 @@
 import API
 import Alerts
-import Formats
-import Networking
 import People
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 extension AccountRoutes {
   /// What a person has, and its end.

@@ -1,11 +1,11 @@
 import API
 import Alerts
-import Formats
-import Networking
-import Outbound
 import People
-import Support
-import Wording
+import TocsinFormats
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
+import TocsinWording
 
 extension AccountRoutes {
   /// The links that are mailed, for programs and as pages. Opening a page uses nothing up, since mail scanners open them.

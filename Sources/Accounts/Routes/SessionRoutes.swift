@@ -1,10 +1,10 @@
 import API
 import Alerts
-import Cryptography
-import Formats
-import Networking
 import People
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 extension AccountRoutes {
   var sessionRoutes: [Route] {

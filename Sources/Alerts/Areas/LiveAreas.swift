@@ -1,6 +1,6 @@
-import Database
-import Geo
-import Support
+import TocsinDatabase
+import TocsinGeo
+import TocsinSupport
 
 /// An area stays live: each is listed under a few coarse cells, where a new fix finds it.
 extension Books {

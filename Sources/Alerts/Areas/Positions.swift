@@ -1,7 +1,7 @@
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// A device's latest fix, or a spot that it watches.
 struct Position {

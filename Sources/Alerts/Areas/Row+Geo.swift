@@ -1,5 +1,5 @@
-import Database
-import Geo
+import TocsinDatabase
+import TocsinGeo
 
 extension Row {
   /// From a column of latitude and the next.

@@ -1,4 +1,4 @@
-import Database
+import TocsinDatabase
 
 extension Migration {
   /// Where devices are, and the areas of alerts.

@@ -1,8 +1,8 @@
-import Cryptography
-import Database
-import Formats
-import Geo
-import Support
+import TocsinCryptography
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// An area as an audience holds it. Its vertices are stored apart, and loaded only by whoever tests a position.
 package struct Shape: Equatable, Sendable {

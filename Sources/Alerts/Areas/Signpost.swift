@@ -1,7 +1,7 @@
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// Words the way to the nearest place of one kind, in a line that needs no escape in JSON.
 package struct Signpost {

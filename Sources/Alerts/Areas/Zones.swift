@@ -1,7 +1,7 @@
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// A named area's scheme and code, such as `UGC:MNZ020`. Letter case makes no difference.
 package struct ZoneName: Hashable, Sendable, CustomStringConvertible {

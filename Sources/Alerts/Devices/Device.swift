@@ -1,7 +1,7 @@
-import Cryptography
-import Database
-import Formats
-import Support
+import TocsinCryptography
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 package struct Device: Sendable {
   /// The values are stored.

@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// Language tags, such as `es-MX`.
 package enum Language {

@@ -1,7 +1,7 @@
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// What a device, or a row of an import, says about itself.
 package struct Registration: Sendable {

@@ -1,6 +1,6 @@
-import Cryptography
-import Formats
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinSupport
 
 /// A browser's Web Push subscription. As a device's token it is the key, the secret and the endpoint, end to end.
 package struct Subscription: Sendable {

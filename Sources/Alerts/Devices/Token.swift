@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// Reads tokens in the forms in which apps send them, and says what went wrong with the rest.
 package enum Token {

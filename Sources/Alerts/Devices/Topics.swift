@@ -1,6 +1,6 @@
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 extension Books {
   /// Only an admin puts a device in a restricted topic, and the device's own list of topics does not take it out.

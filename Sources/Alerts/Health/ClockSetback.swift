@@ -1,6 +1,6 @@
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// The latest time at which one node has written, so that it notices at once when the clock goes back.
 final class ClockWatch: Sendable {

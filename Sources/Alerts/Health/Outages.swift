@@ -1,4 +1,4 @@
-import Support
+import TocsinSupport
 
 /// The ways out that this node has just seen fail. Tocsin still tries them, but promises nobody that they work.
 package final class Outages: Sendable {

@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// One way in which someone would go untold, in words that give the operator the cure.
 package struct Warning: Equatable, Sendable, JSONRepresentable {

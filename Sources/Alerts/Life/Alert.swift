@@ -1,6 +1,6 @@
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// One wording of an alert, with its own recipients and outcomes.
 package struct Revision: Sendable {

@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 extension Books {
   /// Notes who last wrote a held alert, and so cannot approve it.

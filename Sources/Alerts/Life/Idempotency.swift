@@ -1,7 +1,7 @@
-import Cryptography
-import Database
-import Formats
-import Support
+import TocsinCryptography
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// A request's `Idempotency-Key`, with a digest of what it asked for.
 package struct IdempotencyKey: Sendable {

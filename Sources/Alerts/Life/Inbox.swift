@@ -1,6 +1,6 @@
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// Alerts as a person has them, across devices.
 extension Books {

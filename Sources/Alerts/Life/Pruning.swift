@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 extension Books {
   /// Removes a slice of the alerts that expired before `cutoff`, with all that hangs on them.

@@ -1,6 +1,6 @@
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// Accepts, changes and ends alerts. Each call is part of its caller's transaction.
 extension Books {

@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 extension Instant {
   /// The expiry of a queued batch whose revision was cancelled or replaced.

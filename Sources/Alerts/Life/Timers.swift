@@ -1,6 +1,6 @@
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// What a durable timer is for. The name is stored.
 package struct TimerKind: Hashable, Sendable {

@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// A way out that is not push, such as email or one webhook. Each has its own part of the queue.
 package struct Outlet: Hashable, Sendable, SQLBindable {

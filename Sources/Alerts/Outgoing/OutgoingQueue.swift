@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// The queue of all that is not push. It keeps the promises that pushes have: the urgent goes first, nothing is lost,
 /// a newer message is never followed by an older one of its sequence, and each message ends in an outcome.

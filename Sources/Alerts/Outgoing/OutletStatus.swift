@@ -1,6 +1,6 @@
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// How one outlet is doing.
 package struct OutletStatus: Sendable {

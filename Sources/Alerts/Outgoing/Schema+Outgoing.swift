@@ -1,4 +1,4 @@
-import Database
+import TocsinDatabase
 
 extension Migration {
   /// Joins the queues of emails and of webhooks' events into one.

@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// Turns a revision's audience into batches in the queue, behind a stored cursor.
 extension Books {

@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 extension Migration {
   /// A batch `is_waiting` while it is a repeat whose turn has not come, and `is_tried` once each of its pushes has had

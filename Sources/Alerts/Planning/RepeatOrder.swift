@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// On each channel, the untold go before anyone's repeat or reminder.
 ///

@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// A device that can be pushed to.
 package struct Recipient: Sendable, Equatable {

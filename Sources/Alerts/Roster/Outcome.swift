@@ -1,4 +1,4 @@
-import Formats
+import TocsinFormats
 
 /// How one push ended. The values are stored.
 package enum Outcome: UInt8, CaseIterable, Sendable {

@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// One device's place in one revision.
 package struct RosterEntry: Sendable {

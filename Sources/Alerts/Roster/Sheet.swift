@@ -1,5 +1,5 @@
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// The outcomes of one batch, a few bytes per device, in the order of its device ids.
 ///

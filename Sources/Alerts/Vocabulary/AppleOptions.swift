@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// The fields of an APNs push that app developers set themselves.
 package struct AppleOptions: Equatable, Sendable, JSONRepresentable {

@@ -1,7 +1,7 @@
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// Who an alert is for. Values within a key unite, keys intersect, and no key at all means everyone.
 package struct Audience: Equatable, Sendable {

@@ -1,5 +1,5 @@
-import Support
-import Wording
+import TocsinSupport
+import TocsinWording
 
 extension Content {
   package var variesByLanguage: Bool { !translations.isEmpty || isDrill || asksCheckIn || nearest != nil }

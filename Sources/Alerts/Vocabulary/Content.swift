@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// A title and a body in one language.
 package struct Text: Equatable, Sendable, JSONRepresentable {

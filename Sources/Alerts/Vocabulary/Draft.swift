@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// An alert before it is accepted.
 package struct Draft: Sendable {

@@ -1,6 +1,6 @@
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 package enum Priority: Int, CaseIterable, Comparable, Sendable, JSONRepresentable, SQLBindable {
   case background, low, normal, high, urgent, emergency

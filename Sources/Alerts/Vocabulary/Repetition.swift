@@ -1,6 +1,6 @@
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// Sends an alert again until it is acknowledged.
 package struct Repetition: Equatable, Sendable {

@@ -1,6 +1,6 @@
 import Alerts
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 extension Books {
   private struct Waiting {

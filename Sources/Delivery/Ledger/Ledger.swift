@@ -1,6 +1,6 @@
 import Alerts
-import Database
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// The store's side of delivery: it records outcomes, keeps leases and hands out batches.
 extension Books {

@@ -1,5 +1,5 @@
 import Alerts
-import Support
+import TocsinSupport
 
 /// A node's hold on a batch. Every write names the generation, so a node that has lost its lease changes nothing.
 package struct Lease: Hashable, Sendable {

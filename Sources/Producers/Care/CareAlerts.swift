@@ -1,8 +1,8 @@
 import Alerts
-import Database
-import Formats
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 /// The `kind` of what caretakers are told. The names are stored.
 enum CareAlert: String, SQLBindable {

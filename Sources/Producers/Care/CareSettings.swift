@@ -1,10 +1,10 @@
 import Alerts
-import Database
-import Formats
-import Geo
-import Networking
-import Outbound
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 package struct CareSettings: Sendable {
   let historySeconds: Double
@@ -30,7 +30,7 @@ package struct CareSettings: Sendable {
 /// Addresses to positions and back, through a server that speaks as Nominatim does.
 struct Geocoder: Sendable {
   let url: String?
-  let browser: Browser
+  let browser: GuardedFetcher
 
   private func ask(_ path: String, _ query: [(String, String)]) async throws -> JSON {
     guard let url else {

@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Geo
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 extension Books {
   /// Keeps a fix if it is over 25 m from the kept one before it, or an hour later.

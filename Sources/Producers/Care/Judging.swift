@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Geo
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// What a patient's fixes, and their absence, lead to. It all happens in the transaction that stores the fix.
 extension Books {

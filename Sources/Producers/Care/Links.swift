@@ -1,8 +1,8 @@
 import Alerts
-import Database
-import Formats
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 extension Hooks {
   package mutating func addCare() {

@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Geo
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// When caretakers are told. Each can be changed for each patient.
 struct Thresholds: Sendable, JSONRepresentable {

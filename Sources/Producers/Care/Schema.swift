@@ -1,4 +1,4 @@
-import Database
+import TocsinDatabase
 
 extension Migration {
   package static let care = Migration(

@@ -1,8 +1,8 @@
 import API
 import Alerts
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 extension Call {
   private enum Format: String, CaseIterable { case csv, geojson }

@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Geo
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 enum HelpState: String, CaseIterable, Sendable, SQLBindable {
   case open, taken, closed

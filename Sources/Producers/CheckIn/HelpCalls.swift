@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Geo
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// What the sender of a request for help is told. Each name is a phrase.
 enum HelpNews: String {

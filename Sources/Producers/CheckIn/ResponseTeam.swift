@@ -1,7 +1,7 @@
 import Alerts
-import Database
 import People
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 /// Who can be called to a request for help at this moment.
 struct ResponseTeam {

@@ -1,7 +1,7 @@
 import Alerts
-import Database
-import Formats
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinSupport
 
 extension Migration {
   /// `who` is a device's id, or the negative of a person's.

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 enum Severity: String, CaseIterable, Sendable, JSONRepresentable {
   case unknown, minor, moderate, severe, extreme

@@ -1,8 +1,8 @@
 import Alerts
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// Public alerts as CAP 1.2, and an Atom index of them.
 struct CAPWriter {

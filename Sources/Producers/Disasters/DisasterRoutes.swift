@@ -1,18 +1,18 @@
 import API
 import Alerts
-import Formats
-import Geo
-import Networking
-import Outbound
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 /// Official sources in, and public alerts out again.
 package struct DisasterRoutes: Sendable {
   let feeds: [Feed]
-  let browser: Browser
+  let browser: GuardedFetcher
   let sizeLimit: Int
 
-  package init(feeds: [Feed], browser: Browser, sizeLimit: Int) {
+  package init(feeds: [Feed], browser: GuardedFetcher, sizeLimit: Int) {
     (self.feeds, self.browser, self.sizeLimit) = (feeds, browser, sizeLimit)
   }
 

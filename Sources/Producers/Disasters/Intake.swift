@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Networking
-import Outbound
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 /// Takes one document in: it follows the links of an index, applies the rules and files each message.
 struct Intake: Sendable {
@@ -21,7 +21,7 @@ struct Intake: Sendable {
 
   let keeper: Bookkeeper
   let actor: Actor
-  let browser: Browser
+  let browser: GuardedFetcher
   var rules = Rules()
   /// The feed's name and URL.
   var feed: (name: String, url: String)?

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// A place in the configuration: a circle, a GeoJSON file or named zones.
 struct Region: Sendable {

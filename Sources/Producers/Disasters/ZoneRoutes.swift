@@ -1,9 +1,9 @@
 import API
 import Alerts
-import Formats
-import Geo
-import Networking
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinNetworking
+import TocsinSupport
 
 extension DisasterRoutes {
   var zoneRoutes: [Route] {

@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Geo
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 extension Books {
   /// Bytes of one person's messages that are kept.

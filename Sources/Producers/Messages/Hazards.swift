@@ -1,11 +1,11 @@
 import API
 import Alerts
-import Database
-import Formats
-import Geo
-import Networking
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinNetworking
+import TocsinSupport
 
 extension Books {
   func hazards(where condition: SQL) throws -> [(id: Int64, view: JSON)] {

@@ -1,6 +1,6 @@
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 struct Message: Sendable {
   static let fields = ["text", "location", "attachment"]

@@ -1,9 +1,9 @@
 import API
 import Alerts
-import Formats
-import Networking
 import People
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 package enum MessageRoutes {
   /// Room for the largest attachment in base64.

@@ -1,7 +1,7 @@
 import Alerts
-import Database
-import Formats
 import People
+import TocsinDatabase
+import TocsinFormats
 
 extension Migration {
   package static let messages = Migration(

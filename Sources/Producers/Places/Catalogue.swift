@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Geo
-import Support
-import Wording
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
+import TocsinWording
 
 /// The places of one kind in memory, as of one version. It holds what a search needs, and the store holds the rest.
 final class Catalogue: Sendable {

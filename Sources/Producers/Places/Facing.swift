@@ -1,6 +1,6 @@
 import Alerts
-import Database
-import Geo
+import TocsinDatabase
+import TocsinGeo
 
 /// Which outline a visitor is looking at.
 enum Facing {

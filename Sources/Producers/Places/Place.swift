@@ -1,8 +1,8 @@
 import Alerts
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// A point or an outline that people look for, checked.
 struct Place: Sendable {

@@ -1,11 +1,11 @@
 import API
 import Alerts
-import Database
-import Formats
-import Geo
-import Networking
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinNetworking
+import TocsinSupport
 
 package enum PlaceRoutes {
   package static var all: [Route] { (finding + editing) }

@@ -1,5 +1,5 @@
 import Alerts
-import Database
+import TocsinDatabase
 
 extension Migration {
   /// A guide's `subject` is a place's public id or the name of a topic.

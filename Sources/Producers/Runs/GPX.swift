@@ -1,6 +1,6 @@
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// A run as a GPX file gives it: its tracks, or else its routes.
 package struct GPX: Sendable {

@@ -1,6 +1,6 @@
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// A point of a run. A planned route has no times, and some watches give no heights.
 struct Point: Sendable, Equatable {

@@ -1,10 +1,10 @@
 import API
 import Alerts
-import Database
-import Formats
-import Networking
 import People
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 package enum RunRoutes {
   package static var all: [Route] { runs + profile }

@@ -1,6 +1,6 @@
 import Alerts
-import Database
-import Formats
+import TocsinDatabase
+import TocsinFormats
 
 extension Migration {
   package static let runs = Migration(

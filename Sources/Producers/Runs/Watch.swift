@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// What a live run is watched for, and on whose behalf.
 struct Watch: Sendable, JSONRepresentable {

@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// What one of Apple's answers means for the push, its connection and its channel.
 enum APNsAnswer: Equatable {

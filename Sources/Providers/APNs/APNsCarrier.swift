@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// Pushes to APNs for one app and environment.
 package final class APNsCarrier: Carrier {
@@ -28,7 +28,7 @@ package final class APNsCarrier: Carrier {
 
   @exclusivity(unchecked) package var delegate: (any CarrierDelegate)?
   private let name: String
-  private let clock: any Clock
+  private let clock: any TimeSource
   private let log: Log
   private let pool: ConnectionPool
   private var settings: APNsSettings

@@ -1,6 +1,6 @@
 import Alerts
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// The headers and the body that one revision has for all devices of one language.
 package struct APNsMessage: Sendable {

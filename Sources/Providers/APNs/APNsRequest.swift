@@ -1,5 +1,5 @@
-import Networking
-import Support
+import TocsinNetworking
+import TocsinSupport
 
 /// Builds the headers of one push after another in the same memory.
 final class APNsRequest {

@@ -1,8 +1,8 @@
 import Alerts
-import Cryptography
-import Formats
-import Networking
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// How one app reaches one of Apple's environments.
 package struct APNsSettings: Sendable {

@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// What an error of FCM means.
 enum FCMAnswer: Equatable {

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// Pushes to one Firebase project, with HTTP v1.
 package final class FCMCarrier: Carrier {

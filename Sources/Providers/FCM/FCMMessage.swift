@@ -1,6 +1,6 @@
 import Alerts
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// The request that one revision has for all Android devices of one language.
 struct FCMMessage {

@@ -1,8 +1,8 @@
-import Cryptography
-import Formats
-import Networking
-import Outbound
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 /// How one app reaches its Firebase project.
 package struct FCMSettings: Sendable {

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// The connections to one browser maker's push service, and the encrypted pushes that wait for a stream.
 final class PushService {
@@ -26,7 +26,7 @@ final class PushService {
   private(set) var owed = 0
   private(set) var usedAt = 0.0
 
-  private let origin: Endpoint, settings: WebPushSettings, clock: any Clock
+  private let origin: Endpoint, settings: WebPushSettings, clock: any TimeSource
   private let headers = HeaderList()
   private var lanes = Priority.allCases.map { _ in Deque<Letter>() }
   private var authorization: (header: Bytes, at: Instant)?

@@ -1,9 +1,9 @@
 import Alerts
-import Cryptography
 import Dispatch
-import Formats
-import Networking
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// Pushes to browsers for one app: it encrypts on other threads, and keeps a pool for each push service.
 package final class WebPushCarrier: Carrier {

@@ -1,8 +1,8 @@
 import Alerts
-import Cryptography
-import Formats
-import Networking
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// How one app reaches the browsers' push services.
 package struct WebPushSettings: Sendable {

@@ -1,9 +1,9 @@
 import Alerts
-import Cryptography
-import Formats
-import Networking
 import Providers
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// One entry of `apps`.
 package struct AppSettings: Sendable {

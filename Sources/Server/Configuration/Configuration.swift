@@ -2,14 +2,14 @@ import API
 import Accounts
 import Alerts
 import Care
-import Database
 import Delivery
 import Disasters
-import Formats
 import FoundationEssentials
-import Networking
-import Outbound
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 /// The settings of one server, checked. `Secrets` loads the files that they name.
 package struct Configuration: Sendable {
@@ -149,7 +149,7 @@ package struct Configuration: Sendable {
   /// The address that people use.
   package var url: String { publicURL ?? "\(tls == nil ? "http" : "https")://\(listen)" }
 
-  var browser: Browser { Browser(userAgent: "Tocsin/\(version) (\(url))", proxy: proxy) }
+  var browser: GuardedFetcher { GuardedFetcher(userAgent: "Tocsin/\(version) (\(url))", proxy: proxy) }
 
   /// Every channel that devices can register on.
   package var channels: [Channel] { apps.flatMap(\.channels) }

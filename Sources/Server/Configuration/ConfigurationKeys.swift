@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// Every key of the configuration, from which both the check for misspelt keys and the `TOCSIN_*` names follow.
 package enum ConfigurationKeys {

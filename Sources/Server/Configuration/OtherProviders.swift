@@ -1,9 +1,9 @@
 import Alerts
-import Cryptography
-import Formats
-import Networking
 import Providers
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 extension TLSContext {
   static func client(caFile: String?, identity: Identity? = nil) throws -> TLSContext {

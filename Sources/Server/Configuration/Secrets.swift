@@ -1,9 +1,9 @@
 import Alerts
-import Cryptography
-import Formats
-import Networking
 import Providers
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// The keys and certificates that a configuration names, read and checked. SIGHUP reads them again.
 package struct Secrets: Sendable {

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// The settings of the web pages.
 package struct WebSettings: Sendable {

@@ -1,9 +1,9 @@
 import API
 import Alerts
-import Database
-import Formats
-import Networking
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// What staff look up, beyond one alert.
 extension Node {

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// Reads a file of devices as it arrives, stores the good rows and remembers the bad ones.
 struct DeviceImport {

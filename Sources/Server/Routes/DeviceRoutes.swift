@@ -1,10 +1,10 @@
 import API
 import Alerts
-import Formats
-import Geo
-import Networking
 import People
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinNetworking
+import TocsinSupport
 
 extension Node {
   var deviceRoutes: [Route] {

@@ -1,6 +1,6 @@
 import Alerts
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// gorush's `notifications`, as alerts to the devices that have those tokens.
 struct GorushRequest: Sendable {

@@ -1,7 +1,7 @@
 import API
-import Formats
-import Networking
 import People
+import TocsinFormats
+import TocsinNetworking
 
 extension Node {
   var keyRoutes: [Route] {

@@ -1,8 +1,8 @@
 import API
 import Alerts
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// The routes of the servers that people move from.
 extension Node {

@@ -1,9 +1,9 @@
 import API
 import Alerts
 import Delivery
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// What operators and their tools ask.
 extension Node {

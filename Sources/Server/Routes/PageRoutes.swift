@@ -1,9 +1,9 @@
 import API
 import Alerts
-import Formats
-import Networking
-import Support
-import Wording
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
+import TocsinWording
 
 extension Node {
   private static let types = [

@@ -1,8 +1,8 @@
 import API
 import Alerts
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 extension Node {
   /// Transactions waiting for the writer, beyond which alerts below priority 4 are turned away.

@@ -1,8 +1,8 @@
 import API
 import Alerts
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// Devices in bulk, in and out.
 extension Node {

@@ -1,6 +1,6 @@
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 let adminCommand = Command(
   name: "admin", operands: "EMAIL", summary: "Make an account with the role admin, and print its password",

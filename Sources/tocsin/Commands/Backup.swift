@@ -1,6 +1,6 @@
-import Database
 import Server
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 let backupCommand = Command(
   name: "backup", operands: "FILE", summary: "Copy the database into a new file, also while it serves",

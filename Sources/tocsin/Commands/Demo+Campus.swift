@@ -1,7 +1,7 @@
-import Formats
-import Geo
 import Glibc
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 extension Demo {
   /// An invented campus, and an alert that tells each person where to go on it.

@@ -1,6 +1,6 @@
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 extension Demo {
   static let email = "demo@example.org"

@@ -1,6 +1,6 @@
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 extension Demo {
   /// Gives the console something to show: templates, a key, and an official alert that has no place.

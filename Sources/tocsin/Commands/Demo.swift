@@ -1,11 +1,11 @@
-import Formats
 import FoundationEssentials
-import Geo
-import MockProviders
-import Networking
 import People
 import Server
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinMockProviders
+import TocsinNetworking
+import TocsinSupport
 
 let demoCommand = Command(
   name: "demo", summary: "Send an alert to 10,000 made-up devices through a mock of APNs",

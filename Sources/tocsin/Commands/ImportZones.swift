@@ -1,6 +1,6 @@
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// Loads each feature of a GeoJSON file as a zone. Features with the same code are one zone.
 func importZones(from path: String, _ arguments: Arguments) async throws {

@@ -1,9 +1,9 @@
-import Cryptography
-import Formats
 import FoundationEssentials
 import People
-import Support
-import Wording
+import TocsinCryptography
+import TocsinFormats
+import TocsinSupport
+import TocsinWording
 
 let initCommand = Command(
   name: "init", operands: "[FOLDER]", summary: "Write a commented configuration, an admin key and a key for Web Push",

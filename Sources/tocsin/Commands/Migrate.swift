@@ -1,6 +1,6 @@
-import Database
 import Server
-import Support
+import TocsinDatabase
+import TocsinSupport
 
 let migrateCommand = Command(
   name: "migrate", summary: "Copy a stopped SQLite installation into an empty PostgreSQL database",

@@ -1,9 +1,9 @@
-import Cryptography
-import Formats
 import FoundationEssentials
-import MockProviders
-import Networking
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinMockProviders
+import TocsinNetworking
+import TocsinSupport
 
 let mockCommand = Command(
   name: "mock-apns", summary: "Run a strict stand-in for APNs, FCM and Web Push, and print each push as a line of JSON",

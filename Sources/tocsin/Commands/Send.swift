@@ -1,6 +1,6 @@
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 let sendCommand = Command(
   name: "send", operands: "[BODY]", summary: "Publish an alert and follow it to its final counts",

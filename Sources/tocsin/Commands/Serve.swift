@@ -1,8 +1,8 @@
-import Formats
 import Glibc
-import Networking
 import Server
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 let serveCommand = Command(
   name: "serve", summary: "Run the server until SIGTERM. SIGHUP reloads keys and certificates", options: [.config]

@@ -1,6 +1,6 @@
-import Formats
-import Networking
-import Support
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 let importCommand = Command(
   name: "import", operands: "[devices|zones|places] FILE",

@@ -1,19 +1,19 @@
 import API
 import Alerts
-import Formats
-import Geo
-import Networking
-import Outbound
 import People
-import Support
-import Wording
+import TocsinFormats
+import TocsinGeo
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
+import TocsinWording
 
 package struct CareRoutes: Sendable {
   static let circle = Access.thatPerson(orAdmin: false)
 
   let geocoder: Geocoder
 
-  package init(_ settings: CareSettings, browser: Browser) {
+  package init(_ settings: CareSettings, browser: GuardedFetcher) {
     geocoder = Geocoder(url: settings.geocoderURL, browser: browser)
   }
 

@@ -1,9 +1,9 @@
 import API
 import Alerts
-import Formats
-import Geo
-import Networking
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinNetworking
+import TocsinSupport
 
 /// The protocols of tracker apps. With a valid secret the answer is 200 whatever the message, since any other answer
 /// blocks the app's queue for good.

@@ -1,6 +1,6 @@
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 struct SafeZone: Sendable {
   var id: Int64 = 0
@@ -31,7 +31,7 @@ struct Hours: Sendable, JSONRepresentable {
     guard from != to else { throw field.refusal("starts when it ends. For the whole day, write 00:00 to 24:00.") }
   }
 
-  func include(_ instant: Instant, in zone: TimeZone) -> Bool {
+  func include(_ instant: Instant, in zone: NamedTimeZone) -> Bool {
     let (day, minute) = zone.local(instant)
     func starts(on day: Day) -> Bool { days.contains(Weekday.allCases[day.weekday]) }
     return from < to

@@ -1,6 +1,6 @@
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// The safe-zone rule for one person: it takes fixes and says what they mean. docs/care.md states it in words.
 struct Watch: Sendable {

@@ -1,8 +1,8 @@
 import Alerts
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// What came of one message.
 struct Finding: Sendable {

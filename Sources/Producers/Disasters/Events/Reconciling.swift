@@ -1,8 +1,8 @@
 import Alerts
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 extension TimerKind {
   /// A hazard has come near, or a zone that an event lacked has been loaded.

@@ -1,4 +1,4 @@
-import Database
+import TocsinDatabase
 
 extension Migration {
   /// An event is all the messages that share a name, and the alerts that they raised.

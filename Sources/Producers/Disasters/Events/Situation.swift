@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// What the messages of one event add up to. It depends on when they were sent, and not on when they arrived.
 struct Situation {

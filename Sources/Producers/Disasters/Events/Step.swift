@@ -1,8 +1,8 @@
 import Alerts
-import Formats
-import Geo
-import Support
-import Wording
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
+import TocsinWording
 
 /// An alert that an event has raised.
 struct Track {

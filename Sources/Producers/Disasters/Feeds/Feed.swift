@@ -1,7 +1,7 @@
-import Cryptography
-import Formats
-import Networking
-import Support
+import TocsinCryptography
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 /// One entry of `feeds`.
 package struct Feed: Sendable {

@@ -1,9 +1,9 @@
 import Alerts
-import Database
-import Formats
-import Networking
-import Outbound
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinNetworking
+import TocsinOutbound
+import TocsinSupport
 
 /// Polls one feed. Its state is in the store, where whichever node finds it due takes the turn.
 package struct Poller: Sendable {
@@ -11,10 +11,10 @@ package struct Poller: Sendable {
 
   let feed: Feed
   let keeper: Bookkeeper
-  let browser: Browser
+  let browser: GuardedFetcher
   let log: Log
 
-  package init(_ feed: Feed, keeper: Bookkeeper, browser: Browser, log: Log) {
+  package init(_ feed: Feed, keeper: Bookkeeper, browser: GuardedFetcher, log: Log) {
     var browser = browser
     browser.caFile = feed.caFile
     (self.feed, self.keeper, self.browser, self.log) = (feed, keeper, browser, log)

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 extension Element {
   /// The pairs of `valueName` and `value` in children such as `parameter`. One child can hold several.

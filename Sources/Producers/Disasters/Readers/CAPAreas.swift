@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// Every number in a text, whatever stands between them.
 func numbers(in text: String) -> [Double] {

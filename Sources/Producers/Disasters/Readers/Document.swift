@@ -1,6 +1,6 @@
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// One thing that a document holds.
 struct Entry: Sendable {

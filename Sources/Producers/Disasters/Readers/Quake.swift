@@ -1,8 +1,8 @@
 import Alerts
-import Formats
-import Geo
 import Glibc
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 struct Quake: Sendable {
   /// Seconds after which an earthquake is history.

@@ -1,7 +1,7 @@
 import Alerts
-import Formats
-import Geo
-import Support
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// Reads an Atom entry or an RSS item: CAP inside it, an index of CAP, GDACS, GeoRSS, or plain news.
 struct Syndication {

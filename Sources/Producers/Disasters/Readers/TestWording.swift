@@ -1,4 +1,4 @@
-import Formats
+import TocsinFormats
 
 /// Tells a test from its wording. Dropping a real warning is the worse mistake, so the words must leave no doubt.
 enum TestWording {

@@ -1,11 +1,11 @@
 import API
 import Alerts
-import Cryptography
-import Database
-import Formats
-import Networking
 import People
-import Support
+import TocsinCryptography
+import TocsinDatabase
+import TocsinFormats
+import TocsinNetworking
+import TocsinSupport
 
 package enum GuideRoutes {
   private static let fileLimit = 16 << 20

@@ -1,8 +1,8 @@
 import Alerts
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 /// How much a reader knows, from least to most.
 enum Level: String, CaseIterable, Sendable, SQLBindable, JSONRepresentable {

@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// Which of a file's columns or properties mean what.
 struct Columns {

@@ -1,8 +1,8 @@
 import Alerts
-import Database
-import Formats
-import Geo
-import Support
+import TocsinDatabase
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
 
 extension Catalogue {
   /// The stored place that each of `places` is a new version of. Cities number their places from 1, so an id alone is not enough.

@@ -1,5 +1,5 @@
-import Formats
-import Support
+import TocsinFormats
+import TocsinSupport
 
 /// The places in a file of GeoJSON or CSV.
 package struct PlaceFile: Sendable {
