@@ -23,19 +23,23 @@ func old(_ name: String, _ dependencies: [Target.Dependency], path: String? = ni
 let platform: [Target] = [
   systemLibrary("Curl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev"),
   systemLibrary("Expat", pkgConfig: "expat", apt: "libexpat1-dev"),
+  // iconv is part of the C library.
+  .systemLibrary(name: "TocsinCIconv", path: "Sources/Platform/C/Iconv"),
   systemLibrary("Jansson", pkgConfig: "jansson", apt: "libjansson-dev"),
   systemLibrary("LDAP", pkgConfig: "ldap", apt: "libldap-dev"),
   systemLibrary("Nghttp2", pkgConfig: "libnghttp2", apt: "libnghttp2-dev"),
   systemLibrary("OpenSSL", pkgConfig: "openssl", apt: "libssl-dev"),
   systemLibrary("Postgres", pkgConfig: "libpq", apt: "libpq-dev"),
   systemLibrary("SQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
+  // The pkg-config file of utf8proc has a -D flag that SwiftPM warns of, so its module map names the library.
+  .systemLibrary(name: "TocsinCUTF8Proc", path: "Sources/Platform/C/UTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
   systemLibrary("UV", pkgConfig: "libuv", apt: "libuv1-dev"),
   systemLibrary("YAML", pkgConfig: "yaml-0.1", apt: "libyaml-dev"),
   .target(name: "TocsinCTemplates", path: "Sources/Platform/C/Templates"),
 
-  module("Platform/Support", uses: []),
+  module("Platform/Support", uses: ["CUTF8Proc"]),
   module("Platform/Cryptography", uses: ["Support", "COpenSSL"]),
-  module("Platform/Formats", uses: ["Support", "CExpat", "CJansson", "CYAML"]),
+  module("Platform/Formats", uses: ["Support", "CExpat", "CIconv", "CJansson", "CYAML"]),
   module("Platform/Geo", uses: ["Formats"]),
   module("Platform/Networking", uses: ["Cryptography", "Formats", "CNghttp2", "CUV"]),
   module("Platform/Outbound", uses: ["Networking", "CCurl"]),

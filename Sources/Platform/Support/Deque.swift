@@ -1,6 +1,8 @@
 /// A first-in, first-out queue with constant-time ends.
 package struct Deque<Element> {
+  /// The oldest elements, in reverse order, so that the next one to leave is the last.
   private var front: [Element] = []
+  /// The newest elements, in the order of their arrival.
   private var back: [Element] = []
 
   package init() {}

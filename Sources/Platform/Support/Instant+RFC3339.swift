@@ -1,49 +1,14 @@
-import Glibc
-
 extension Instant: CustomStringConvertible {
-  /// Fails for a date that the calendar does not have, such as 30 February.
-  package init?(year: Int, month: Int, day: Int, hour: Int, minute: Int, second: Int) {
-    guard (1...9999).contains(year), (1...12).contains(month), (1...31).contains(day), (0...23).contains(hour),
-      (0...59).contains(minute), (0...60).contains(second)
-    else { return nil }
-    var parts = tm()
-    (parts.tm_year, parts.tm_mon, parts.tm_mday) = (Int32(year - 1900), Int32(month - 1), Int32(day))
-    (parts.tm_hour, parts.tm_min) = (Int32(hour), Int32(minute))
-    let start = timegm(&parts)
-    guard parts.tm_mday == day else { return nil }
-    self.init(milliseconds: Int64(start + second) * 1000)
-  }
-
   /// Reads `2027-01-01T09:00:00Z`, with any fraction and any offset.
   package init?(rfc3339 text: some StringProtocol) {
-    var rest = Array(text.utf8)[...]
-    func number(_ digits: Int, then separators: String = "") -> Int? {
-      guard rest.count >= digits, rest.prefix(digits).allSatisfy(\.isDigit) else { return nil }
-      let value = rest.prefix(digits).reduce(0) { $0 * 10 + Int($1 - 48) }
-      rest.removeFirst(digits)
-      return separators.isEmpty || rest.popFirst().map(separators.utf8.contains) == true ? value : nil
-    }
-    guard let year = number(4, then: "-"), let month = number(2, then: "-"), let day = number(2, then: "Tt "),
-      let hour = number(2, then: ":"), let minute = number(2, then: ":"), let second = number(2),
-      let local = Instant(year: year, month: month, day: day, hour: hour, minute: minute, second: second)
+    var scanner = RFC3339Scanner(rest: text.bytes[...])
+    guard let local = scanner.dateAndTime(),
+      let fraction = scanner.fractionInMilliseconds(),
+      let offset = scanner.offsetInMinutes(),
+      scanner.rest.isEmpty
     else { return nil }
-    var fraction = 0
-    if rest.first == UInt8(ascii: ".") {
-      let digits = rest.dropFirst().prefix(while: \.isDigit)
-      guard !digits.isEmpty else { return nil }
-      fraction = (Array(digits) + [48, 48]).prefix(3).reduce(0) { $0 * 10 + Int($1 - 48) }
-      rest.removeFirst(digits.count + 1)
-    }
-    var offset = 0
-    switch rest.popFirst().map(Unicode.Scalar.init) {
-    case "Z", "z": break
-    case let sign? where sign == "+" || sign == "-":
-      guard let hours = number(2, then: ":"), let minutes = number(2), hours < 24, minutes < 60 else { return nil }
-      offset = (hours * 60 + minutes) * (sign == "-" ? -60_000 : 60_000)
-    default: return nil
-    }
-    guard rest.isEmpty else { return nil }
-    self.init(milliseconds: local.milliseconds + Int64(fraction - offset))
+    let offsetInMilliseconds = offset * 60_000
+    self.init(milliseconds: local.milliseconds + Int64(fraction - offsetInMilliseconds))
   }
 
   /// RFC 3339 in UTC, to the second.
@@ -53,10 +18,71 @@ extension Instant: CustomStringConvertible {
   package var precise: String { "\(dateAndTime).\(millisecondOfSecond.padded(to: 3))Z" }
 
   private var dateAndTime: String {
-    var (time, parts) = (time_t(seconds), tm())
-    gmtime_r(&time, &parts)
-    let date =
-      "\((parts.tm_year + 1900).padded(to: 4))-\((parts.tm_mon + 1).padded(to: 2))-\(parts.tm_mday.padded(to: 2))"
-    return "\(date)T\(parts.tm_hour.padded(to: 2)):\(parts.tm_min.padded(to: 2)):\(parts.tm_sec.padded(to: 2))"
+    let hour = secondOfDay / 3600
+    let minute = secondOfDay / 60 % 60
+    let second = secondOfDay % 60
+    return "\(calendarDate.description)T\(hour.padded(to: 2)):\(minute.padded(to: 2)):\(second.padded(to: 2))"
+  }
+}
+
+/// Takes the parts of an RFC 3339 time off the front of a text. Each method returns nil if its part is malformed.
+///
+/// `Date.ISO8601FormatStyle` cannot stand in for it: that accepts 30 February and text after the offset, and refuses a
+/// space in place of the `T`.
+private struct RFC3339Scanner {
+  var rest: ArraySlice<UInt8>
+
+  /// Reads `2027-01-01T09:00:00` as if it were in UTC.
+  mutating func dateAndTime() -> Instant? {
+    guard let year = number(digits: 4), skip(oneOf: "-"),
+      let month = number(digits: 2), skip(oneOf: "-"),
+      let day = number(digits: 2), skip(oneOf: "Tt "),
+      let hour = number(digits: 2), skip(oneOf: ":"),
+      let minute = number(digits: 2), skip(oneOf: ":"),
+      let second = number(digits: 2)
+    else { return nil }
+    return Instant(year: year, month: month, day: day, hour: hour, minute: minute, second: second)
+  }
+
+  /// Reads `.25` as 250, and no fraction as 0. Digits after the third are dropped.
+  mutating func fractionInMilliseconds() -> Int? {
+    guard skip(oneOf: ".") else { return 0 }
+    guard rest.first?.isDigit == true else { return nil }
+    var milliseconds = 0
+    var placeValue = 100
+    while let digit = number(digits: 1) {
+      milliseconds += digit * placeValue
+      placeValue /= 10
+    }
+    return milliseconds
+  }
+
+  /// Reads `Z` or `+01:00`. East of UTC is positive.
+  mutating func offsetInMinutes() -> Int? {
+    if skip(oneOf: "Zz") { return 0 }
+    let isWest = rest.first == UInt8(ascii: "-")
+    guard skip(oneOf: "+-"),
+      let hours = number(digits: 2), hours < 24, skip(oneOf: ":"),
+      let minutes = number(digits: 2), minutes < 60
+    else { return nil }
+    let size = hours * 60 + minutes
+    return isWest ? -size : size
+  }
+
+  private mutating func number(digits count: Int) -> Int? {
+    let digits = rest.prefix(count)
+    guard digits.count == count, digits.allSatisfy(\.isDigit) else { return nil }
+    rest.removeFirst(count)
+    var value = 0
+    for digit in digits {
+      value = value * 10 + Int(digit - UInt8(ascii: "0"))
+    }
+    return value
+  }
+
+  private mutating func skip(oneOf characters: String) -> Bool {
+    guard let next = rest.first, characters.utf8.contains(next) else { return false }
+    rest.removeFirst()
+    return true
   }
 }

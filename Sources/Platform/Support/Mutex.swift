@@ -1,13 +1,14 @@
-// Other modules get it from here alone, so that the class below can shadow its Mutex.
+// Other modules get Synchronization from here alone, so that the class below can shadow its Mutex.
 @_exported import Synchronization
 
 #if SANITIZER
   import Glibc
 
-  /// Stands in for the standard one, whose bare futex the thread sanitizer cannot see, so that it reports real races only.
+  /// Stands in for the standard mutex under the thread sanitizer, which cannot see that one's bare futex and would
+  /// report races that do not exist.
   package final class Mutex<Value>: @unchecked Sendable {
     private let lock = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
-    /// A value of no size would have the address of the object itself.
+    /// Without the padding, a value of no size would have the address of the object itself.
     private var box: (value: Value, padding: Bool)
 
     package init(_ value: sending Value) {

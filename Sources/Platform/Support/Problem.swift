@@ -8,7 +8,10 @@ package struct Problem: Error, Equatable, CustomStringConvertible {
   package var retryAfter: Int?
 
   package init(status: Int, code: String, _ detail: String, retryAfter: Int? = nil) {
-    (self.status, self.code, self.detail, self.retryAfter) = (status, code, detail, retryAfter)
+    self.status = status
+    self.code = code
+    self.detail = detail
+    self.retryAfter = retryAfter
   }
 
   package var description: String { detail }

@@ -1,4 +1,5 @@
-/// SplitMix64: repeatable randomness for jitter and simulations. Never for secrets.
+/// Repeatable randomness for jitter and simulations, and never for secrets. The algorithm and its constants are
+/// those of SplitMix64.
 package struct SeededRandom: RandomNumberGenerator, Sendable {
   private var state: UInt64
 

@@ -3,7 +3,7 @@ import Glibc
 
 /// A thread of the operating system, for work that blocks or must stay in one place.
 package final class SystemThread: Sendable {
-  /// Dropped once it has run, since it often holds whoever holds the thread.
+  /// The body is dropped once it has run, since it often holds whoever holds the thread.
   private let body: Mutex<(@Sendable () -> Void)?>
   private let name: String
   private let ended = DispatchGroup()
@@ -12,14 +12,14 @@ package final class SystemThread: Sendable {
     self.name = name
     self.body = Mutex(body)
     ended.enter()
+    let start: @convention(c) (UnsafeMutableRawPointer?) -> UnsafeMutableRawPointer? = { context in
+      guard let context else { return nil }
+      Unmanaged<SystemThread>.fromOpaque(context).takeRetainedValue().run()
+      return nil
+    }
     var handle = pthread_t()
     let context = Unmanaged.passRetained(self)
-    let result = pthread_create(
-      &handle, nil,
-      { context in
-        if let context { Unmanaged<SystemThread>.fromOpaque(context).takeRetainedValue().run() }
-        return nil
-      }, context.toOpaque())
+    let result = pthread_create(&handle, nil, start, context.toOpaque())
     guard result == 0 else {
       ended.leave()
       context.release()
@@ -29,21 +29,27 @@ package final class SystemThread: Sendable {
   }
 
   private func run() {
-    // The name is a courtesy to `top` and profilers.
-    if let label = try? File(writing: "/proc/thread-self/comm") { try? label.write(name.bytes) }
-    body.withLock { $0.take() }?()
+    publishName()
+    runBody()
     ended.leave()
   }
 
-  /// Returns once the body has.
-  package func join() async {
-    await withCheckedContinuation { done in ended.notify(queue: .global()) { done.resume() } }
+  /// Shows the thread's name in `top` and in profilers. Nothing depends on it, so errors are ignored.
+  private func publishName() {
+    let label = try? File(writing: "/proc/thread-self/comm")
+    try? label?.write(name.bytes)
   }
-}
 
-/// Runs work that blocks on a thread of its own, so that it holds up no other task.
-package func blocking<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value) async throws -> Value {
-  try await withCheckedThrowingContinuation { done in
-    DispatchQueue(label: "blocking").async { done.resume(with: Result(catching: work)) }
+  /// Whatever the body holds is released when this returns, and so before `join` does.
+  private func runBody() {
+    let work = body.withLock { $0.take() }
+    work?()
+  }
+
+  /// Returns once the body has returned.
+  package func join() async {
+    await withCheckedContinuation { continuation in
+      ended.notify(queue: .global()) { continuation.resume() }
+    }
   }
 }

@@ -3,35 +3,42 @@ import Glibc
 
 /// One thread of low priority for costly work that strangers can ask for, so that a flood of it slows nothing else.
 package final class Worker: Sendable {
+  /// The thread yields to others by this much, on the scale of `nice` from 0 to 19.
+  private static let niceness: Int32 = 15
+
+  private static let busy = Problem(
+    status: 429, code: "busy", "Too many are waiting. Try again shortly.", retryAfter: 5)
+
   private let jobs = Mutex(Deque<@Sendable () -> Void>())
   private let available = DispatchSemaphore(value: 0)
   private let limit: Int
 
-  /// It lives as long as the process. Beyond `limit` waiting jobs, it refuses more.
+  /// A worker lives as long as the process. While `limit` jobs wait, it refuses more.
   package init(name: String, limit: Int) throws {
     self.limit = limit
     _ = try SystemThread(name: name) { [self] in
-      // On Linux this is the calling thread's priority alone.
-      _ = nice(15)
+      // On Linux, `nice` changes the priority of the calling thread alone.
+      _ = nice(Self.niceness)
       while true {
         available.wait()
-        jobs.withLock { $0.popFirst() }?()
+        let job = jobs.withLock { $0.popFirst() }
+        job?()
       }
     }
   }
 
   package func run<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value) async throws -> Value {
-    try await withCheckedThrowingContinuation { done in
-      let isTaken = jobs.withLock { jobs in
+    try await withCheckedThrowingContinuation { continuation in
+      let isAccepted = jobs.withLock { jobs in
         guard jobs.count < limit else { return false }
-        jobs.append { done.resume(with: Result(catching: work)) }
+        jobs.append { continuation.resume(with: Result(catching: work)) }
         return true
       }
-      guard isTaken else {
-        return done.resume(
-          throwing: Problem(status: 429, code: "busy", "Too many are waiting. Try again shortly.", retryAfter: 5))
+      if isAccepted {
+        available.signal()
+      } else {
+        continuation.resume(throwing: Self.busy)
       }
-      available.signal()
     }
   }
 }
