@@ -8,24 +8,31 @@ package struct Field: Sendable {
   package let isTextual: Bool
 
   package init(_ json: JSON, at path: String = "", isTextual: Bool = false) {
-    (self.json, self.path, self.isTextual) = (json, path, isTextual)
+    self.json = json
+    self.path = path
+    self.isTextual = isTextual
   }
 
   /// A refusal that starts with this field's name and goes on with `complaint`.
   package func refusal(_ complaint: String, code: String = "invalid_field") -> Problem {
-    .invalid("\(path.isEmpty ? "The document" : "`\(path)`") \(complaint)", code: code)
+    let subject = path.isEmpty ? "The document" : "`\(path)`"
+    return .invalid("\(subject) \(complaint)", code: code)
   }
 
   /// Demands an object with no members but `names`.
   @discardableResult package func only(_ names: [String]) throws(Problem) -> Field {
     guard let members = json.members else { throw refusal("must be an object.") }
     for member in members where !names.contains(member.name) {
-      let hint =
-        closestSpelling(to: member.name, among: names).map { "Did you mean `\($0)`?" }
-        ?? (names.isEmpty ? "None is expected here." : "The known ones are \(names.joined(separator: ", ")).")
+      let hint = Self.hint(forUnknown: member.name, known: names)
       throw .invalid("\(child(member).path.quoted) is not a known field. \(hint)", code: "unknown_field")
     }
     return self
+  }
+
+  private static func hint(forUnknown name: String, known names: [String]) -> String {
+    if let meant = closestSpelling(to: name, among: names) { return "Did you mean `\(meant)`?" }
+    if names.isEmpty { return "None is expected here." }
+    return "The known ones are \(names.joined(separator: ", "))."
   }
 
   /// A member, with null read as absent.
@@ -35,12 +42,14 @@ package struct Field: Sendable {
   }
 
   package func required(_ name: String) throws(Problem) -> Field {
-    guard let field = self[name] else { throw child(.init(name, .null)).refusal("is required.", code: "missing_field") }
-    return field
+    if let field = self[name] { return field }
+    let missing = child(JSON.Member(name, .null))
+    throw missing.refusal("is required.", code: "missing_field")
   }
 
   private func child(_ member: JSON.Member) -> Field {
-    Field(member.value, at: path.isEmpty ? member.name : "\(path).\(member.name)", isTextual: isTextual)
+    let childPath = path.isEmpty ? member.name : "\(path).\(member.name)"
+    return Field(member.value, at: childPath, isTextual: isTextual)
   }
 
   /// Text of at most `limit` bytes of UTF-8, and not blank unless `mayBeEmpty`.
@@ -56,16 +65,18 @@ package struct Field: Sendable {
   }
 
   package func int(_ range: ClosedRange<Int>) throws(Problem) -> Int {
-    guard let value = json.int ?? textual.flatMap({ Int($0) }), range.contains(value) else {
+    let value = json.int ?? textual.flatMap { Int($0) }
+    guard let value, range.contains(value) else {
       throw refusal("must be a whole number from \(range.lowerBound.grouped) to \(range.upperBound.grouped).")
     }
     return value
   }
 
   package func double(_ range: ClosedRange<Double>) throws(Problem) -> Double {
-    guard let value = json.double ?? textual.flatMap(Double.init(written:)), range.contains(value) else {
-      let bounds = [range.lowerBound, range.upperBound].map { Int(exactly: $0)?.grouped ?? $0.description }
-      throw refusal("must be a number from \(bounds[0]) to \(bounds[1]).")
+    let value = json.double ?? textual.flatMap(Double.init(written:))
+    guard let value, range.contains(value) else {
+      func written(_ bound: Double) -> String { Int(exactly: bound)?.grouped ?? bound.description }
+      throw refusal("must be a number from \(written(range.lowerBound)) to \(written(range.upperBound)).")
     }
     return value
   }
@@ -80,7 +91,7 @@ package struct Field: Sendable {
   }
 
   package func instant() throws(Problem) -> Instant {
-    guard let instant = json.string.flatMap({ Instant(rfc3339: $0) }) else {
+    guard let text = json.string, let instant = Instant(rfc3339: text) else {
       throw refusal("must be an RFC 3339 time with an offset, such as 2027-01-01T09:00:00Z.")
     }
     return instant
@@ -89,38 +100,33 @@ package struct Field: Sendable {
   package func choice<Choice: CaseIterable & RawRepresentable<String>>(
     _: Choice.Type = Choice.self
   ) throws(Problem) -> Choice {
-    guard let choice = (textual?.lowercased() ?? json.string).flatMap(Choice.init) else {
-      throw refusal("must be one of \(Choice.allCases.map(\.rawValue).joined(separator: ", ")).")
+    guard let name = textual?.lowercased() ?? json.string, let choice = Choice(rawValue: name) else {
+      let names = Choice.allCases.map(\.rawValue)
+      throw refusal("must be one of \(names.joined(separator: ", ")).")
     }
     return choice
   }
 
   package func list(limit: Int, mayBeEmpty: Bool = false) throws(Problem) -> [Field] {
-    guard let values = json.array ?? textual?.split(separator: ",").map({ .string($0.trimmed) }) else {
-      throw refusal("must be a list.")
-    }
+    guard let values = json.array ?? commaSeparatedValues else { throw refusal("must be a list.") }
     guard mayBeEmpty || !values.isEmpty else { throw refusal("must not be an empty list.") }
     guard values.count <= limit else { throw refusal("may have at most \(limit.grouped) items.") }
-    return values.enumerated().map { Field($1, at: "\(path)[\($0)]", isTextual: isTextual) }
+    return values.enumerated().map { index, value in
+      Field(value, at: "\(path)[\(index)]", isTextual: isTextual)
+    }
   }
 
   /// The members of an object whose names the user chooses.
   package func entries(limit: Int) throws(Problem) -> [(name: String, field: Field)] {
     guard let members = json.members else { throw refusal("must be an object.") }
     guard members.count <= limit else { throw refusal("may have at most \(limit.grouped) members.") }
-    return members.map { ($0.name, child($0)) }
+    return members.map { member in (name: member.name, field: child(member)) }
   }
 
+  /// The text of this field, if text may stand for other kinds of value here.
   private var textual: String? { isTextual ? json.string?.trimmed : nil }
-}
 
-extension Double {
-  /// A number as a spreadsheet writes it, with a decimal point or a decimal comma.
-  package init?(written text: String) {
-    // East Asian keyboards type the same characters in full width.
-    let plain = text.unicodeScalars.map {
-      $0 == "−" ? 45 : UInt8(clamping: ("！"..."～").contains($0) ? $0.value - 0xFEE0 : $0.value)
-    }
-    self.init(plain.map { $0 == 44 ? 46 : $0 }.text)
+  private var commaSeparatedValues: [JSON]? {
+    textual?.split(separator: ",").map { .string($0.trimmed) }
   }
 }

@@ -1,10 +1,13 @@
 import TocsinSupport
 
 extension JSON: CustomStringConvertible {
+  /// Most values fit in this many bytes, and so need one allocation.
+  private static let usualSize = 256
+
   /// The shortest encoding: no spaces, and no escape that JSON does not demand. Providers count these bytes.
   package var bytes: Bytes {
     var output = Bytes()
-    output.reserveCapacity(256)
+    output.reserveCapacity(Self.usualSize)
     write(to: &output)
     return output
   }
@@ -39,23 +42,32 @@ extension JSON: CustomStringConvertible {
 
   private static func write(_ text: String, to output: inout Bytes) {
     var text = text
-    output.append(34)
+    output.append(.quote)
     text.withUTF8 { bytes in
-      guard bytes.contains(where: { $0 < 32 || $0 == 34 || $0 == 92 }) else {
+      if bytes.contains(where: needsEscape) {
+        for byte in bytes { writeEscaped(byte, to: &output) }
+      } else {
         output += bytes
-        return
-      }
-      for byte in bytes {
-        switch byte {
-        case 34, 92: output += [92, byte]
-        case 10: output += "\\n".utf8
-        case 13: output += "\\r".utf8
-        case 9: output += "\\t".utf8
-        case ..<32: output += "\\u00".bytes + [(byte >> 4).hexDigit, byte.hexDigit]
-        default: output.append(byte)
-        }
       }
     }
-    output.append(34)
+    output.append(.quote)
+  }
+
+  private static func needsEscape(_ byte: UInt8) -> Bool { byte.isControl || byte == .quote || byte == .backslash }
+
+  private static func writeEscaped(_ byte: UInt8, to output: inout Bytes) {
+    switch byte {
+    case .quote, .backslash:
+      output.append(.backslash)
+      output.append(byte)
+    case .lineFeed: output += "\\n".utf8
+    case .carriageReturn: output += "\\r".utf8
+    case .tab: output += "\\t".utf8
+    case _ where byte.isControl:
+      output += "\\u00".utf8
+      output.append((byte >> 4).hexDigit)
+      output.append(byte.hexDigit)
+    default: output.append(byte)
+    }
   }
 }

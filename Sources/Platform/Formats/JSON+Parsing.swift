@@ -6,16 +6,17 @@ extension JSON {
 
   /// Parses UTF-8, with or without a byte order mark. A member named twice is an error unless `lenient`.
   package init(parsing bytes: Bytes, lenient: Bool = false) throws(Problem) {
-    let start = bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0
-    guard bytes.count > start else { throw .invalid("Expected JSON, and found nothing.", code: "invalid_json") }
+    let mark = TextDecoder.utf8ByteOrderMark
+    let text = bytes.dropFirst(bytes.starts(with: mark) ? mark.count : 0)
+    guard !text.isEmpty else { throw .invalid("Expected JSON, and found nothing.", code: "invalid_json") }
     var error = json_error_t()
-    let flags = Int(JSON_DECODE_ANY | (lenient ? 0 : JSON_REJECT_DUPLICATES))
-    let root = bytes[start...].withUnsafeBytes {
-      json_loadb($0.baseAddress?.assumingMemoryBound(to: CChar.self), $0.count, flags, &error)
+    var flags = JSON_DECODE_ANY
+    if !lenient { flags |= JSON_REJECT_DUPLICATES }
+    let root = text.withUnsafeBytes { buffer in
+      json_loadb(buffer.baseAddress?.assumingMemoryBound(to: CChar.self), buffer.count, Int(flags), &error)
     }
     guard let root else {
-      let message = withUnsafeBytes(of: error.text) { $0.prefix { $0 != 0 }.text }
-      let cause = json_error_code(&error) == json_error_null_character ? "text may not hold \\u0000" : message
+      let cause = Self.cause(of: &error)
       throw .invalid("Not valid JSON at line \(error.line), column \(error.column): \(cause).", code: "invalid_json")
     }
     defer { json_decref(root) }
@@ -23,6 +24,14 @@ extension JSON {
   }
 
   package init(parsing text: String) throws(Problem) { try self.init(parsing: text.bytes) }
+
+  private static func cause(of error: inout json_error_t) -> String {
+    // For this error, jansson's own message names one of its flags, which means nothing to a user.
+    if json_error_code(&error) == json_error_null_character { return "text may not hold \\u0000" }
+    return withUnsafeBytes(of: error.text) { message in
+      message.prefix { $0 != 0 }.text
+    }
+  }
 
   private init(_ node: UnsafeMutablePointer<json_t>, depth: Int) throws(Problem) {
     guard depth <= Self.depthLimit else {
@@ -37,7 +46,9 @@ extension JSON {
     case JSON_ARRAY:
       var values: [JSON] = []
       values.reserveCapacity(json_array_size(node))
-      while let item = json_array_get(node, values.count) { values.append(try JSON(item, depth: depth + 1)) }
+      while let item = json_array_get(node, values.count) {
+        values.append(try JSON(item, depth: depth + 1))
+      }
       self = .array(values)
     case JSON_OBJECT:
       var members: [Member] = []
@@ -45,7 +56,8 @@ extension JSON {
       var position = json_object_iter(node)
       while let current = position {
         let name = String(cString: json_object_iter_key(current))
-        members.append(Member(name, try JSON(json_object_iter_value(current), depth: depth + 1)))
+        let value = try JSON(json_object_iter_value(current), depth: depth + 1)
+        members.append(Member(name, value))
         position = json_object_iter_next(node, current)
       }
       self = .object(members)

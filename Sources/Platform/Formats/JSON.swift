@@ -1,5 +1,3 @@
-import TocsinSupport
-
 /// A JSON value. Objects keep the order of their members.
 package enum JSON: Sendable, Equatable {
   case null
@@ -14,7 +12,10 @@ package enum JSON: Sendable, Equatable {
     package var name: String
     package var value: JSON
 
-    package init(_ name: String, _ value: JSON) { (self.name, self.value) = (name, value) }
+    package init(_ name: String, _ value: JSON) {
+      self.name = name
+      self.value = value
+    }
   }
 
   /// A member of an object. Setting nil removes it.
@@ -22,12 +23,16 @@ package enum JSON: Sendable, Equatable {
     get { members?.first { $0.name == name }?.value }
     set {
       var members = members ?? []
+      // With no second reference to the members, they are changed in place and not copied.
       self = .null
-      switch (members.firstIndex { $0.name == name }, newValue) {
-      case (let index?, let value?): members[index].value = value
-      case (let index?, nil): members.remove(at: index)
-      case (nil, let value?): members.append(Member(name, value))
-      case (nil, nil): break
+      if let index = members.firstIndex(where: { $0.name == name }) {
+        if let newValue {
+          members[index].value = newValue
+        } else {
+          members.remove(at: index)
+        }
+      } else if let newValue {
+        members.append(Member(name, newValue))
       }
       self = .object(members)
     }
@@ -55,51 +60,22 @@ package enum JSON: Sendable, Equatable {
     }
   }
 
-  /// With every object's members in order of name, so that equal values encode alike.
+  /// This value with every object's members in order of name, so that equal values encode alike.
   package var canonical: JSON {
     switch self {
-    case .array(let values): .array(values.map(\.canonical))
-    case .object(let members): .object(members.map { Member($0.name, $0.value.canonical) }.sorted { $0.name < $1.name })
-    default: self
+    case .array(let values):
+      return .array(values.map(\.canonical))
+    case .object(let members):
+      let canonicalMembers = members.map { Member($0.name, $0.value.canonical) }
+      return .object(canonicalMembers.sorted { $0.name < $1.name })
+    default:
+      return self
     }
   }
 
   /// This object without its null members.
-  package var compacted: JSON { members.map { .object($0.filter { $0.value != .null }) } ?? self }
-}
-
-/// A value with one plain JSON form, so that it can stand in a JSON literal.
-package protocol JSONRepresentable {
-  var json: JSON { get }
-}
-
-extension JSON: JSONRepresentable, ExpressibleByDictionaryLiteral {
-  package var json: JSON { self }
-
-  package init(dictionaryLiteral elements: (String, any JSONRepresentable)...) {
-    self = .object(elements.map { Member($0, $1.json) })
+  package var compacted: JSON {
+    guard let members else { return self }
+    return .object(members.filter { $0.value != .null })
   }
-}
-
-extension String: JSONRepresentable { package var json: JSON { .string(self) } }
-extension Bool: JSONRepresentable { package var json: JSON { .bool(self) } }
-extension Int: JSONRepresentable { package var json: JSON { .int(Int64(self)) } }
-extension Int64: JSONRepresentable { package var json: JSON { .int(self) } }
-extension Double: JSONRepresentable { package var json: JSON { .double(self) } }
-extension Instant: JSONRepresentable { package var json: JSON { .string(description) } }
-
-extension Optional: JSONRepresentable where Wrapped: JSONRepresentable {
-  package var json: JSON { self?.json ?? .null }
-}
-
-extension Array: JSONRepresentable where Element: JSONRepresentable {
-  package var json: JSON { .array(map(\.json)) }
-}
-
-extension Dictionary: JSONRepresentable where Key == String, Value: JSONRepresentable {
-  package var json: JSON { .object(sorted { $0.key < $1.key }.map { JSON.Member($0.key, $0.value.json) }) }
-}
-
-extension JSONRepresentable where Self: RawRepresentable, RawValue: JSONRepresentable {
-  package var json: JSON { rawValue.json }
 }

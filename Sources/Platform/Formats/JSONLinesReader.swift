@@ -2,19 +2,21 @@ import TocsinSupport
 
 /// Splits UTF-8 into one JSON value per line as it arrives. Blank lines are skipped.
 struct JSONLinesReader {
+  /// The line so far. It stops growing one byte past the limit, which is enough to tell that it is too long.
   private var current = Bytes()
   private var line = 1
-  private var followsReturn = false
+  private var followsCarriageReturn = false
 
   mutating func read(_ chunk: Bytes, isLast: Bool) -> [TableReader.Record] {
     var records: [TableReader.Record] = []
     for byte in chunk {
-      if byte == 13 || (byte == 10 && !followsReturn) {
-        endLine(into: &records)
-      } else if byte != 10, current.count <= CSVReader.rowLimit {
+      if byte.isLineBreak {
+        let endsCRLF = byte == .lineFeed && followsCarriageReturn
+        if !endsCRLF { endLine(into: &records) }
+      } else if current.count <= CSVReader.rowLimit {
         current.append(byte)
       }
-      followsReturn = byte == 13
+      followsCarriageReturn = byte == .carriageReturn
     }
     if isLast { endLine(into: &records) }
     return records
@@ -22,15 +24,20 @@ struct JSONLinesReader {
 
   private mutating func endLine(into records: inout [TableReader.Record]) {
     if !current.allSatisfy(\.isBlank) {
-      let content = Result { [current] () throws(Problem) in
-        guard current.count <= CSVReader.rowLimit else {
-          throw .invalid("The line is longer than \(CSVReader.rowLimit.grouped) bytes.")
-        }
-        return Field(try JSON(parsing: current))
-      }
-      records.append(TableReader.Record(line: line, content: content))
+      records.append(TableReader.Record(line: line, content: parseLine()))
     }
     current.removeAll(keepingCapacity: true)
     line += 1
+  }
+
+  private func parseLine() -> Result<Field, Problem> {
+    guard current.count <= CSVReader.rowLimit else {
+      return .failure(.invalid("The line is longer than \(CSVReader.rowLimit.grouped) bytes."))
+    }
+    do {
+      return .success(Field(try JSON(parsing: current)))
+    } catch {
+      return .failure(error)
+    }
   }
 }

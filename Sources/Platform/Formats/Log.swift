@@ -12,7 +12,8 @@ package struct Log: Sendable {
   private let sink: @Sendable (String) -> Void
 
   package init(level: Level = .info, sink: @escaping @Sendable (String) -> Void = { File.standardError.print($0) }) {
-    (threshold, self.sink) = (level.rank, sink)
+    threshold = level.rank
+    self.sink = sink
   }
 
   package static let silent = Log(level: .error) { _ in }
@@ -24,7 +25,12 @@ package struct Log: Sendable {
 
   private func write(_ level: Level, _ message: String, _ fields: () -> JSON) {
     guard level.rank >= threshold else { return }
-    let head: JSON = ["time": SystemClock().now.precise, "level": level.rawValue, "message": message]
-    sink(JSON.object((head.members ?? []) + (fields().compacted.members ?? [])).description)
+    var members = [
+      JSON.Member("time", .string(SystemClock().now.precise)),
+      JSON.Member("level", .string(level.rawValue)),
+      JSON.Member("message", .string(message)),
+    ]
+    members += fields().compacted.members ?? []
+    sink(JSON.object(members).description)
   }
 }

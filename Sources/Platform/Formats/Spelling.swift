@@ -1,19 +1,34 @@
+/// Only this many bytes of a word are compared, so that a huge one costs little.
+private let comparedBytes = 64
+private let editLimit = 2
+
 /// The candidate that `word` is most likely a slip for: at most two edits away, and fewer for a short word.
 package func closestSpelling(to word: String, among candidates: [String]) -> String? {
-  let typed = Array(word.lowercased().utf8.prefix(64))
-  return candidates.map { (name: $0, distance: editDistance(typed, Array($0.utf8))) }
-    .filter { $0.distance <= min(2, $0.name.utf8.count / 2) }
-    .min { $0.distance < $1.distance }?.name
+  let typed = Array(word.lowercased().utf8.prefix(comparedBytes))
+  var closest: String?
+  var fewestEdits = Int.max
+  for candidate in candidates {
+    let edits = editDistance(typed, Array(candidate.utf8))
+    let allowedEdits = min(editLimit, candidate.utf8.count / 2)
+    guard edits <= allowedEdits, edits < fewestEdits else { continue }
+    closest = candidate
+    fewestEdits = edits
+  }
+  return closest
 }
 
+/// The Levenshtein distance, worked out one row of its table at a time.
 private func editDistance(_ left: [UInt8], _ right: [UInt8]) -> Int {
-  var row = Array(0...right.count)
-  for (index, letter) in left.enumerated() {
-    var next = [index + 1]
-    for (column, other) in right.enumerated() {
-      next.append(min(next[column] + 1, row[column + 1] + 1, row[column] + (letter == other ? 0 : 1)))
+  var previousRow = Array(0...right.count)
+  for (index, leftByte) in left.enumerated() {
+    var row = [index + 1]
+    for (column, rightByte) in right.enumerated() {
+      let byInserting = row[column] + 1
+      let byDeleting = previousRow[column + 1] + 1
+      let byReplacing = previousRow[column] + (leftByte == rightByte ? 0 : 1)
+      row.append(min(byInserting, byDeleting, byReplacing))
     }
-    row = next
+    previousRow = row
   }
-  return row[right.count]
+  return previousRow[right.count]
 }

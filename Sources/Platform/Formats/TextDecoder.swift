@@ -6,12 +6,61 @@ import TocsinSupport
 /// read as Windows-1252, so the first accent may come a million rows in.
 package struct TextDecoder: Sendable {
   private enum Encoding {
-    case eightBit
-    case utf16(bigEndian: Bool)
+    case utf8OrWindows1252
+    case utf16LittleEndian
+    case utf16BigEndian
   }
 
+  private struct ByteOrderMark {
+    let bytes: Bytes
+    let encoding: Encoding
+  }
+
+  /// A kind of file that people give by mistake, and the bytes with which it starts.
+  private struct BinaryFormat {
+    let signature: Bytes
+    let name: String
+  }
+
+  static let utf8ByteOrderMark: Bytes = [0xEF, 0xBB, 0xBF]
+
+  private static let byteOrderMarks = [
+    ByteOrderMark(bytes: utf8ByteOrderMark, encoding: .utf8OrWindows1252),
+    ByteOrderMark(bytes: [0xFF, 0xFE], encoding: .utf16LittleEndian),
+    ByteOrderMark(bytes: [0xFE, 0xFF], encoding: .utf16BigEndian),
+  ]
+
+  private static let binaryFormats = [
+    BinaryFormat(signature: [0x50, 0x4B, 0x03, 0x04], name: "a workbook (.xlsx, .ods) or a zip archive"),
+    BinaryFormat(signature: [0xD0, 0xCF, 0x11, 0xE0], name: "an .xls workbook"),
+    BinaryFormat(signature: [0x1F, 0x8B], name: "a gzip archive"),
+    BinaryFormat(signature: "%PDF-".bytes, name: "a PDF"),
+    BinaryFormat(signature: [0x89, 0x50, 0x4E, 0x47], name: "an image"),
+    BinaryFormat(signature: [0xFF, 0xD8, 0xFF], name: "an image"),
+    BinaryFormat(signature: [0xFF, 0xFE, 0x00, 0x00], name: "UTF-32"),
+    BinaryFormat(signature: [0x00, 0x00, 0xFE, 0xFF], name: "UTF-32"),
+  ]
+
+  /// The encoding is told once this many bytes have come, which is more than any mark or signature has.
+  private static let bytesToTellEncoding = 8
+
+  private static let firstHighByte: UInt8 = 0x80
+
+  /// The UTF-8 of each byte from `firstHighByte` on, read as Windows-1252. It is nil if iconv lacks that encoding.
+  private static let windows1252: [Bytes]? = {
+    guard let transcoder = Transcoder(from: "WINDOWS-1252") else { return nil }
+    return (firstHighByte...UInt8.max).map { byte in
+      var input: ArraySlice<UInt8> = [byte]
+      var character = Bytes()
+      if transcoder.convert(&input, into: &character) == .finished { return character }
+      // Five bytes are undefined. Browsers read each as the control character with the same number.
+      return Bytes(Unicode.Scalar(byte).utf8)
+    }
+  }()
+
   private var encoding: Encoding?
-  private var held = Bytes()
+  /// The bytes that have come and are not decoded yet, such as the first half of a character.
+  private var pending = Bytes()
 
   package init() {}
 
@@ -21,76 +70,83 @@ package struct TextDecoder: Sendable {
   }
 
   package mutating func decode(_ chunk: Bytes, isLast: Bool) throws(Problem) -> Bytes {
-    held += chunk
-    if encoding == nil {
-      guard held.count >= 8 || isLast else { return [] }
-      encoding = try sniff()
+    pending += chunk
+    if encoding == nil, isLast || pending.count >= Self.bytesToTellEncoding {
+      encoding = try detectEncoding()
     }
+    guard let encoding else { return [] }
+    var input = pending[...]
     var output = Bytes()
-    output.reserveCapacity(held.count)
-    let used =
-      if case .utf16(let bigEndian) = encoding {
-        decodeUTF16(bigEndian: bigEndian, into: &output, isLast: isLast)
-      } else {
-        decodeEightBit(into: &output, isLast: isLast)
-      }
-    held.removeFirst(used)
+    output.reserveCapacity(input.count)
+    switch encoding {
+    case .utf8OrWindows1252: try Self.decodeEightBit(&input, into: &output, isLast: isLast)
+    case .utf16LittleEndian: try Self.decodeUTF16(&input, named: "UTF-16LE", into: &output, isLast: isLast)
+    case .utf16BigEndian: try Self.decodeUTF16(&input, named: "UTF-16BE", into: &output, isLast: isLast)
+    }
+    pending = Bytes(input)
     return output
   }
 
-  private mutating func sniff() throws(Problem) -> Encoding {
-    for (signature, kind) in Self.binaryFormats where held.starts(with: signature) {
-      throw .invalid("This is \(kind), not text. Save or unpack it as plain text, such as CSV.", code: "not_text")
+  /// Tells the encoding by the first bytes, and removes a byte order mark.
+  private mutating func detectEncoding() throws(Problem) -> Encoding {
+    for format in Self.binaryFormats where pending.starts(with: format.signature) {
+      throw .invalid(
+        "This is \(format.name), not text. Save or unpack it as plain text, such as CSV.", code: "not_text")
     }
-    let marks: [(Bytes, Encoding)] = [
-      ([0xEF, 0xBB, 0xBF], .eightBit), ([0xFF, 0xFE], .utf16(bigEndian: false)),
-      ([0xFE, 0xFF], .utf16(bigEndian: true)),
-    ]
-    for (mark, encoding) in marks where held.starts(with: mark) {
-      held.removeFirst(mark.count)
-      return encoding
+    for mark in Self.byteOrderMarks where pending.starts(with: mark.bytes) {
+      pending.removeFirst(mark.bytes.count)
+      return mark.encoding
     }
-    guard held.count >= 2, (held[0] == 0) != (held[1] == 0) else { return .eightBit }
-    return .utf16(bigEndian: held[0] == 0)
+    guard pending.count >= 2 else { return .utf8OrWindows1252 }
+    // In UTF-16, one of the two bytes of an ASCII character is zero.
+    if pending[0] == 0, pending[1] != 0 { return .utf16BigEndian }
+    if pending[0] != 0, pending[1] == 0 { return .utf16LittleEndian }
+    return .utf8OrWindows1252
   }
 
-  private static let binaryFormats: [(Bytes, String)] = [
-    ([0x50, 0x4B, 3, 4], "a workbook (.xlsx, .ods) or a zip archive"), ([0xD0, 0xCF, 0x11, 0xE0], "an .xls workbook"),
-    ([0x1F, 0x8B], "a gzip archive"), ("%PDF-".bytes, "a PDF"), ([0x89, 0x50, 0x4E, 0x47], "an image"),
-    ([0xFF, 0xD8, 0xFF], "an image"), ([0xFF, 0xFE, 0, 0], "UTF-32"), ([0, 0, 0xFE, 0xFF], "UTF-32"),
-  ]
+  /// Keeps what is valid UTF-8 and reads the other bytes as Windows-1252. Part of a character stays in `input`.
+  ///
+  /// Swift decides what is valid, because iconv lets sequences beyond U+10FFFF pass as UTF-8.
+  private static func decodeEightBit(
+    _ input: inout ArraySlice<UInt8>, into output: inout Bytes, isLast: Bool
+  ) throws(Problem) {
+    while true {
+      let ascii = input.prefix(while: \.isASCII)
+      output += ascii
+      input.removeFirst(ascii.count)
+      guard let first = input.first else { return }
 
-  private func decodeEightBit(into output: inout Bytes, isLast: Bool) -> Int {
-    var index = 0
-    while index < held.count {
-      let plainEnd = held[index...].firstIndex { $0 >= 0x80 } ?? held.count
-      output += held[index..<plainEnd]
-      index = plainEnd
-      guard index < held.count else { break }
-      let length = (~held[index]).leadingZeroBitCount
-      if (2...4).contains(length), index + length > held.count, !isLast { break }
-      let sequence = held[index...].prefix(length)
-      if (2...4).contains(length), sequence.count == length, String(validating: sequence, as: UTF8.self) != nil {
-        output += sequence
-        index += length
+      // The first byte of a UTF-8 sequence starts with as many one bits as the sequence has bytes.
+      let length = (~first).leadingZeroBitCount
+      let startsSequence = (2...4).contains(length)
+      if startsSequence, input.count < length, !isLast { return }
+      if startsSequence, String(validating: input.prefix(length), as: UTF8.self) != nil {
+        output += input.prefix(length)
+        input.removeFirst(length)
       } else {
-        let byte = held[index]
-        output += (byte < 0xA0 ? Self.windows1252[Int(byte) - 0x80] : Unicode.Scalar(byte)).utf8
-        index += 1
+        guard let windows1252 else { throw missingEncoding("WINDOWS-1252") }
+        output += windows1252[Int(first - firstHighByte)]
+        input.removeFirst()
       }
     }
-    return index
   }
 
-  /// Bytes 0x80 to 0x9F, where Windows-1252 differs from Latin-1.
-  private static let windows1252 = Array("€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ".unicodeScalars)
-
-  private func decodeUTF16(bigEndian: Bool, into output: inout Bytes, isLast: Bool) -> Int {
-    var units = stride(from: 0, to: held.count - 1, by: 2).map { index in
-      UInt16(held[bigEndian ? index : index + 1]) << 8 | UInt16(held[bigEndian ? index + 1 : index])
+  /// Reads half a surrogate pair as U+FFFD. Part of a character stays in `input`, as does an odd byte at the end.
+  private static func decodeUTF16(
+    _ input: inout ArraySlice<UInt8>, named name: String, into output: inout Bytes, isLast: Bool
+  ) throws(Problem) {
+    guard let transcoder = Transcoder(from: name) else { throw missingEncoding(name) }
+    let bytesPerUnit = 2
+    while true {
+      let stop = transcoder.convert(&input, into: &output)
+      if input.count < bytesPerUnit { return }
+      if stop == .incomplete, !isLast { return }
+      output += "\u{FFFD}".utf8
+      input.removeFirst(bytesPerUnit)
     }
-    if !isLast, let last = units.last, UTF16.isLeadSurrogate(last) { units.removeLast() }
-    output += String(decoding: units, as: UTF16.self).utf8
-    return units.count * 2
+  }
+
+  private static func missingEncoding(_ name: String) -> Problem {
+    .invalid("This system's iconv cannot read \(name). Save the file as UTF-8.", code: "not_text")
   }
 }

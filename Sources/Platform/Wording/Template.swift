@@ -6,29 +6,56 @@ import TocsinSupport
 package enum Template {
   /// One of `Templates/pages` inside `frame.html`.
   package static func page(_ name: String, _ values: JSON) throws(Problem) -> String {
-    let whole = try Templates.file("pages/frame.html").replacing(
-      "{{content}}".utf8, with: Templates.file("pages/\(name).html"))
+    let frame = try Templates.file("pages/frame.html")
+    let content = try Templates.file("pages/\(name).html")
+    let whole = frame.replacing("{{content}}".utf8, with: content)
     return render(whole[...], [values])
   }
 
+  /// - Parameter scopes: The objects in which a name is looked up. The last is the innermost, and is tried first.
   static func render(_ template: ArraySlice<UInt8>, _ scopes: [JSON]) -> String {
-    var (output, rest) = ("", template)
+    var output = ""
+    var rest = template
     while let open = rest.firstRange(of: "{{".utf8), let close = rest[open.upperBound...].firstRange(of: "}}".utf8) {
       output += rest[..<open.lowerBound].text
       let tag = rest[open.upperBound..<close.lowerBound].text
-      let isSection = tag.hasPrefix("#") || tag.hasPrefix("^")
-      let name = isSection ? String(tag.dropFirst()) : tag
-      let value = scopes.reversed().lazy.compactMap { $0[name] }.first ?? .null
       rest = rest[close.upperBound...]
-      guard isSection, let end = rest.firstRange(of: "{{/\(name)}}".utf8) else {
-        output += Markup.escaped(value.string ?? (value == .null ? "" : value.description))
-        continue
+
+      let isInverted = tag.hasPrefix("^")
+      let isSection = isInverted || tag.hasPrefix("#")
+      let name = isSection ? String(tag.dropFirst()) : tag
+      let value = lookUp(name, in: scopes)
+      if isSection, let endTag = rest.firstRange(of: "{{/\(name)}}".utf8) {
+        output += renderSection(rest[..<endTag.lowerBound], for: value, isInverted: isInverted, scopes: scopes)
+        rest = rest[endTag.upperBound...]
+      } else if value != .null {
+        output += Markup.escaped(value.string ?? value.description)
       }
-      let items = value.array ?? (value == .null || value.bool == false ? [] : [value])
-      let shown = tag.hasPrefix("#") ? items : items.isEmpty ? [.null] : []
-      output += shown.map { render(rest[..<end.lowerBound], scopes + [$0]) }.joined()
-      rest = rest[end.upperBound...]
     }
     return output + rest.text
+  }
+
+  private static func lookUp(_ name: String, in scopes: [JSON]) -> JSON {
+    for scope in scopes.reversed() {
+      if let value = scope[name] { return value }
+    }
+    return .null
+  }
+
+  private static func renderSection(
+    _ body: ArraySlice<UInt8>, for value: JSON, isInverted: Bool, scopes: [JSON]
+  ) -> String {
+    let items = items(of: value)
+    if isInverted { return items.isEmpty ? render(body, scopes) : "" }
+    return items.map { item in render(body, scopes + [item]) }.joined()
+  }
+
+  /// A section is shown once for each of these.
+  private static func items(of value: JSON) -> [JSON] {
+    switch value {
+    case .array(let items): items
+    case .null, .bool(false): []
+    default: [value]
+    }
   }
 }

@@ -1,2 +1,1 @@
 #include <expat.h>
-#include <iconv.h>

@@ -10,16 +10,24 @@ package struct Element: Sendable, Equatable {
   package var children: [Element]
 
   package init(_ name: String, _ text: String = "", _ children: [Element] = [], attributes: [String: String] = [:]) {
-    (self.name, self.text, self.children, self.attributes) = (name, text, children, attributes)
+    self.name = name
+    self.text = text
+    self.children = children
+    self.attributes = attributes
   }
 
-  /// A list becomes one element for each of its items.
+  /// Turns JSON into elements. A list becomes one element for each of its items.
   package static func all(named name: String, from json: JSON) -> [Element] {
     switch json {
-    case .null: []
-    case .array(let items): items.flatMap { all(named: name, from: $0) }
-    case .object(let members): [Element(name, "", members.flatMap { all(named: $0.name, from: $0.value) })]
-    default: [Element(name, json.string?.trimmed ?? json.description)]
+    case .null:
+      return []
+    case .array(let items):
+      return items.flatMap { all(named: name, from: $0) }
+    case .object(let members):
+      let children = members.flatMap { all(named: $0.name, from: $0.value) }
+      return [Element(name, "", children)]
+    default:
+      return [Element(name, json.string?.trimmed ?? json.description)]
     }
   }
 
@@ -29,16 +37,33 @@ package struct Element: Sendable, Equatable {
   package subscript(name: String) -> String? { children.first { $0.name == name && !$0.text.isEmpty }?.text }
 
   /// The outermost elements, this one included, for which `test` holds.
-  package func find(_ test: (Element) -> Bool) -> [Element] { test(self) ? [self] : children.flatMap { $0.find(test) } }
+  package func find(_ test: (Element) -> Bool) -> [Element] {
+    if test(self) { return [self] }
+    return children.flatMap { $0.find(test) }
+  }
 
-  /// As a document, in UTF-8.
-  package var document: Bytes { ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + written(indent: "")).bytes }
+  /// A document in UTF-8 that has this element as its root.
+  package var document: Bytes {
+    let declaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+    return (declaration + written(indent: "")).bytes
+  }
 
   private func written(indent: String) -> String {
-    let tag = name + attributes.sorted(by: <).map { " \($0)=\"\(Markup.escaped($1))\"" }.joined()
-    let inside =
-      children.isEmpty
-      ? Markup.escaped(text) : "\n" + children.map { $0.written(indent: indent + "  ") }.joined() + indent
-    return "\(indent)<\(tag)>\(inside)</\(name)>\n"
+    var output = "\(indent)<\(name)"
+    for (key, value) in attributes.sorted(by: { $0.key < $1.key }) {
+      output += " \(key)=\"\(Markup.escaped(value))\""
+    }
+    output += ">"
+    if children.isEmpty {
+      output += Markup.escaped(text)
+    } else {
+      output += "\n"
+      for child in children {
+        output += child.written(indent: indent + "  ")
+      }
+      output += indent
+    }
+    output += "</\(name)>\n"
+    return output
   }
 }
