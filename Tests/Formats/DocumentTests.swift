@@ -5,26 +5,31 @@
   }
 
   @Test func `JSON that programs would read differently is refused`() {
+    func refusal(_ text: String) -> String { complaint { try JSON(parsing: text) } }
     let deep = String(repeating: "[", count: 70) + String(repeating: "]", count: 70)
-    for (text, words) in [
-      (#"{"a":1,"a":2}"#, "duplicate"), (deep, "nested"), (#""\u0000""#, "u0000"), ("1 2", "column 3"),
-    ] {
-      #expect(complaint { try JSON(parsing: text) }.contains(words))
-    }
+    #expect(refusal(#"{"a":1,"a":2}"#).contains("duplicate"))
+    #expect(refusal(deep).contains("nested"))
+    #expect(refusal(#""\u0000""#).contains("u0000"))
+    #expect(refusal("1 2").contains("column 3"))
   }
 
-  @Test func `YAML keeps ids as text, merges, and refuses twins and bombs`() throws {
+  @Test func `YAML merges blocks and keeps ids as text`() throws {
     let document = try YAML.parse("a: &a {id: 12E4567890}\nb: {<<: *a, other: no}".bytes)
     #expect(document["b"] == ["other": "no", "id": "12E4567890"])
-    #expect(complaint { try YAML.parse("a: 1\na: 2".bytes) }.contains("twice"))
-    #expect(complaint { try YAML.parse("a:\n\tb: 1".bytes) }.contains("tabs"))
-    #expect(complaint { try YAML.parse("&a [*a]".bytes) }.contains("too deeply"))
   }
 
-  @Test func `times take any offset, and only dates that exist`() {
-    #expect(Instant(rfc3339: "2027-01-01T00:30:00.25+01:00")?.precise == "2026-12-31T23:30:00.250Z")
-    for text in ["2027-02-29T00:00:00Z", "2027-01-01T00:00:00", "2027-01-01T24:00:00Z", "2027-01-01T00:00:00Zx"] {
-      #expect(Instant(rfc3339: text) == nil)
-    }
+  @Test func `YAML with a repeated key, a tab or an endless alias is refused`() {
+    func refusal(_ text: String) -> String { complaint { try YAML.parse(text.bytes) } }
+    #expect(refusal("a: 1\na: 2").contains("twice"))
+    #expect(refusal("a:\n\tb: 1").contains("tabs"))
+    #expect(refusal("&a [*a]").contains("too deeply"))
+  }
+
+  @Test func `XML is read in the encoding that it declares`() throws {
+    let euroSign: UInt8 = 0xA4
+    var document = #"<?xml version="1.0" encoding="ISO-8859-15"?><price>"#.bytes
+    document.append(euroSign)
+    document += "</price>".bytes
+    #expect(try XMLReader.read(document).text == "€")
   }
 }

@@ -1,11 +1,16 @@
 @Suite struct FuzzTests {
+  private static let roundsPerSeed = 150
+  private static let mostDamagedBytes = 3
+
   @Test(arguments: Parser.allCases) func `a parser withstands its inputs, damaged at random`(parser: Parser) {
-    var chance = SeededRandom(seed: 12)
+    var random = SeededRandom(seed: 12)
     for seed in parser.seeds {
-      for round in 0..<150 {
+      for round in 0..<Self.roundsPerSeed {
         var bytes = seed.bytes
-        for _ in 0..<round % 4 {
-          bytes[.random(in: bytes.indices, using: &chance)] = bytes.randomElement(using: &chance) ?? 0
+        let damagedBytes = round % (Self.mostDamagedBytes + 1)
+        for _ in 0..<damagedBytes {
+          let position = Int.random(in: bytes.indices, using: &random)
+          bytes[position] = bytes.randomElement(using: &random) ?? 0
         }
         #expect(parser.withstands(bytes), "\(bytes.text.json)")
       }
