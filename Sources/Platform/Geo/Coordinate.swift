@@ -4,55 +4,84 @@ import TocsinSupport
 
 /// A point on WGS 84, in degrees.
 package struct Coordinate: Hashable, Sendable {
-  /// No degree of latitude is shorter, so a margin that is worked out with it is never too small.
-  static let shortestDegree = 110_574.0
-  private static let axis = 6_378_137.0, flattening = 1 / 298.257223563
+  /// Lambert's formula fails for points that are this many radians apart, or almost opposite each other.
+  private static let antipodalAngle = 3.1
+  /// The way between opposite points is sought in steps of this many degrees of bearing.
+  private static let antipodalSearchStep = 5.0
+  /// Feeds write longitudes up to one turn beyond 180°.
+  private static let largestLenientLongitude = 540.0
 
-  package var lat: Double, lon: Double
+  package var lat: Double
+  package var lon: Double
 
-  package init(lat: Double, lon: Double) { (self.lat, self.lon) = (lat, lon) }
+  package init(lat: Double, lon: Double) {
+    self.lat = lat
+    self.lon = lon
+  }
 
   /// Reads `lat` and `lon`.
   package init(_ fields: Field) throws(Problem) {
-    self.init(lat: try fields.required("lat").double(-90...90), lon: try fields.required("lon").double(-180...180))
+    lat = try fields.required("lat").double(-90...90)
+    lon = try fields.required("lon").double(-180...180)
   }
 
-  /// Takes a longitude beyond ±180, as feeds write it. Nil for what is no position.
+  /// Takes a longitude beyond ±180, as feeds write it. It fails for numbers that are no position.
   package init?(lenient lat: Double, lon: Double) {
-    guard abs(lat) <= 90, abs(lon) <= 540 else { return nil }
-    self.init(lat: lat, lon: abs(lon) <= 180 ? lon : lon.remainder(dividingBy: 360))
+    guard abs(lat) <= 90, abs(lon) <= Self.largestLenientLongitude else { return nil }
+    self.lat = lat
+    self.lon = abs(lon) <= 180 ? lon : lon.remainder(dividingBy: 360)
   }
 
-  /// Metres along the ellipsoid, by Lambert's formula.
+  /// Metres along the ellipsoid, by Lambert's formula: the angle on a sphere, with a correction for the flattening.
   package func distance(to other: Coordinate) -> Double {
-    func reduced(_ lat: Double) -> Double { atan((1 - Self.flattening) * tan(lat.radians)) }
-    let (from, to) = (reduced(lat), reduced(other.lat))
-    let (mean, half) = (sin((from + to) / 2).squared, sin((to - from) / 2).squared)
-    let haversine = min(1, half + cos(from) * cos(to) * sin((other.lon - lon).radians / 2).squared)
+    let from = reducedLatitude
+    let to = other.reducedLatitude
+    // Each of these three is the square of a sine: of the mean latitude, and of half the difference each way.
+    let meanLatitude = sin((from + to) / 2).squared
+    let northSouth = sin((to - from) / 2).squared
+    let eastWest = sin((other.lon - lon).radians / 2).squared
+    let haversine = min(1, northSouth + cos(from) * cos(to) * eastWest)
     guard haversine > 0 else { return 0 }
     let angle = 2 * asin(haversine.squareRoot())
-    guard angle < 3.1 else { return distance(toAntipodal: other) }
-    let far = (angle - sin(angle)) * mean * (1 - half) / (1 - haversine)
-    let near = (angle + sin(angle)) * (1 - mean) * half / haversine
-    return Self.axis * (angle - Self.flattening / 2 * (far + near))
+    guard angle < Self.antipodalAngle else { return distance(toAntipodal: other) }
+
+    let farWeight: Double = angle - sin(angle)
+    let nearWeight: Double = angle + sin(angle)
+    let farTerm: Double = farWeight * meanLatitude * (1 - northSouth) / (1 - haversine)
+    let nearTerm: Double = nearWeight * (1 - meanLatitude) * northSouth / haversine
+    let correction = Earth.flattening / 2 * (farTerm + nearTerm)
+    return Earth.equatorialRadius * (angle - correction)
   }
 
-  /// The formula fails on the far side of the earth, so this finds the best way in two halves.
+  /// The latitude, in radians, that this point would have if the earth were stretched into a sphere.
+  private var reducedLatitude: Double { atan((1 - Earth.flattening) * tan(lat.radians)) }
+
+  /// Finds the shortest way to the far side of the earth in two halves, for each of which the formula works.
   private func distance(toAntipodal other: Coordinate) -> Double {
-    stride(from: 0.0, to: 360, by: 5).map { bearing in
-      let turn = atan2(sin(bearing.radians), -sin(lat.radians) * cos(bearing.radians))
-      let middle = Coordinate(
-        lat: asin(cos(lat.radians) * cos(bearing.radians)) * 180 / .pi, lon: lon + turn * 180 / .pi)
+    let distances = stride(from: 0.0, to: 360, by: Self.antipodalSearchStep).map { bearing in
+      let middle = quarterTurnAway(bearing: bearing)
       return distance(to: middle) + middle.distance(to: other)
-    }.min() ?? 0
+    }
+    return distances.min() ?? 0
+  }
+
+  /// The point a quarter of the way round a sphere from here.
+  private func quarterTurnAway(bearing: Double) -> Coordinate {
+    let latitude = asin(cos(lat.radians) * cos(bearing.radians))
+    let turn = atan2(sin(bearing.radians), -sin(lat.radians) * cos(bearing.radians))
+    return Coordinate(lat: latitude.degrees, lon: lon + turn.degrees)
   }
 
   /// Degrees clockwise from north, from 0 to 360.
   package func bearing(to other: Coordinate) -> Double {
-    let (from, to, span) = (lat.radians, other.lat.radians, (other.lon - lon).radians)
-    let north = cos(from) * sin(to) - sin(from) * cos(to) * cos(span)
-    let angle = atan2(sin(span) * cos(to) * metresPerDegree.east / cos(from), north * metresPerDegree.north)
-    return (angle * 180 / .pi + 360).truncatingRemainder(dividingBy: 360)
+    let from = lat.radians
+    let to = other.lat.radians
+    let span = (other.lon - lon).radians
+    let northOnSphere: Double = cos(from) * sin(to) - sin(from) * cos(to) * cos(span)
+    let eastOnSphere: Double = sin(span) * cos(to)
+    let scale = metresPerDegree
+    let angle = atan2(eastOnSphere * scale.east / cos(from), northOnSphere * scale.north)
+    return (angle.degrees + 360).truncatingRemainder(dividingBy: 360)
   }
 
   /// A link that opens a phone's maps app.
@@ -62,21 +91,19 @@ package struct Coordinate: Hashable, Sendable {
 
   /// The scale of the ground here.
   package var metresPerDegree: (north: Double, east: Double) {
-    let eccentricity = Self.flattening * (2 - Self.flattening)
-    let stretch = 1 - eccentricity * sin(lat.radians).squared
-    let across = Self.axis.radians / stretch.squareRoot()
-    return (across * (1 - eccentricity) / stretch, across * cos(lat.radians))
+    let squaredEccentricity = Earth.flattening * (2 - Earth.flattening)
+    let stretch = 1 - squaredEccentricity * sin(lat.radians).squared
+    let degreeAcrossMeridian = Earth.equatorialRadius.radians / stretch.squareRoot()
+    let north = degreeAcrossMeridian * (1 - squaredEccentricity) / stretch
+    let east = degreeAcrossMeridian * cos(lat.radians)
+    return (north, east)
   }
 
   /// The point so many metres away, for up to a few kilometres.
   package func moved(north: Double, east: Double) -> Coordinate {
     let scale = metresPerDegree
-    return Coordinate(
-      lat: (lat + north / scale.north).clamped(to: -90...90), lon: (lon + east / scale.east).remainder(dividingBy: 360))
+    let movedLat = lat + north / scale.north
+    let movedLon = lon + east / scale.east
+    return Coordinate(lat: movedLat.clamped(to: -90...90), lon: movedLon.remainder(dividingBy: 360))
   }
-}
-
-extension Double {
-  var radians: Double { self * .pi / 180 }
-  var squared: Double { self * self }
 }

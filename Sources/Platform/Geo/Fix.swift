@@ -3,48 +3,73 @@ import TocsinSupport
 
 /// Where a device was, and how sure it is.
 package struct Fix: Equatable, Sendable, JSONRepresentable {
+  /// The most fixes that one request may bring.
   package static let batchLimit = 1000
 
+  /// Phones write a negative number, most often -1, for what they do not know. Any down to this one is taken.
+  private static let lowestUnknown = -1000.0
+  /// An accuracy in metres may be as large as the way round the earth.
+  private static let largestAccuracy = 40_000_000.0
+  /// An altitude in metres may reach the edge of space, and as far below the sea.
+  private static let altitudes = -100_000.0...100_000.0
+  /// No phone moves this many metres in a second.
+  private static let largestSpeed = 10_000.0
+
   package var position: Coordinate
-  /// A radius in metres. Negative if the device knows that the position is wrong.
+  /// A radius in metres. It is negative if the device knows that the position is wrong.
   package var accuracy = 0.0
   package var time: Instant
-  package var altitude: Double?, speed: Double?, heading: Double?, battery: Double?
+  /// The altitude in metres.
+  package var altitude: Double?
+  /// The speed in metres per second.
+  package var speed: Double?
+  /// The heading in degrees, clockwise from north.
+  package var heading: Double?
+  /// The battery's charge, from 0 to 100.
+  package var battery: Double?
 
   package init(_ position: Coordinate, accuracy: Double = 0, time: Instant) {
-    (self.position, self.accuracy, self.time) = (position, accuracy, time)
+    self.position = position
+    self.accuracy = accuracy
+    self.time = time
   }
 
   /// A time ahead of `now` counts as now, so that one wrong clock does not make every later fix look late.
   package init(_ field: Field, now: Instant) throws(Problem) {
-    try field.only(["lat", "lon", "accuracy", "time", "altitude", "speed", "heading", "battery"])
-    /// Phones write -1 for what they do not know.
     func known(_ name: String, upTo limit: Double) throws(Problem) -> Double? {
-      try field[name]?.double(-1000...limit).nonNegative
+      try field[name]?.double(Self.lowestUnknown...limit).nonNegative
     }
-    self.init(
-      try Coordinate(field), accuracy: try field["accuracy"]?.double(-1000...40_000_000) ?? 0,
-      time: min(now, try field["time"]?.instant() ?? now))
-    altitude = try field["altitude"]?.double(-100_000...100_000)
-    (speed, heading, battery) = try (
-      known("speed", upTo: 10_000), known("heading", upTo: 360), known("battery", upTo: 100)
-    )
+    try field.only(["lat", "lon", "accuracy", "time", "altitude", "speed", "heading", "battery"])
+    position = try Coordinate(field)
+    accuracy = try field["accuracy"]?.double(Self.lowestUnknown...Self.largestAccuracy) ?? 0
+    let reportedTime = try field["time"]?.instant() ?? now
+    time = min(now, reportedTime)
+    altitude = try field["altitude"]?.double(Self.altitudes)
+    speed = try known("speed", upTo: Self.largestSpeed)
+    heading = try known("heading", upTo: 360)
+    battery = try known("battery", upTo: 100)
   }
 
   /// Reads one fix or a list of them.
   package static func batch(_ field: Field, now: Instant) throws(Problem) -> [Fix] {
-    try (field.json.array == nil ? [field] : field.list(limit: batchLimit, mayBeEmpty: true))
-      .map { item throws(Problem) in try Fix(item, now: now) }
+    guard field.json.array != nil else { return [try Fix(field, now: now)] }
+    let items = try field.list(limit: batchLimit, mayBeEmpty: true)
+    return try items.map { item throws(Problem) in try Fix(item, now: now) }
   }
 
-  /// What phones send when they have no position.
+  /// Whether this is what phones send when they have no position.
   package var isNoise: Bool { accuracy < 0 || (position.lat == 0 && position.lon == 0) }
 
   package var json: JSON {
     let all: JSON = [
-      "lat": position.lat, "lon": position.lon, "accuracy": accuracy, "time": time, "altitude": altitude,
+      "lat": position.lat,
+      "lon": position.lon,
+      "accuracy": accuracy,
+      "time": time,
+      "altitude": altitude,
       "speed": speed,
-      "heading": heading, "battery": battery,
+      "heading": heading,
+      "battery": battery,
     ]
     return all.compacted
   }

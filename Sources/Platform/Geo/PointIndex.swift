@@ -1,98 +1,163 @@
 import Glibc
 
 /// A k-d tree of points in space, so that neither 180° nor a pole is a special case. It never changes.
+///
+/// Its distances are along the straight line through the earth.
 package struct PointIndex: Sendable {
-  private typealias Node = (point: SIMD3<Double>, item: Int32, axis: Int32)
+  private struct Node {
+    let point: SIMD3<Double>
+    /// The position of the point in the list that was given.
+    let item: Int32
+    /// The axis along which this node splits its subtree.
+    var axis: Int32 = 0
+  }
 
-  /// Each range has its root in the middle.
-  private var nodes: [Node]
-  /// The corners of each range, at the place of its root.
-  private var boxes: [(low: SIMD3<Double>, high: SIMD3<Double>)]
+  /// The opposite corners of a box in space.
+  private struct Bounds {
+    var low: SIMD3<Double>
+    var high: SIMD3<Double>
 
-  package init(_ points: [Coordinate]) {
-    nodes = points.enumerated().map { ($1.inSpace, Int32($0), 0) }
-    boxes = Array(repeating: (.zero, .zero), count: nodes.count)
-    var ranges = [nodes.indices]
-    while let range = ranges.popLast() {
-      guard !range.isEmpty else { continue }
-      var (low, high) = (nodes[range.lowerBound].point, nodes[range.lowerBound].point)
-      for node in nodes[range] { (low, high) = (pointwiseMin(low, node.point), pointwiseMax(high, node.point)) }
-      let (spread, middle) = (high - low, range.lowerBound + range.count / 2)
-      let axis = spread.x == spread.max() ? 0 : spread.y == spread.max() ? 1 : 2
-      select(middle, in: range, along: axis)
-      (nodes[middle].axis, boxes[middle]) = (Int32(axis), (low, high))
-      ranges += [range.lowerBound..<middle, middle + 1..<range.upperBound]
+    var longestAxis: Int {
+      let size = high - low
+      if size.x == size.max() { return 0 }
+      if size.y == size.max() { return 1 }
+      return 2
+    }
+
+    func squaredDistance(to point: SIMD3<Double>) -> Double {
+      (point - point.clamped(lowerBound: low, upperBound: high)).squaredLength
     }
   }
 
-  /// Hoare's selection: afterwards nothing before `place` is greater than it, and nothing after it is less.
-  private mutating func select(_ place: Int, in range: Range<Int>, along axis: Int) {
-    var (low, high) = (range.lowerBound, range.upperBound - 1)
+  private struct Match {
+    let item: Int
+    let squaredDistance: Double
+  }
+
+  /// A subtree is a range of this list, and has its root in the middle.
+  private var nodes: [Node]
+  /// The bounds of each subtree, at the position of its root.
+  private var bounds: [Bounds]
+
+  package init(_ points: [Coordinate]) {
+    nodes = points.enumerated().map { index, point in Node(point: point.inSpace, item: Int32(index)) }
+    bounds = Array(repeating: Bounds(low: .zero, high: .zero), count: nodes.count)
+    var unsplit = [nodes.indices]
+    while let subtree = unsplit.popLast() {
+      guard !subtree.isEmpty else { continue }
+      let root = subtree.middle
+      bounds[root] = measure(subtree)
+      let axis = bounds[root].longestAxis
+      partition(subtree, around: root, along: axis)
+      nodes[root].axis = Int32(axis)
+      unsplit.append(subtree.beforeMiddle)
+      unsplit.append(subtree.afterMiddle)
+    }
+  }
+
+  private func measure(_ subtree: Range<Int>) -> Bounds {
+    let first = nodes[subtree.lowerBound].point
+    var result = Bounds(low: first, high: first)
+    for node in nodes[subtree] {
+      result.low = pointwiseMin(result.low, node.point)
+      result.high = pointwiseMax(result.high, node.point)
+    }
+    return result
+  }
+
+  /// Reorders by Hoare's selection, so that nothing before `place` is greater than it and nothing after it is less.
+  private mutating func partition(_ range: Range<Int>, around place: Int, along axis: Int) {
+    var low = range.lowerBound
+    var high = range.upperBound - 1
     while low < high {
-      var (left, right, pivot) = (low, high, nodes[place].point[axis])
+      let pivot = nodes[place].point[axis]
+      var left = low
+      var right = high
       while left <= right {
         while nodes[left].point[axis] < pivot { left += 1 }
         while nodes[right].point[axis] > pivot { right -= 1 }
         guard left <= right else { break }
         nodes.swapAt(left, right)
-        (left, right) = (left + 1, right - 1)
+        left += 1
+        right -= 1
       }
       if right < place { low = left }
       if place < left { high = right }
     }
   }
 
-  /// The position in the given list of the nearest point, as the mole digs.
+  /// The position of the nearest point in the list that was given.
   package func nearest(to point: Coordinate, within metres: Double) -> Int? {
-    var (best, bound) = (Int?.none, metres * metres)
-    search(nodes.indices, point.inSpace, &bound) { item, distance in
-      best = item
-      return distance
+    var best: Int?
+    var limit = metres.squared
+    search(nodes.indices, around: point.inSpace, limit: &limit) { match in
+      best = match.item
+      return match.squaredDistance
     }
     return best
   }
 
-  /// The nearest first.
-  package func nearest(_ count: Int, to point: Coordinate, within metres: Double = 2e7, where isWanted: (Int) -> Bool)
-    -> [Int]
-  {
-    var (found, bound) = ([(item: Int, distance: Double)](), metres * metres)
-    search(nodes.indices, point.inSpace, &bound) { item, distance in
-      if isWanted(item) {
-        found.insert((item, distance), at: found.lastIndex { $0.distance <= distance }.map { $0 + 1 } ?? 0)
+  /// The positions of up to `count` wanted points, the nearest first. By default the whole earth is searched.
+  package func nearest(
+    _ count: Int, to point: Coordinate, within metres: Double = 2e7, where isWanted: (Int) -> Bool
+  ) -> [Int] {
+    var found: [Match] = []
+    var limit = metres.squared
+    search(nodes.indices, around: point.inSpace, limit: &limit) { match in
+      if isWanted(match.item) {
+        let lastNearer = found.lastIndex { $0.squaredDistance <= match.squaredDistance } ?? -1
+        found.insert(match, at: lastNearer + 1)
         if found.count > count { found.removeLast() }
       }
-      return found.count == count ? found[count - 1].distance : metres * metres
+      guard found.count == count, let furthest = found.last else { return metres.squared }
+      return furthest.squaredDistance
     }
     return found.map(\.item)
   }
 
-  /// Visits the points whose squared distance is below `bound`, which each visit sets anew.
+  /// Visits the points whose squared distance is below `limit`. Each visit returns the new limit.
   private func search(
-    _ range: Range<Int>, _ target: SIMD3<Double>, _ bound: inout Double,
-    visit: (Int, Double) -> Double
+    _ subtree: Range<Int>, around target: SIMD3<Double>, limit: inout Double, visit: (Match) -> Double
   ) {
-    guard !range.isEmpty else { return }
-    let middle = range.lowerBound + range.count / 2
-    let node = nodes[middle]
-    let (offset, axis) = (target - node.point, Int(node.axis))
-    let (lower, upper) = (range.lowerBound..<middle, middle + 1..<range.upperBound)
-    search(offset[axis] < 0 ? lower : upper, target, &bound, visit: visit)
-    if case let distance = (offset * offset).sum(), distance < bound { bound = visit(Int(node.item), distance) }
-    let beyond = offset[axis] < 0 ? upper : lower
-    guard offset[axis] * offset[axis] < bound, !beyond.isEmpty else { return }
-    let box = boxes[beyond.lowerBound + beyond.count / 2]
-    let gap = target - target.clamped(lowerBound: box.low, upperBound: box.high)
-    if (gap * gap).sum() < bound { search(beyond, target, &bound, visit: visit) }
+    guard !subtree.isEmpty else { return }
+    let root = nodes[subtree.middle]
+    let offset = target - root.point
+    let offsetFromSplit = offset[Int(root.axis)]
+    let nearSide = offsetFromSplit < 0 ? subtree.beforeMiddle : subtree.afterMiddle
+    let farSide = offsetFromSplit < 0 ? subtree.afterMiddle : subtree.beforeMiddle
+
+    search(nearSide, around: target, limit: &limit, visit: visit)
+    let squaredDistance = offset.squaredLength
+    if squaredDistance < limit {
+      limit = visit(Match(item: Int(root.item), squaredDistance: squaredDistance))
+    }
+    guard offsetFromSplit.squared < limit, !farSide.isEmpty else { return }
+    guard bounds[farSide.middle].squaredDistance(to: target) < limit else { return }
+    search(farSide, around: target, limit: &limit, visit: visit)
   }
 }
 
+extension Range<Int> {
+  fileprivate var middle: Int { lowerBound + count / 2 }
+  fileprivate var beforeMiddle: Range<Int> { lowerBound..<middle }
+  fileprivate var afterMiddle: Range<Int> { middle + 1..<upperBound }
+}
+
+extension SIMD3<Double> {
+  fileprivate var squaredLength: Double { (self * self).sum() }
+}
+
 extension Coordinate {
-  /// Metres from the middle of the earth.
+  /// The position in metres from the centre of the earth.
   fileprivate var inSpace: SIMD3<Double> {
-    let (sine, squash) = (sin(lat.radians), 0.006_694_379_99)
-    let across = 6_378_137 / (1 - squash * sine * sine).squareRoot()
-    let level = across * cos(lat.radians)
-    return SIMD3(level * cos(lon.radians), level * sin(lon.radians), across * (1 - squash) * sine)
+    let squaredEccentricity = 0.006_694_379_99
+    let sine = sin(lat.radians)
+    let stretch: Double = 1 - squaredEccentricity * sine * sine
+    let radiusOfCurvature = Earth.equatorialRadius / stretch.squareRoot()
+    let distanceFromAxis = radiusOfCurvature * cos(lat.radians)
+    let x = distanceFromAxis * cos(lon.radians)
+    let y = distanceFromAxis * sin(lon.radians)
+    let z = radiusOfCurvature * (1 - squaredEccentricity) * sine
+    return SIMD3(x, y, z)
   }
 }
