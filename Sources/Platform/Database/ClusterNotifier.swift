@@ -4,16 +4,24 @@ import TocsinSupport
 /// Wakes the other nodes of a PostgreSQL database, and is woken by them, with `LISTEN` and `NOTIFY`.
 ///
 /// It has a connection of its own, because a `NOTIFY` inside a transaction makes all such commits wait for each other.
-/// A ring says only "look", and one that is lost is made up for by polling.
+/// A notification carries no data, and one that is lost is made up for by polling.
 package final class ClusterNotifier: Sendable {
-  /// Microseconds from one `NOTIFY` to the next. Rings in between become one.
-  private static let spacing: UInt32 = 5000
+  /// The microseconds from one `NOTIFY` to the next. Calls of `ring` in between become one.
+  private static let pauseAfterNotifying: UInt32 = 5000
+  /// The microseconds until the next try to reach the database.
+  private static let pauseAfterFailure: UInt32 = 250_000
+  /// The thread reads this many bytes of wake-ups at a time, which is more than can gather.
+  private static let wakeUpBufferSize = 64
 
-  private let (inlet, outlet): (Int32, Int32)
-  private let isRinging = Atomic(false), isClosed = Atomic(false)
+  // A byte that is written to one end of this pair of sockets wakes the thread, which waits on the other.
+  private let wakeUpWriter: Int32
+  private let wakeUpReader: Int32
+  private let needsToNotify = Atomic(false)
+  private let isClosed = Atomic(false)
   private let thread = Mutex<SystemThread?>(nil)
 
-  /// Nil for SQLite, which has one node. `heard` is called on the bell's thread, and also after each connect.
+  /// Returns nil for SQLite, which has one node.
+  /// - Parameter heard: Is called on the notifier's thread when another node has rung, and after each connect.
   package init?(_ location: DatabaseLocation, heard: @escaping @Sendable () -> Void) throws {
     guard case .postgres(let url) = location else { return nil }
     var ends: [Int32] = [0, 0]
@@ -21,38 +29,54 @@ package final class ClusterNotifier: Sendable {
     guard socketpair(AF_UNIX, Int32(kind), 0, &ends) == 0 else {
       throw DatabaseError.unavailable("No file descriptor is left")
     }
-    (inlet, outlet) = (ends[0], ends[1])
+    wakeUpWriter = ends[0]
+    wakeUpReader = ends[1]
     let started = try SystemThread(name: "bell") { [self] in
       while !isClosed.load(ordering: .acquiring) {
-        do { try listen(on: PostgresConnection(url: url), heard) } catch { usleep(250_000) }
+        do {
+          try listen(on: PostgresConnection(url: url), heard: heard)
+        } catch {
+          usleep(Self.pauseAfterFailure)
+        }
       }
     }
     thread.withLock { $0 = started }
   }
 
-  deinit { for end in [inlet, outlet] { Glibc.close(end) } }
+  deinit {
+    Glibc.close(wakeUpWriter)
+    Glibc.close(wakeUpReader)
+  }
 
-  package func ring() { if !isRinging.exchange(true, ordering: .acquiringAndReleasing) { write(inlet, "!", 1) } }
+  /// Wakes the other nodes soon. It does not wait.
+  package func ring() {
+    let wasAskedAlready = needsToNotify.exchange(true, ordering: .acquiringAndReleasing)
+    if !wasAskedAlready { wakeThread() }
+  }
 
   package func close() async {
     isClosed.store(true, ordering: .releasing)
-    write(inlet, "!", 1)
-    await thread.withLock { exchange(&$0, with: nil) }?.join()
+    wakeThread()
+    let running = thread.withLock { $0.take() }
+    await running?.join()
   }
 
-  private func listen(on connection: PostgresConnection, _ heard: () -> Void) throws {
+  private func wakeThread() { write(wakeUpWriter, "!", 1) }
+
+  private func listen(on connection: PostgresConnection, heard: () -> Void) throws {
     try connection.script("SET synchronous_commit = off; LISTEN tocsin")
     heard()
-    var waits = [connection.socket, outlet].map { pollfd(fd: $0, events: Int16(POLLIN), revents: 0) }
-    var spent = Bytes(repeating: 0, count: 64)
+    var sockets = [connection.socket, wakeUpReader].map { pollfd(fd: $0, events: Int16(POLLIN), revents: 0) }
+    var wakeUps = Bytes(repeating: 0, count: Self.wakeUpBufferSize)
+    let noTimeout: Int32 = -1
     while true {
-      read(outlet, &spent, spent.count)
+      read(wakeUpReader, &wakeUps, wakeUps.count)
       guard !isClosed.load(ordering: .acquiring) else { return }
-      let rings = isRinging.exchange(false, ordering: .acquiringAndReleasing)
-      if rings { try connection.script("NOTIFY tocsin") }
+      let isNotifying = needsToNotify.exchange(false, ordering: .acquiringAndReleasing)
+      if isNotifying { try connection.script("NOTIFY tocsin") }
       if try connection.wasNotifiedByOthers() { heard() }
-      if rings { usleep(Self.spacing) }
-      poll(&waits, 2, -1)
+      if isNotifying { usleep(Self.pauseAfterNotifying) }
+      poll(&sockets, nfds_t(sockets.count), noTimeout)
     }
   }
 }

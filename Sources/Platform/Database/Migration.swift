@@ -7,7 +7,10 @@ package struct Migration: Sendable {
 
   /// `extras` is for what the two databases cannot share, such as triggers.
   package init(_ number: Int, _ name: String, _ script: String, extras: [Dialect: String] = [:]) {
-    (self.number, self.name, self.script, self.extras) = (number, name, script, extras)
+    self.number = number
+    self.name = name
+    self.script = script
+    self.extras = extras
   }
 }
 
@@ -18,7 +21,8 @@ extension Transaction {
     try lock("migrations")
     try script("CREATE TABLE IF NOT EXISTS migrations (number {key}, name TEXT NOT NULL, applied_at BIGINT NOT NULL)")
     let applied = try appliedMigrations(knowing: migrations)
-    for migration in migrations.sorted(by: { $0.number < $1.number }) where !applied.contains(migration.number) {
+    let missing = migrations.filter { !applied.contains($0.number) }
+    for migration in missing.sorted(by: { $0.number < $1.number }) {
       try script(migration.script)
       if let extra = migration.extras[dialect] { try script(extra) }
       try run("INSERT INTO migrations VALUES (\(migration.number), \(migration.name), \(now))")
@@ -27,16 +31,21 @@ extension Transaction {
 
   /// The numbers of the migrations that were applied. It throws if one is not among `migrations`.
   package func appliedMigrations(knowing migrations: [Migration]) throws -> Set<Int> {
-    let listing: SQL =
-      dialect == .sqlite
-      ? "SELECT 1 FROM sqlite_schema WHERE name = 'migrations'" : "SELECT 1 WHERE to_regclass('migrations') IS NOT NULL"
-    guard try exists(listing) else { return [] }
-    let applied = Set(try all("SELECT number FROM migrations") { $0.int(0) })
-    if let unknown = applied.subtracting(migrations.map(\.number)).max() {
+    guard try hasMigrationsTable() else { return [] }
+    let applied = Set(try values("SELECT number FROM migrations", as: Int.self))
+    let known = migrations.map(\.number)
+    if let unknown = applied.subtracting(known).max() {
       throw DatabaseError.failed(
         "The database was written by a newer release of Tocsin: it has migration \(unknown), and this release knows "
-          + "\(migrations.map(\.number).max() ?? 0). Upgrade Tocsin, or restore a backup from before the upgrade.")
+          + "\(known.max() ?? 0). Upgrade Tocsin, or restore a backup from before the upgrade.")
     }
     return applied
+  }
+
+  func hasMigrationsTable() throws -> Bool {
+    switch dialect {
+    case .sqlite: try exists("SELECT 1 FROM sqlite_schema WHERE name = 'migrations'")
+    case .postgres: try exists("SELECT 1 WHERE to_regclass('migrations') IS NOT NULL")
+    }
   }
 }

@@ -10,7 +10,11 @@ final class PostgresResult: Row {
 
   deinit { PQclear(handle) }
 
-  var changes: Int { PQcmdTuples(handle).flatMap { Int(String(cString: $0)) } ?? 0 }
+  /// The number of rows that the statement changed.
+  var changes: Int {
+    guard let digits = PQcmdTuples(handle) else { return 0 }
+    return Int(String(cString: digits)) ?? 0
+  }
 
   func forEachRow(_ body: (Row) throws -> Void) rethrows {
     guard PQntuples(handle) > 0 else { return }
@@ -25,69 +29,46 @@ final class PostgresResult: Row {
 
   override func int64(_ column: Int) -> Int64 {
     let bytes = raw(column)
-    if PQftype(handle, Int32(column)) == TypeID.numeric { return Self.wholeNumeric(bytes) }
+    if typeID(of: column) == PostgresType.numeric { return Self.wholePart(ofNumeric: bytes) }
     if bytes.count == 8 { return bytes.loadUnaligned(as: Int64.self).bigEndian }
+    // A narrower integer is shifted up and back, which extends its sign.
     let unusedBits = 64 - 8 * min(8, bytes.count)
     return (Int64(bigEndianBytes: bytes) << unusedBits) >> unusedBits
   }
 
   override func double(_ column: Int) -> Double {
     let number = int64(column)
-    return PQftype(handle, Int32(column)) == TypeID.float8
-      ? Double(bitPattern: UInt64(bitPattern: number)) : Double(number)
+    guard typeID(of: column) == PostgresType.float8 else { return Double(number) }
+    return Double(bitPattern: UInt64(bitPattern: number))
   }
 
   override func append(_ column: Int, to bytes: inout Bytes) { bytes.append(contentsOf: raw(column)) }
 
   override func text(_ column: Int) -> String { String(decoding: raw(column), as: UTF8.self) }
 
+  private func typeID(of column: Int) -> Oid { PQftype(handle, Int32(column)) }
+
   private func raw(_ column: Int) -> UnsafeRawBufferPointer {
-    UnsafeRawBufferPointer(
-      start: PQgetvalue(handle, row, Int32(column)), count: Int(PQgetlength(handle, row, Int32(column))))
+    let start = PQgetvalue(handle, row, Int32(column))
+    let count = PQgetlength(handle, row, Int32(column))
+    return UnsafeRawBufferPointer(start: start, count: Int(count))
   }
 
   /// `SUM` of whole numbers comes as NUMERIC: a count, a weight, a sign, a scale, and digits in base 10,000.
-  private static func wholeNumeric(_ bytes: UnsafeRawBufferPointer) -> Int64 {
+  private static func wholePart(ofNumeric bytes: UnsafeRawBufferPointer) -> Int64 {
     let words = stride(from: 0, to: bytes.count - 1, by: 2).map { Int16(bigEndianBytes: bytes[$0..<$0 + 2]) }
-    guard words.count > 4, words[1] >= 0 else { return 0 }
-    let magnitude = (4...4 + Int(words[1])).reduce(Int64(0)) {
-      $0 &* 10_000 &+ ($1 < words.count ? Int64(words[$1]) : 0)
+    var digits = words.dropFirst(4)
+    guard !digits.isEmpty else { return 0 }
+    // The weight is the power of 10,000 for which the first digit stands.
+    let weight = Int(words[1])
+    let isNegative = words[2] != 0
+    guard weight >= 0 else { return 0 }
+    var magnitude: Int64 = 0
+    for _ in 0...weight {
+      // Zeros at the end are not sent.
+      let digit = digits.popFirst() ?? 0
+      magnitude = magnitude &* 10_000 &+ Int64(digit)
     }
-    return words[2] == 0 ? magnitude : 0 &- magnitude
-  }
-}
-
-private enum TypeID {
-  static let bytea: Oid = 17, int8: Oid = 20, text: Oid = 25, float8: Oid = 701, int8Array: Oid = 1016,
-    numeric: Oid = 1700
-}
-
-extension SQLValue {
-  /// Appends the binary form and returns the type's id, which is 0 for NULL.
-  func encodeForPostgres(into output: inout Bytes) -> Oid {
-    func put(_ number: some FixedWidthInteger) { withUnsafeBytes(of: number.bigEndian) { output += $0 } }
-    switch self {
-    case .null: return 0
-    case .int(let number):
-      put(number)
-      return TypeID.int8
-    case .double(let number):
-      put(number.bitPattern)
-      return TypeID.float8
-    case .text(let text):
-      output += text.utf8
-      return TypeID.text
-    case .bytes(let bytes):
-      output += bytes
-      return TypeID.bytea
-    case .ints(let numbers):
-      // Dimensions, has-nulls, element type, length and lower bound; then each element behind its size.
-      for word in [1, 0, TypeID.int8, UInt32(clamping: numbers.count), 1] { put(word) }
-      for number in numbers {
-        put(Int32(8))
-        put(number)
-      }
-      return TypeID.int8Array
-    }
+    return isNegative ? 0 &- magnitude : magnitude
   }
 }

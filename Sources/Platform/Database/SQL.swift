@@ -19,7 +19,7 @@ package protocol SQLBindable {
 ///
 /// The text is SQL that SQLite and PostgreSQL both take, plus the words in braces that `Dialect` lists.
 package struct SQL: Sendable, ExpressibleByStringInterpolation {
-  /// With `?` for each value.
+  /// The text, with `?` in place of each value.
   private(set) var text: String
   private(set) var values: [SQLValue] = []
 
@@ -52,7 +52,12 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation {
 
     /// `(a, b, c)`, for a short list. An empty one matches nothing.
     package mutating func appendInterpolation(list items: some Collection<some SQLBindable>) {
-      sql.text += items.isEmpty ? "(NULL)" : "(?" + String(repeating: ",?", count: items.count - 1) + ")"
+      guard !items.isEmpty else {
+        sql.text += "(NULL)"
+        return
+      }
+      let furtherParameters = String(repeating: ",?", count: items.count - 1)
+      sql.text += "(?\(furtherParameters))"
       sql.values += items.map(\.sqlValue)
     }
   }

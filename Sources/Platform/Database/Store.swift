@@ -3,17 +3,39 @@ import TocsinSupport
 /// The database as the rest of the program uses it: one writer that commits many transactions together, and readers.
 package final class Store: Sendable {
   private static let readerCount = 3
-  /// Few enough that an urgent job never waits long behind a commit.
+  /// A commit takes few enough jobs that an urgent one never waits long behind it.
   private static let jobsPerCommit = 64
 
-  private final class Outage: Sendable {
-    let last = Mutex<(reason: String, at: Double)?>(nil)
+  /// The latest time that the database could not be used. The threads hold this, so that they need not hold the store.
+  private final class OutageLog: Sendable {
+    private struct Outage {
+      let reason: String
+      let uptime: Double
+    }
+
+    /// An outage is reported for this many seconds after the failure.
+    private static let secondsReported = 3.0
+
+    private let latest = Mutex<Outage?>(nil)
+
+    func record(_ error: any Error) {
+      latest.withLock { $0 = Outage(reason: "\(error)", uptime: SystemClock().uptime) }
+    }
+
+    var recentReason: String? {
+      guard let outage = latest.withLock({ $0 }) else { return nil }
+      let age = SystemClock().uptime - outage.uptime
+      return age < Self.secondsReported ? outage.reason : nil
+    }
   }
 
   package let location: DatabaseLocation
-  private let writes = JobQueue(), reads = JobQueue()
-  private let outage = Outage()
+  private let writes = JobQueue()
+  private let reads = JobQueue()
+  private let outages = OutageLog()
+  /// The writer's thread is the first, and the others are readers.
   private let threads = Mutex<[SystemThread]>([])
+  /// While this file is open, no other process can take the SQLite file.
   private let lock = Mutex<File?>(nil)
 
   /// Opens the database, creating it if need be, and brings it up to `migrations`.
@@ -31,33 +53,39 @@ package final class Store: Sendable {
     do {
       try await start("writer", on: writes, writing: true, clock: clock)
       try await write { try $0.migrate(to: migrations) }
-      for _ in 0..<Self.readerCount { try await start("reader", on: reads, writing: false, clock: clock) }
+      for _ in 0..<Self.readerCount {
+        try await start("reader", on: reads, writing: false, clock: clock)
+      }
     } catch {
       await close()
       throw error
     }
   }
 
+  /// Starts a thread that works through `queue`, and returns once it has opened its connection.
   private func start(_ name: String, on queue: JobQueue, writing: Bool, clock: (any TimeSource)?) async throws {
-    let (opened, report) = AsyncThrowingStream.makeStream(of: Never.self)
-    let thread = try SystemThread(name: name) { [location, outage] in
+    // This stream has no elements. It only ends, with the error if the connection could not be opened.
+    let opening = AsyncThrowingStream.makeStream(of: Never.self)
+    let jobsPerTurn = writing ? Self.jobsPerCommit : 1
+    let thread = try SystemThread(name: name) { [location, outages] in
       do {
         let session = try Session(location, writing: writing, clock: clock)
-        report.finish()
-        while case let jobs = queue.take(upTo: writing ? Self.jobsPerCommit : 1), !jobs.isEmpty {
-          guard let error = session.run(jobs, writing: writing) else { continue }
-          outage.last.withLock { $0 = ("\(error)", SystemClock().uptime) }
+        opening.continuation.finish()
+        while true {
+          let jobs = queue.take(upTo: jobsPerTurn)
+          if jobs.isEmpty { break }
+          if let error = session.run(jobs, writing: writing) { outages.record(error) }
         }
-      } catch { report.finish(throwing: error) }
+      } catch {
+        opening.continuation.finish(throwing: error)
+      }
     }
     threads.withLock { $0.append(thread) }
-    for try await _ in opened {}
+    for try await _ in opening.stream {}
   }
 
   /// Why the database could not be used in the last few seconds, if so.
-  package var trouble: String? {
-    outage.last.withLock { $0.flatMap { SystemClock().uptime - $0.at < 3 ? $0.reason : nil } }
-  }
+  package var trouble: String? { outages.recentReason }
 
   /// How many transactions wait for the writer.
   package var waitingWrites: Int { writes.depth }
@@ -74,14 +102,19 @@ package final class Store: Sendable {
   @discardableResult package func write<Value: Sendable>(
     _ urgency: Urgency = .normal, _ body: @escaping @Sendable (Transaction) throws -> Value
   ) async throws -> Value {
-    try await withCheckedThrowingContinuation { done in write(urgency, body) { done.resume(with: $0) } }
+    try await withCheckedThrowingContinuation { continuation in
+      write(urgency, body) { result in continuation.resume(with: result) }
+    }
   }
 
   /// Runs `body` on one snapshot, which holds every write that has returned.
   package func read<Value: Sendable>(
     _ urgency: Urgency = .normal, _ body: @escaping @Sendable (Transaction) throws -> Value
   ) async throws -> Value {
-    try await withCheckedThrowingContinuation { done in reads.add(Job(body) { done.resume(with: $0) }, urgency) }
+    try await withCheckedThrowingContinuation { continuation in
+      let job = Job(body) { result in continuation.resume(with: result) }
+      reads.add(job, urgency)
+    }
   }
 
   /// Finishes the work that waits, and closes. The writer goes last, so that it can fold the log into the file.
