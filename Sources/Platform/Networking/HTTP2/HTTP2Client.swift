@@ -2,7 +2,7 @@ import Glibc
 import TocsinCNghttp2
 import TocsinSupport
 
-/// How a request ended. Every request ends exactly once.
+/// How a request ended. Every request ends exactly once, unless the loop is stopped first.
 package enum RequestEnd {
   case answered(status: Int, body: Bytes, retryAfter: String?)
   /// The server says that it did not act on the request.
@@ -20,212 +20,315 @@ package protocol HTTP2ClientDelegate: AnyObject {
 /// One outbound HTTP/2 connection. It queues nothing: a request is sent into a free stream or not at all.
 package final class HTTP2Client: HTTP2Session {
   package enum State: Equatable {
-    case connecting, open
-    /// No new requests; the open ones may still be answered.
+    case connecting
+    case open
+    /// The connection takes no new requests, but the open ones may still be answered.
     case draining
     case closed(reason: String?)
   }
 
+  /// One request and what has arrived of its answer.
   private struct Stream {
     var id: Int32 = 0
     var ticket: UInt64 = 0
     var sentAt = 0.0
-    var body = Bytes(), bodySent = 0
-    var status = 0, answer = Bytes()
+    var body = Bytes()
+    var bodyBytesSent = 0
+    var status = 0
+    var answer = Bytes()
     var retryAfter: String?
-    /// Whether the delegate has yet to hear how it ended.
-    var isOwed = false
+    /// Whether the delegate has yet to hear how the request ended.
+    var isPending = false
   }
 
-  /// Requests that are still unsent when the process wakes from a longer freeze are dropped with their connection. By
-  /// then another node may have sent a newer revision, which they must not follow.
+  /// Requests that are still unsent when the process wakes from a freeze of more seconds than this are dropped with
+  /// their connection. By then another node may have sent a newer revision, which they must not follow.
   package static let longestFreeze = 5.0
-  /// More would not be faster, and every open stream is a push that a crash repeats.
+  /// More streams would not be faster, and every open stream is a push that a crash repeats.
   private static let streamCeiling = 1000
+  /// The bytes that are kept of an answer's body or of a GOAWAY's debug data.
   private static let answerLimit = 4096
+  /// The bytes that are kept of a `retry-after` header, which holds a number or a date.
+  private static let retryAfterLimit = 100
 
   package private(set) var state = State.connecting
   /// The debug data of the first GOAWAY, if one came.
   package private(set) var farewell: Bytes?
-  private let delegate: any HTTP2ClientDelegate
+
+  /// The client holds its delegate until it closes.
+  @exclusivity(unchecked) private var delegate: (any HTTP2ClientDelegate)?
   private var dialer: Dialer?
   private var liveness: Liveness
+  /// The slots of this array are reused, so that a request allocates nothing.
   @exclusivity(unchecked) private var streams: [Stream] = []
-  @exclusivity(unchecked) private var vacant: [Int] = []
-  @exclusivity(unchecked) private var peerLimit = 0
+  @exclusivity(unchecked) private var vacantSlots: [Int] = []
+  @exclusivity(unchecked) private var peerStreamLimit = 0
+  /// The uptime at the last read or tick, which saves asking the clock for each request.
   @exclusivity(unchecked) private var now: Double
-  /// When the server last allowed a stream.
-  private var allowedAt: Double
+  /// The uptime when the server last allowed at least one stream.
+  private var streamsAllowedAt: Double
 
   package init(_ destination: Destination, on loop: EventLoop, delegate: any HTTP2ClientDelegate) {
+    let startedAt = loop.clock.uptime
     self.delegate = delegate
-    (now, allowedAt) = (loop.clock.uptime, loop.clock.uptime)
-    liveness = Liveness(startedAt: now)
+    now = startedAt
+    streamsAllowedAt = startedAt
+    liveness = Liveness(startedAt: startedAt)
     super.init(on: loop)
-    dialer = Dialer(destination, on: loop) { [self] result in
-      dialer = nil
-      switch result {
-      case .success(let transport):
-        start(over: transport, asServer: false, settings: [(NGHTTP2_SETTINGS_ENABLE_PUSH, 0)])
-      case .failure(let error): closed(reason: error.description)
-      }
+    dialer = Dialer(destination, on: loop) { [self] result in dialEnded(result) }
+  }
+
+  private func dialEnded(_ result: Result<SocketTransport, NetworkError>) {
+    dialer = nil
+    switch result {
+    case .success(let transport):
+      start(over: transport, as: .client, settings: [Setting(id: NGHTTP2_SETTINGS_ENABLE_PUSH, value: 0)])
+    case .failure(let error):
+      closed(reason: error.description)
     }
   }
 
-  package var openStreams: Int { streams.count - vacant.count }
+  // MARK: Requests
 
-  /// How many requests may be open at once. None while the peer is suspected of being gone.
-  package var streamLimit: Int { state == .open && !liveness.isSuspect ? peerLimit : 0 }
+  package var openStreams: Int { streams.count - vacantSlots.count }
+
+  /// How many requests may be open at once. It is zero while the peer is suspected of being gone.
+  package var streamLimit: Int {
+    guard state == .open, !liveness.isSuspect else { return 0 }
+    return peerStreamLimit
+  }
 
   package var freeStreams: Int { max(0, streamLimit - openStreams) }
 
-  /// Queues a request until `flush`. False if it was not taken, and the delegate will not hear of it.
+  /// Queues a request until `flush`. Returns false if it was not taken, and the delegate will not hear of it.
   package func send(_ headers: HeaderList, body: Bytes, ticket: UInt64) -> Bool {
     guard let fields = headers.fields else { return false }
-    if vacant.isEmpty {
-      vacant.append(streams.count)
+    if vacantSlots.isEmpty {
+      vacantSlots.append(streams.count)
       streams.append(Stream())
     }
     if openStreams == 0 {
       now = loop.clock.uptime
       liveness.becameBusy(at: now)
     }
-    let slot = vacant.removeLast()
-    let tag = UnsafeMutableRawPointer(bitPattern: slot + 1)
+
+    let slot = vacantSlots.removeLast()
+    let tag = Self.tag(forSlot: slot)
     var provider = Self.bodyProvider(tag: tag)
-    let id = nghttp2_submit_request(handle, nil, fields.baseAddress, fields.count, &provider, tag)
-    guard id > 0 else {
-      // Stream ids have run out.
-      vacant.append(slot)
+    let streamID = nghttp2_submit_request(handle, nil, fields.baseAddress, fields.count, &provider, tag)
+    guard streamID > 0 else {
+      // The connection has run out of stream ids.
+      vacantSlots.append(slot)
       drain()
       return false
     }
-    streams[slot] = Stream(id: id, ticket: ticket, sentAt: now, body: body, isOwed: true)
+    streams[slot] = Stream(id: streamID, ticket: ticket, sentAt: now, body: body, isPending: true)
     return true
   }
+
+  /// nghttp2 keeps one pointer for each stream. This one is the slot plus one, since a null pointer means "none".
+  @inline(__always) private static func tag(forSlot slot: Int) -> UnsafeMutableRawPointer? {
+    UnsafeMutableRawPointer(bitPattern: slot + 1)
+  }
+
+  @inline(__always) private static func slot(forTag tag: UnsafeMutableRawPointer?) -> Int? {
+    guard let tag else { return nil }
+    return Int(bitPattern: tag) - 1
+  }
+
+  @inline(__always) private func slot(of streamID: Int32) -> Int? {
+    Self.slot(forTag: nghttp2_session_get_stream_user_data(handle, streamID))
+  }
+
+  /// Tells the delegate how a request ended, unless it has been told already.
+  @inline(__always) private func report(_ slot: Int, _ end: RequestEnd) {
+    guard streams[slot].isPending else { return }
+    streams[slot].isPending = false
+    delegate?.client(self, request: streams[slot].ticket, ended: end)
+  }
+
+  // MARK: Deadlines
+
+  /// Enforces the deadlines. Call it several times a second.
+  package func tick() {
+    now = loop.clock.uptime
+    if case .closed = state { return }
+    guard state != .connecting, let transport else { return enforceConnectTimeout() }
+
+    if transport.isPastWriteDeadline, openStreams > 0 { return close(reason: "This server was frozen") }
+    transport.writeDeadline = SystemClock().uptime + Self.longestFreeze
+
+    switch liveness.check(at: now, lastRead: transport.lastRead, isBusy: openStreams > 0) {
+    case .wait: break
+    case .ping: nghttp2_submit_ping(handle, 0, nil)
+    case .giveUp: return close(reason: "The connection went silent")
+    }
+
+    // A connection on which the server allows no stream for a long time is of no use.
+    if peerStreamLimit > 0 { streamsAllowedAt = now }
+    if now - streamsAllowedAt > Liveness.requestTimeout { drain() }
+
+    cancelOverdueRequests()
+    flush()
+    reviewState()
+  }
+
+  private func enforceConnectTimeout() {
+    guard liveness.isOverdueConnecting(at: now) else { return }
+    let stage = dialer?.stage ?? "the server's HTTP/2 settings"
+    close(reason: "Timed out waiting for \(stage)")
+  }
+
+  private func cancelOverdueRequests() {
+    for slot in streams.indices where streams[slot].isPending {
+      guard now - streams[slot].sentAt > Liveness.requestTimeout else { continue }
+      nghttp2_submit_rst_stream(handle, 0, streams[slot].id, NGHTTP2_CANCEL.rawValue)
+      report(slot, .lost(reason: "NoAnswer"))
+    }
+  }
+
+  // MARK: Closing
 
   /// Takes no more requests, and closes once the open ones have ended.
   package func drain() {
     if state == .connecting { return close() }
     guard state == .open else { return }
     state = .draining
-    loop.later { [self] in settle() }
+    loop.later { [self] in reviewState() }
   }
 
-  /// Closes now. Open requests are lost.
+  /// Closes at once. Open requests are lost.
   package func close(reason: String? = nil) {
-    exchange(&dialer, with: nil)?.cancel()
-    if let transport { transport.close(reason: reason) } else { closed(reason: reason) }
+    let unfinishedDialer = dialer.take()
+    unfinishedDialer?.cancel()
+    if let transport {
+      transport.close(reason: reason)
+    } else {
+      closed(reason: reason)
+    }
   }
 
-  /// Enforces the deadlines. Call it several times a second.
-  package func tick() {
-    now = loop.clock.uptime
-    if case .closed = state { return }
-    guard state != .connecting, let transport else {
-      let stage = dialer?.stage ?? "the server's HTTP/2 settings"
-      return liveness.isOverdueConnecting(at: now) ? close(reason: "Timed out waiting for \(stage)") : ()
-    }
-    if transport.isPastWriteDeadline, openStreams > 0 { return close(reason: "This server was frozen") }
-    transport.writeDeadline = SystemClock().uptime + Self.longestFreeze
-    switch liveness.check(at: now, lastRead: transport.lastRead, isBusy: openStreams > 0) {
-    case .wait: break
-    case .ping: nghttp2_submit_ping(handle, 0, nil)
-    case .giveUp: return close(reason: "The connection went silent")
-    }
-    if peerLimit > 0 { allowedAt = now }
-    if now - allowedAt > Liveness.requestTimeout { drain() }
-    for slot in streams.indices where streams[slot].isOwed && now - streams[slot].sentAt > Liveness.requestTimeout {
-      nghttp2_submit_rst_stream(handle, 0, streams[slot].id, NGHTTP2_CANCEL.rawValue)
-      report(slot, .lost(reason: "NoAnswer"))
-    }
-    flush()
-    settle()
-  }
-
-  private func settle() {
-    if state == .draining, !streams.contains(where: \.isOwed) {
+  /// Closes the connection if it has finished draining, and lets the delegate look at it again.
+  private func reviewState() {
+    if state == .draining, !streams.contains(where: \.isPending) {
       nghttp2_session_terminate_session(handle, NGHTTP2_NO_ERROR.rawValue)
       flush()
       close()
     }
-    delegate.clientChanged(self)
+    delegate?.clientChanged(self)
   }
 
-  @inline(__always) private func report(_ slot: Int, _ end: RequestEnd) {
-    guard streams[slot].isOwed else { return }
-    streams[slot].isOwed = false
-    delegate.client(self, request: streams[slot].ticket, ended: end)
-  }
-
-  @inline(__always) private func slot(of stream: Int32) -> Int? {
-    nghttp2_session_get_stream_user_data(handle, stream).map { Int(bitPattern: $0) - 1 }
-  }
-
-  override func received(_ bytes: UnsafeRawBufferPointer) {
-    now = loop.clock.uptime
-    liveness.heard()
-    super.received(bytes)
-    settle()
-  }
-
-  override func header(_ name: UnsafeBufferPointer<UInt8>, _ value: UnsafeBufferPointer<UInt8>, on stream: Int32) {
-    if name.count == 11, name.elementsEqual("retry-after".utf8), let slot = slot(of: stream) {
-      streams[slot].retryAfter = value.prefix(100).text
-    }
-    // nghttp2 has checked that the only pseudo-header is a status of three digits.
-    guard name.first == UInt8(ascii: ":"), let slot = slot(of: stream) else { return }
-    streams[slot].status = value.reduce(0) { $0 &* 10 &+ Int($1 &- 48) }
-  }
-
-  override func data(_ bytes: UnsafeBufferPointer<UInt8>, on stream: Int32) {
-    guard let slot = slot(of: stream) else { return }
-    streams[slot].answer += bytes.prefix(Self.answerLimit - streams[slot].answer.count)
-  }
-
-  override func frame(_ frame: UnsafePointer<nghttp2_frame>) {
-    let head = frame.pointee.hd
-    if head.endsStream, let slot = slot(of: head.stream_id) {
-      report(
-        slot, .answered(status: streams[slot].status, body: streams[slot].answer, retryAfter: streams[slot].retryAfter))
-    } else if head.type == NGHTTP2_SETTINGS.rawValue {
-      let announced = nghttp2_session_get_remote_settings(handle, NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS)
-      peerLimit = min(Self.streamCeiling, Int(announced))
-      if state == .connecting { (state, allowedAt) = (.open, now) }
-    } else if head.type == NGHTTP2_GOAWAY.rawValue {
-      let debug = UnsafeBufferPointer(
-        start: frame.pointee.goaway.opaque_data, count: frame.pointee.goaway.opaque_data_len)
-      farewell = farewell ?? Bytes(debug.prefix(Self.answerLimit))
-      state = .draining
-    }
-  }
-
-  override func streamClosed(_ stream: Int32, code: UInt32) {
-    guard let slot = slot(of: stream) else { return }
-    if streams[slot].isOwed {
-      report(slot, code == NGHTTP2_REFUSED_STREAM.rawValue ? .refused : .lost(reason: "StreamReset"))
-    }
-    streams[slot].body = []
-    vacant.append(slot)
-  }
-
-  override func fill(_ buffer: UnsafeMutableRawBufferPointer, on stream: Int32, tag: UnsafeMutableRawPointer?) -> (
-    Int, isLast: Bool
-  ) {
-    let slot = Int(bitPattern: tag) - 1
-    let (body, offset) = (streams[slot].body, streams[slot].bodySent)
-    let count = min(buffer.count, body.count - offset)
-    body.withUnsafeBytes { buffer.copyMemory(from: UnsafeRawBufferPointer(rebasing: $0[offset..<offset + count])) }
-    streams[slot].bodySent += count
-    return (count, offset + count == body.count)
-  }
-
-  override func ended() { close() }
+  override func sessionEnded() { close() }
 
   override func closed(reason: String?) {
     if case .closed = state { return }
-    state = .closed(reason: reason ?? (state == .draining ? nil : "The server closed the connection"))
-    for slot in streams.indices { report(slot, .lost(reason: "ConnectionLost")) }
-    delegate.clientChanged(self)
+    if reason == nil, state != .draining {
+      state = .closed(reason: "The server closed the connection")
+    } else {
+      state = .closed(reason: reason)
+    }
+
+    // A delegate would answer the loss with a new connection, which a loop that is stopping cannot make.
+    if !loop.isStopping {
+      for slot in streams.indices { report(slot, .lost(reason: "ConnectionLost")) }
+      delegate?.clientChanged(self)
+    }
+    delegate = nil
+  }
+
+  // MARK: The session's events
+
+  override func received(_ bytes: UnsafeRawBufferPointer) {
+    now = loop.clock.uptime
+    liveness.heardFromPeer()
+    super.received(bytes)
+    reviewState()
+  }
+
+  override func receivedHeader(name: UnsafeBufferPointer<UInt8>, value: UnsafeBufferPointer<UInt8>, on streamID: Int32)
+  {
+    if name.first == UInt8(ascii: ":") {
+      // nghttp2 has checked that the only pseudo-header is a status of three digits.
+      guard let slot = slot(of: streamID) else { return }
+      streams[slot].status = Self.number(fromDigits: value)
+    } else if Self.isRetryAfter(name) {
+      guard let slot = slot(of: streamID) else { return }
+      streams[slot].retryAfter = value.prefix(Self.retryAfterLimit).text
+    }
+  }
+
+  @inline(__always) private static func isRetryAfter(_ name: UnsafeBufferPointer<UInt8>) -> Bool {
+    let expected = "retry-after".utf8
+    return name.count == expected.count && name.elementsEqual(expected)
+  }
+
+  @inline(__always) private static func number(fromDigits digits: UnsafeBufferPointer<UInt8>) -> Int {
+    var number = 0
+    for digit in digits {
+      number &*= 10
+      number &+= Int(digit &- UInt8(ascii: "0"))
+    }
+    return number
+  }
+
+  override func receivedData(_ bytes: UnsafeBufferPointer<UInt8>, on streamID: Int32) {
+    guard let slot = slot(of: streamID) else { return }
+    let room = Self.answerLimit - streams[slot].answer.count
+    streams[slot].answer += bytes.prefix(room)
+  }
+
+  override func receivedFrame(_ frame: UnsafePointer<nghttp2_frame>) {
+    let header = frame.pointee.hd
+    if header.endsStream, let slot = slot(of: header.stream_id) {
+      let end = RequestEnd.answered(
+        status: streams[slot].status, body: streams[slot].answer, retryAfter: streams[slot].retryAfter)
+      report(slot, end)
+    } else if header.type == NGHTTP2_SETTINGS.rawValue {
+      receivedSettings()
+    } else if header.type == NGHTTP2_GOAWAY.rawValue {
+      receivedGoAway(frame.pointee.goaway)
+    }
+  }
+
+  private func receivedSettings() {
+    let announcedLimit = nghttp2_session_get_remote_settings(handle, NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS)
+    peerStreamLimit = min(Self.streamCeiling, Int(announcedLimit))
+    if state == .connecting {
+      state = .open
+      streamsAllowedAt = now
+    }
+  }
+
+  private func receivedGoAway(_ frame: nghttp2_goaway) {
+    if farewell == nil {
+      let debugData = UnsafeBufferPointer(start: frame.opaque_data, count: frame.opaque_data_len)
+      farewell = Bytes(debugData.prefix(Self.answerLimit))
+    }
+    state = .draining
+  }
+
+  override func streamClosed(_ streamID: Int32, errorCode: UInt32) {
+    guard let slot = slot(of: streamID) else { return }
+    if streams[slot].isPending {
+      let wasRefused = errorCode == NGHTTP2_REFUSED_STREAM.rawValue
+      report(slot, wasRefused ? .refused : .lost(reason: "StreamReset"))
+    }
+    streams[slot].body = []
+    vacantSlots.append(slot)
+  }
+
+  override func fillBody(
+    _ buffer: UnsafeMutableRawBufferPointer, on streamID: Int32, tag: UnsafeMutableRawPointer?
+  ) -> BodyPiece {
+    guard let slot = Self.slot(forTag: tag) else { return .end }
+    let body = streams[slot].body
+    let start = streams[slot].bodyBytesSent
+    let count = min(buffer.count, body.count - start)
+    let end = start + count
+    body.withUnsafeBytes { bytes in
+      buffer.copyMemory(from: UnsafeRawBufferPointer(rebasing: bytes[start..<end]))
+    }
+    streams[slot].bodyBytesSent = end
+    return BodyPiece(count: count, isLast: end == body.count)
   }
 }

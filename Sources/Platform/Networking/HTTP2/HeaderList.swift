@@ -5,11 +5,16 @@ import TocsinSupport
 /// Headers in the form nghttp2 takes them. One list is refilled for every request, so that sending allocates nothing.
 package final class HeaderList {
   private struct Storage {
-    var fields = UnsafeMutableBufferPointer<nghttp2_nv>.allocate(capacity: 64)
-    var arena = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 16384)
-    var count = 0, used = 0
+    var fields = UnsafeMutableBufferPointer<nghttp2_nv>.allocate(capacity: HeaderList.fieldLimit)
+    var fieldCount = 0
+    /// The copies of the names and values to which `fields` point.
+    var arena = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: HeaderList.byteLimit)
+    var usedBytes = 0
     var hasOverflowed = false
   }
+
+  private static let fieldLimit = 64
+  private static let byteLimit = 16384
 
   @exclusivity(unchecked) private var storage = Storage()
 
@@ -20,43 +25,54 @@ package final class HeaderList {
     storage.arena.deallocate()
   }
 
-  /// Nil if more than 64 fields or 16 KB were added.
+  /// The fields, or nil if more were added than `fieldLimit` or `byteLimit` allows.
   var fields: UnsafeBufferPointer<nghttp2_nv>? {
-    storage.hasOverflowed ? nil : UnsafeBufferPointer(rebasing: storage.fields[..<storage.count])
+    guard !storage.hasOverflowed else { return nil }
+    return UnsafeBufferPointer(rebasing: storage.fields[..<storage.fieldCount])
   }
 
-  package func removeAll() { (storage.count, storage.used, storage.hasOverflowed) = (0, 0, false) }
+  package func removeAll() {
+    storage.fieldCount = 0
+    storage.usedBytes = 0
+    storage.hasOverflowed = false
+  }
 
   /// `name` is in lower case. A value that never repeats is not `indexed`, which keeps the peer's small table useful.
   package func add(_ name: StaticString, _ value: Bytes, indexed: Bool = true) {
-    let flags = NGHTTP2_NV_FLAG_NO_COPY_NAME.rawValue | (indexed ? 0 : NGHTTP2_NV_FLAG_NO_INDEX.rawValue)
-    append(UnsafeMutablePointer(mutating: name.utf8Start), name.utf8CodeUnitCount, value, flags: UInt8(flags))
+    var flags = NGHTTP2_NV_FLAG_NO_COPY_NAME.rawValue
+    if !indexed { flags |= NGHTTP2_NV_FLAG_NO_INDEX.rawValue }
+    let nameStart = UnsafeMutablePointer(mutating: name.utf8Start)
+    append(name: nameStart, nameSize: name.utf8CodeUnitCount, value: value, flags: UInt8(flags))
   }
 
+  /// Adds a header whose name is not a constant, and so has to be copied.
   package func add(named name: String, _ value: String) {
-    append(keep(name.bytes), name.utf8.count, value.bytes, flags: 0)
+    append(name: copyToArena(name.bytes), nameSize: name.utf8.count, value: value.bytes, flags: 0)
   }
 
   @inline(__always)
-  private func append(_ name: UnsafeMutablePointer<UInt8>?, _ size: Int, _ value: Bytes, flags: UInt8) {
-    guard storage.count < storage.fields.count else {
+  private func append(name: UnsafeMutablePointer<UInt8>?, nameSize: Int, value: Bytes, flags: UInt8) {
+    guard storage.fieldCount < storage.fields.count else {
       storage.hasOverflowed = true
       return
     }
-    storage.fields[storage.count] = nghttp2_nv(
-      name: name, value: keep(value), namelen: size, valuelen: value.count, flags: flags)
-    storage.count += 1
+    let field = nghttp2_nv(
+      name: name, value: copyToArena(value), namelen: nameSize, valuelen: value.count, flags: flags)
+    storage.fields[storage.fieldCount] = field
+    storage.fieldCount += 1
   }
 
-  @inline(__always) private func keep(_ bytes: Bytes) -> UnsafeMutablePointer<UInt8>? {
-    guard storage.used + bytes.count <= storage.arena.count,
-      let start = storage.arena.baseAddress?.advanced(by: storage.used)
+  @inline(__always) private func copyToArena(_ bytes: Bytes) -> UnsafeMutablePointer<UInt8>? {
+    guard storage.usedBytes + bytes.count <= storage.arena.count,
+      let start = storage.arena.baseAddress?.advanced(by: storage.usedBytes)
     else {
       storage.hasOverflowed = true
       return nil
     }
-    bytes.withUnsafeBytes { if let source = $0.baseAddress { memcpy(start, source, $0.count) } }
-    storage.used += bytes.count
+    bytes.withUnsafeBytes { source in
+      if let sourceStart = source.baseAddress { memcpy(start, sourceStart, source.count) }
+    }
+    storage.usedBytes += bytes.count
     return start
   }
 }

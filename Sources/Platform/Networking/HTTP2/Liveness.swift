@@ -1,20 +1,31 @@
-/// Decides when a quiet connection is asked for a sign of life, and when it is given up.
+/// Decides when a quiet connection is asked for a sign of life, and when it is given up. All times are in seconds.
 ///
 /// Only reads count. Writes succeed for a long time on a connection whose other end is gone.
 struct Liveness {
-  enum Action { case wait, ping, giveUp }
+  enum Action {
+    case wait
+    case ping
+    case giveUp
+  }
 
+  /// How long the look-up, TCP, TLS and the server's first SETTINGS may take together.
   static let connectTimeout = 10.0
+  /// How long a request may wait for its answer.
   static let requestTimeout = 12.0
-  /// Silence before a PING, with requests open and without. The second also keeps firewalls' tables fresh.
-  static let quietWhenBusy = 2.0, quietWhenIdle = 30.0
+  /// The silence before a PING while requests are open.
+  static let quietWhenBusy = 2.0
+  /// The silence before a PING on an idle connection. These PINGs also keep firewalls' tables fresh.
+  static let quietWhenIdle = 30.0
+  /// How long a PING may go unanswered before the connection gets no new requests.
+  static let suspectAfter = 1.0
+  /// How long a PING may go unanswered before the connection is given up.
   static let pingTimeout = 5.0
 
+  /// Whether a PING is overdue, so that new requests had better go elsewhere.
+  private(set) var isSuspect = false
   private let startedAt: Double
   private var busySince = 0.0
   private var pingedAt: Double?
-  /// Whether a PING is overdue, so that new requests had better go elsewhere.
-  private(set) var isSuspect = false
 
   init(startedAt: Double) { self.startedAt = startedAt }
 
@@ -22,15 +33,20 @@ struct Liveness {
 
   mutating func becameBusy(at now: Double) { busySince = now }
 
-  mutating func heard() { (pingedAt, isSuspect) = (nil, false) }
+  mutating func heardFromPeer() {
+    pingedAt = nil
+    isSuspect = false
+  }
 
   mutating func check(at now: Double, lastRead: Double, isBusy: Bool) -> Action {
     if let pingedAt {
-      isSuspect = now - pingedAt > 1
-      return now - pingedAt > Self.pingTimeout ? .giveUp : .wait
+      let waited = now - pingedAt
+      isSuspect = waited > Self.suspectAfter
+      return waited > Self.pingTimeout ? .giveUp : .wait
     }
-    let isQuiet = isBusy ? now - max(lastRead, busySince) > Self.quietWhenBusy : now - lastRead > Self.quietWhenIdle
-    guard isQuiet else { return .wait }
+    let quietSince = isBusy ? max(lastRead, busySince) : lastRead
+    let allowedSilence = isBusy ? Self.quietWhenBusy : Self.quietWhenIdle
+    guard now - quietSince > allowedSilence else { return .wait }
     pingedAt = now
     return .ping
   }

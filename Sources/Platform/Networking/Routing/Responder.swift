@@ -4,34 +4,47 @@ extension EventLoop {
   /// Adapts an `async` function to a server on this loop. The function runs off the loop.
   package func responder(_ respond: @escaping @Sendable (Request) async -> Response) -> (Exchange) -> Void {
     { [self] exchange in
-      let bound = LoopBound(exchange, on: self)
-      let body = RequestBody(bound, declaredLength: exchange.head.headers["content-length"].flatMap { Int($0) })
+      let boundExchange = LoopBound(exchange, on: self)
+      let declaredLength = exchange.head.headers["content-length"].flatMap { Int($0) }
+      let body = RequestBody(boundExchange, declaredLength: declaredLength)
       exchange.onBody = body.append
       exchange.onAbort = body.abort
       let request = Request(head: exchange.head, peer: exchange.peer, body: body)
-      // By then a small body has arrived too, and the handler never has to wait for it.
-      later { Task.detached { await send(respond(request), on: bound) } }
+
+      // By the time of a deferred job a small body has arrived too, so the handler never has to wait for it.
+      later {
+        Task.detached {
+          let response = await respond(request)
+          await boundExchange.send(response)
+        }
+      }
     }
   }
 }
 
-private func send(_ response: Response, on exchange: LoopBound<Exchange>) async {
-  guard let stream = response.stream else {
-    exchange.execute { $0.respond(response.status, headers: response.headers, body: response.body) }
-    return
-  }
-  exchange.execute { $0.begin(response.status, headers: response.headers) }
-  do {
-    try await stream { bytes in
-      let isListening = await withCheckedContinuation { done in
-        if !exchange.execute({ $0.write(bytes, isLast: false) { done.resume(returning: $0) } }) {
-          done.resume(returning: false)
-        }
-      }
-      guard isListening else { throw CancellationError() }
+extension LoopBound<Exchange> {
+  fileprivate func send(_ response: Response) async {
+    guard let stream = response.stream else {
+      execute { $0.respond(response.status, headers: response.headers, body: response.body) }
+      return
     }
-    exchange.execute { $0.write([], isLast: true) }
-  } catch {
-    exchange.execute { $0.abort() }
+    execute { $0.begin(response.status, headers: response.headers) }
+    do {
+      try await stream { bytes in try await write(bytes) }
+      execute { $0.write([], isLast: true) }
+    } catch {
+      execute { $0.abort() }
+    }
+  }
+
+  /// Returns when the client is ready for more, and throws if the client is gone.
+  private func write(_ bytes: Bytes) async throws {
+    let isClientThere = await withCheckedContinuation { continuation in
+      let isQueued = execute { exchange in
+        exchange.write(bytes, isLast: false) { continuation.resume(returning: $0) }
+      }
+      if !isQueued { continuation.resume(returning: false) }
+    }
+    guard isClientThere else { throw CancellationError() }
   }
 }

@@ -8,47 +8,70 @@ package struct Router<Value: Sendable>: Sendable {
     case nothing
   }
 
-  private struct Node {
-    var literals: [String: Int] = [:]
-    var wildcard: Int?
-    var methods: [String: (value: Value, names: [String])] = [:]
+  private struct Route {
+    let value: Value
+    /// The names in the pattern's braces, from left to right.
+    let parameterNames: [String]
   }
 
+  /// One segment in the tree of all patterns. Its children are indices into `nodes`.
+  private struct Node {
+    var literalChildren: [String: Int] = [:]
+    var parameterChild: Int?
+    var routesByMethod: [String: Route] = [:]
+  }
+
+  /// The first node is the root.
   private var nodes = [Node()]
 
   package init() {}
 
   package mutating func add(_ method: String, _ pattern: String, _ value: Value) {
-    var (index, names) = (0, [String]())
+    var node = 0
+    var parameterNames: [String] = []
     for segment in pattern.split(separator: "/").map(String.init) {
-      let isWildcard = segment.hasPrefix("{")
-      if isWildcard { names.append(String(segment.dropFirst().dropLast())) }
-      let next = (isWildcard ? nodes[index].wildcard : nodes[index].literals[segment]) ?? nodes.count
-      if next == nodes.count { nodes.append(Node()) }
-      if isWildcard { nodes[index].wildcard = next } else { nodes[index].literals[segment] = next }
-      index = next
+      let child: Int
+      if segment.hasPrefix("{") {
+        parameterNames.append(String(segment.dropFirst().dropLast()))
+        child = nodes[node].parameterChild ?? addNode()
+        nodes[node].parameterChild = child
+      } else {
+        child = nodes[node].literalChildren[segment] ?? addNode()
+        nodes[node].literalChildren[segment] = child
+      }
+      node = child
     }
-    nodes[index].methods[method] = (value, names)
+    nodes[node].routesByMethod[method] = Route(value: value, parameterNames: parameterNames)
+  }
+
+  private mutating func addNode() -> Int {
+    nodes.append(Node())
+    return nodes.count - 1
   }
 
   /// A literal segment wins over a parameter. HEAD finds what GET does.
   package func match(_ method: String, _ path: String) -> Match {
-    var (index, values) = (0, [String]())
-    for raw in path.utf8.split(separator: 47) {
-      guard let segment = raw.contains(37) ? percentDecoded(raw.text) : raw.text else { return .nothing }
-      if let next = nodes[index].literals[segment] {
-        index = next
-      } else if let next = nodes[index].wildcard {
-        values.append(segment)
-        index = next
+    var node = 0
+    var parameterValues: [String] = []
+    for encoded in path.utf8.split(separator: UInt8(ascii: "/")) {
+      let hasEscapes = encoded.contains(UInt8(ascii: "%"))
+      guard let segment = hasEscapes ? percentDecoded(encoded.text) : encoded.text else { return .nothing }
+      if let child = nodes[node].literalChildren[segment] {
+        node = child
+      } else if let child = nodes[node].parameterChild {
+        parameterValues.append(segment)
+        node = child
       } else {
         return .nothing
       }
     }
-    let methods = nodes[index].methods
-    guard let entry = methods[method == "HEAD" ? "GET" : method] else {
-      return methods.isEmpty ? .nothing : .wrongMethod(allowed: methods.keys.sorted())
+
+    let routes = nodes[node].routesByMethod
+    guard !routes.isEmpty else { return .nothing }
+    guard let route = routes[method == "HEAD" ? "GET" : method] else {
+      return .wrongMethod(allowed: routes.keys.sorted())
     }
-    return .found(entry.value, parameters: Dictionary(zip(entry.names, values)) { first, _ in first })
+    let parameters = Dictionary(zip(route.parameterNames, parameterValues)) { first, _ in first }
+    return .found(route.value, parameters: parameters)
   }
 }

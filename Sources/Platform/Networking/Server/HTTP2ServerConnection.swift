@@ -3,64 +3,93 @@ import TocsinSupport
 
 /// Serves HTTP/2 on one socket.
 package final class HTTP2ServerConnection: HTTP2Session, ServerConnection {
+  /// One request, and what has yet to be sent of its answer.
   private final class Stream {
-    var head = RequestHead(), headerBytes = 0
+    var head = RequestHead()
+    var headerBytes = 0
+    /// The exchange is made once all headers have arrived.
     var exchange: Exchange?
-    var output = Bytes(), sent = 0, isOutputComplete = false
+    var output = Bytes()
+    var outputBytesSent = 0
+    var isOutputComplete = false
+    /// The uptime when a byte of the request or of the answer last moved.
     var lastProgress: Double
 
     init(at now: Double) { lastProgress = now }
+
+    /// Whether the handler has the whole request, and has not begun to answer.
+    var isWithHandler: Bool {
+      guard let exchange else { return false }
+      return exchange.hasWholeRequest && !exchange.hasBegunAnswer
+    }
+
+    /// Whether the client has yet to send the rest of the request, or to take the answer.
+    var isWaitingForClient: Bool {
+      guard let exchange else { return true }
+      return exchange.isWaitingForBody || !output.isEmpty
+    }
   }
 
-  private let site: ConnectionSite
-  private let headerList = HeaderList()
-  private var streams: [Int32: Stream] = [:]
-  private var idleSince: Double
-  private var lingers = false
+  /// The bytes that each header counts for beyond its name and value (RFC 9113, section 6.5.2).
+  private static let headerOverhead = 32
+  /// The seconds that an idle client gets to act on a GOAWAY or a reset before its socket is closed.
+  private static let closingGrace = 1.0
 
-  /// For a mock: whatever it wants to remember about this connection.
+  /// A mock keeps here whatever it wants to remember about this connection.
   package var attachment: AnyObject?
-  /// For a mock: hear nothing and say nothing, like a peer behind a dead link.
+  /// A mock sets this to hear nothing and say nothing, like a peer behind a dead link.
   package var isSilent = false
 
+  private let context: ConnectionContext
+  private let headerList = HeaderList()
+  private var streams: [Int32: Stream] = [:]
+  /// The uptime when the last stream closed.
+  private var idleSince: Double
+  /// Whether the socket stays open after the session has ended.
+  private var lingers = false
+
+  init(_ transport: SocketTransport, context: ConnectionContext) {
+    self.context = context
+    idleSince = transport.lastRead
+    super.init(on: transport.loop)
+
+    let limits = context.limits
+    let settings = [
+      Setting(id: NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, value: limits.streams),
+      Setting(id: NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE, value: limits.headerBytes),
+    ]
+    start(over: transport, as: .server, settings: settings)
+    let wholeConnection: Int32 = 0
+    nghttp2_session_set_local_window_size(handle, 0, wholeConnection, Int32(clamping: limits.connectionWindow))
+  }
+
   package var hasClientCertificate: Bool { transport?.tls?.hasPeerCertificate ?? false }
+
   package var isClosed: Bool { transport?.isClosed ?? true }
+
   package var openStreams: Int { streams.count }
 
-  init(_ transport: Transport, site: ConnectionSite) {
-    (self.site, idleSince) = (site, transport.lastRead)
-    super.init(on: transport.loop)
-    let limits = site.limits
-    start(
-      over: transport, asServer: true,
-      settings: [
-        (NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, limits.streams),
-        (NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE, limits.headerBytes),
-      ])
-    nghttp2_session_set_local_window_size(handle, 0, 0, Int32(clamping: limits.connectionWindow))
+  var isWorking: Bool { streams.values.contains(where: \.isWithHandler) }
+
+  package func setStreamLimit(_ limit: Int) {
+    announce([Setting(id: NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, value: limit)])
   }
 
-  var isWorking: Bool {
-    streams.values.contains { $0.exchange?.hasWholeRequest == true && $0.exchange?.hasBegunAnswer == false }
+  // MARK: Requests
+
+  override func received(_ bytes: UnsafeRawBufferPointer) {
+    guard !isSilent else { return }
+    super.received(bytes)
   }
 
-  package func setStreamLimit(_ limit: Int) { announce([(NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, limit)]) }
+  override func receivedHeader(name: UnsafeBufferPointer<UInt8>, value: UnsafeBufferPointer<UInt8>, on streamID: Int32)
+  {
+    let stream = streams[streamID] ?? Stream(at: loop.clock.uptime)
+    streams[streamID] = stream
+    stream.headerBytes += name.count + value.count + Self.headerOverhead
 
-  /// Sends GOAWAY and leaves the socket open. Requests after `last` are dropped unanswered.
-  package func goAway(after last: Exchange?, debugData: Bytes) {
-    lingers = true
-    let stream = last?.streamID ?? nghttp2_session_get_last_proc_stream_id(handle)
-    nghttp2_submit_goaway(handle, 0, stream, NGHTTP2_NO_ERROR.rawValue, debugData, debugData.count)
-    flushSoon()
-  }
-
-  override func received(_ bytes: UnsafeRawBufferPointer) { if !isSilent { super.received(bytes) } }
-
-  override func header(_ name: UnsafeBufferPointer<UInt8>, _ value: UnsafeBufferPointer<UInt8>, on id: Int32) {
-    let stream = streams[id] ?? Stream(at: loop.clock.uptime)
-    streams[id] = stream
-    stream.headerBytes += name.count + value.count + 32
-    guard stream.headerBytes <= site.limits.headerBytes, stream.exchange == nil else { return }
+    let isTrailer = stream.exchange != nil
+    guard stream.headerBytes <= context.limits.headerBytes, !isTrailer else { return }
     switch name.text {
     case ":method": stream.head.method = value.text
     case ":path": stream.head.target = value.text
@@ -70,49 +99,45 @@ package final class HTTP2ServerConnection: HTTP2Session, ServerConnection {
     }
   }
 
-  override func frame(_ frame: UnsafePointer<nghttp2_frame>) {
+  override func receivedFrame(_ frame: UnsafePointer<nghttp2_frame>) {
     let header = frame.pointee.hd
     guard let stream = streams[header.stream_id] else { return }
+
     if header.type == NGHTTP2_HEADERS.rawValue, stream.exchange == nil {
-      let exchange = Exchange(stream.head, peer: site.peer, connection: self, streamID: header.stream_id)
+      let exchange = Exchange(stream.head, peer: context.peer, connection: self, streamID: header.stream_id)
       stream.exchange = exchange
-      guard stream.headerBytes <= site.limits.headerBytes else {
-        return exchange.respond(HTTP1Parser.oversized(site.limits.headerBytes))
-      }
-      site.handler(exchange)
+      let limit = context.limits.headerBytes
+      guard stream.headerBytes <= limit else { return exchange.respond(.headersTooLarge(limit: limit)) }
+      context.handler(exchange)
     }
     if header.endsStream { stream.exchange?.deliver([], isLast: true) }
   }
 
-  override func data(_ bytes: UnsafeBufferPointer<UInt8>, on id: Int32) {
-    guard let stream = streams[id], let exchange = stream.exchange, exchange.onBody != nil else {
-      nghttp2_session_consume(handle, id, bytes.count)
+  override func receivedData(_ bytes: UnsafeBufferPointer<UInt8>, on streamID: Int32) {
+    guard let stream = streams[streamID], let exchange = stream.exchange, exchange.onBody != nil else {
+      // Nobody wants these bytes, so their part of the window is given back at once.
+      nghttp2_session_consume(handle, streamID, bytes.count)
       return
     }
     stream.lastProgress = transport?.lastRead ?? 0
     exchange.deliver(Bytes(bytes), isLast: false)
   }
 
-  override func streamClosed(_ id: Int32, code: UInt32) {
-    let exchange = streams.removeValue(forKey: id)?.exchange
-    if let unused = exchange?.unused, unused > 0 { nghttp2_session_consume_connection(handle, unused) }
-    if streams.isEmpty { idleSince = loop.clock.uptime }
-    exchange?.detach()
+  func bodyWasUsed(by exchange: Exchange, count: Int) {
+    streams[exchange.streamID]?.lastProgress = loop.clock.uptime
+    nghttp2_session_consume(handle, exchange.streamID, count)
+    flushSoon()
   }
 
-  override func fill(_ buffer: UnsafeMutableRawBufferPointer, on id: Int32, tag: UnsafeMutableRawPointer?) -> (
-    Int, isLast: Bool
-  ) {
-    guard let stream = streams[id] else { return (0, true) }
-    let piece = stream.output[stream.sent...].prefix(buffer.count)
-    piece.withUnsafeBytes(buffer.copyMemory)
-    stream.sent += piece.count
-    if !piece.isEmpty { stream.lastProgress = loop.clock.uptime }
-    guard stream.sent == stream.output.count else { return (piece.count, false) }
-    (stream.output, stream.sent) = ([], 0)
-    if !stream.isOutputComplete { loop.later { stream.exchange?.becameWritable() } }
-    return (piece.count, stream.isOutputComplete)
+  override func streamClosed(_ streamID: Int32, errorCode: UInt32) {
+    let stream = streams.removeValue(forKey: streamID)
+    if streams.isEmpty { idleSince = loop.clock.uptime }
+    guard let exchange = stream?.exchange else { return }
+    if exchange.unusedBytes > 0 { nghttp2_session_consume_connection(handle, exchange.unusedBytes) }
+    exchange.detach()
   }
+
+  // MARK: Answers
 
   func sendContinue(for exchange: Exchange) {
     headerList.removeAll()
@@ -128,10 +153,11 @@ package final class HTTP2ServerConnection: HTTP2Session, ServerConnection {
     for entry in headers.sanitized { headerList.add(named: entry.name, entry.value) }
     if let length, length > 0 { headerList.add("content-length", String(length).bytes, indexed: false) }
     guard let fields = headerList.fields else { return abort(exchange) }
-    var provider = Self.bodyProvider()
+
     if length == 0 {
       nghttp2_submit_response(handle, exchange.streamID, fields.baseAddress, fields.count, nil)
     } else {
+      var provider = Self.bodyProvider()
       nghttp2_submit_response(handle, exchange.streamID, fields.baseAddress, fields.count, &provider)
     }
   }
@@ -139,23 +165,46 @@ package final class HTTP2ServerConnection: HTTP2Session, ServerConnection {
   func sendBody(for exchange: Exchange, _ bytes: Bytes, isLast: Bool) {
     guard let stream = streams[exchange.streamID] else { return }
     stream.output += bytes
-    (stream.isOutputComplete, stream.lastProgress) = (isLast, loop.clock.uptime)
+    stream.isOutputComplete = isLast
+    stream.lastProgress = loop.clock.uptime
     // The rest of the request is dropped as it comes, so that the client can finish sending and read the answer.
-    if isLast, !exchange.hasWholeRequest { exchange.used(exchange.unused) }
+    if isLast, !exchange.hasWholeRequest { exchange.used(exchange.unusedBytes) }
     nghttp2_session_resume_data(handle, exchange.streamID)
     flushSoon()
   }
 
-  func bodyWasUsed(by exchange: Exchange, count: Int) {
-    streams[exchange.streamID]?.lastProgress = loop.clock.uptime
-    nghttp2_session_consume(handle, exchange.streamID, count)
-    flushSoon()
+  override func fillBody(
+    _ buffer: UnsafeMutableRawBufferPointer, on streamID: Int32, tag: UnsafeMutableRawPointer?
+  ) -> BodyPiece {
+    guard let stream = streams[streamID] else { return .end }
+    let piece = stream.output[stream.outputBytesSent...].prefix(buffer.count)
+    piece.withUnsafeBytes(buffer.copyMemory)
+    stream.outputBytesSent += piece.count
+    if !piece.isEmpty { stream.lastProgress = loop.clock.uptime }
+    guard stream.outputBytesSent == stream.output.count else { return BodyPiece(count: piece.count, isLast: false) }
+
+    stream.output = []
+    stream.outputBytesSent = 0
+    if !stream.isOutputComplete {
+      loop.later { stream.exchange?.becameWritable() }
+    }
+    return BodyPiece(count: piece.count, isLast: stream.isOutputComplete)
   }
 
   func abort(_ exchange: Exchange) { reset(exchange.streamID) }
 
-  private func reset(_ id: Int32) {
-    nghttp2_submit_rst_stream(handle, 0, id, NGHTTP2_INTERNAL_ERROR.rawValue)
+  private func reset(_ streamID: Int32) {
+    nghttp2_submit_rst_stream(handle, 0, streamID, NGHTTP2_INTERNAL_ERROR.rawValue)
+    flushSoon()
+  }
+
+  // MARK: Closing
+
+  /// Sends GOAWAY and leaves the socket open. Requests after `last` are dropped unanswered.
+  package func goAway(after last: Exchange?, debugData: Bytes) {
+    lingers = true
+    let lastStreamID = last?.streamID ?? nghttp2_session_get_last_proc_stream_id(handle)
+    nghttp2_submit_goaway(handle, 0, lastStreamID, NGHTTP2_NO_ERROR.rawValue, debugData, debugData.count)
     flushSoon()
   }
 
@@ -164,22 +213,40 @@ package final class HTTP2ServerConnection: HTTP2Session, ServerConnection {
     lingers = false
   }
 
-  package func close() { loop.later { [self] in transport?.close() } }
+  /// Closes once the events at hand are dealt with, since the caller may be inside one of nghttp2's callbacks.
+  package func close() {
+    loop.later { [self] in transport?.close() }
+  }
 
   func tick(at now: Double) {
-    let patience = site.limits.idleSeconds
-    if streams.isEmpty, now - idleSince > patience { now - idleSince > patience + 1 ? close() : drain() }
-    for (id, stream) in streams where now - stream.lastProgress > patience {
-      let awaitsRequest = stream.exchange.map { !$0.hasWholeRequest && $0.unused == 0 } ?? true
-      guard awaitsRequest || !stream.output.isEmpty else { continue }
-      now - stream.lastProgress > patience + 1 ? close() : reset(id)
+    let idleLimit = context.limits.idleSeconds
+    let closeLimit = idleLimit + Self.closingGrace
+
+    if streams.isEmpty {
+      let idleSeconds = now - idleSince
+      if idleSeconds > closeLimit {
+        close()
+      } else if idleSeconds > idleLimit {
+        drain()
+      }
+    }
+    for (streamID, stream) in streams {
+      let stalledSeconds = now - stream.lastProgress
+      guard stalledSeconds > idleLimit, stream.isWaitingForClient else { continue }
+      if stalledSeconds > closeLimit {
+        close()
+      } else {
+        reset(streamID)
+      }
     }
   }
 
-  override func ended() { if !lingers { super.ended() } }
+  override func sessionEnded() {
+    if !lingers { super.sessionEnded() }
+  }
 
   override func closed(reason: String?) {
     for stream in exchange(&streams, with: [:]).values { stream.exchange?.detach() }
-    site.onClose()
+    context.onClose()
   }
 }

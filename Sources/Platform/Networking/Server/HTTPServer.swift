@@ -1,173 +1,242 @@
 import Glibc
 import TocsinSupport
 
-/// What a server lets its clients use up.
-package struct ServerLimits: Sendable {
-  package var connections = 4096
-  package var headerBytes = 16384
-  /// For the TLS handshake, and for a request's headers from their first byte.
-  package var headerSeconds = 10.0
-  /// For a connection with no request, a body that stalls, and an answer that is not read.
-  package var idleSeconds = 60.0
-  /// HTTP/2 only: open requests, and body bytes that no handler has used yet, per connection.
-  package var streams = 128, connectionWindow = 256 << 10
-
-  package init() {}
-}
-
-/// What a connection knows of its server.
-struct ConnectionSite {
-  let peer: IPAddress
-  let limits: ServerLimits
-  let handler: (Exchange) -> Void
-  let onClose: () -> Void
-}
-
 /// Listens on one address and serves HTTP/1.1 and HTTP/2. It lives on its loop.
-package final class HTTPServer {
+package final class HTTPServer: LoopResource {
+  /// Connections are numbered from 1, in the order of their arrival.
+  private typealias ConnectionNumber = Int
+
+  /// What decides which connections are closed when there are too many.
+  private struct Client {
+    let subscriber: IPAddress
+    /// The uptime when the client came or last began a request.
+    var activeAt: Double
+  }
+
+  /// A connection that could be closed to make room. The one to close first sorts first.
+  private struct EvictionCandidate: Comparable {
+    let subscriberConnections: Int
+    let activeAt: Double
+    let number: ConnectionNumber
+
+    static func < (left: Self, right: Self) -> Bool {
+      if left.subscriberConnections != right.subscriberConnections {
+        return left.subscriberConnections > right.subscriberConnections
+      }
+      if left.activeAt != right.activeAt { return left.activeAt < right.activeAt }
+      return left.number < right.number
+    }
+  }
+
+  /// The clients that the kernel queues until they are accepted.
+  private static let backlog: Int32 = 4096
+  /// The seconds between two checks of the time limits.
+  private static let tickInterval = 0.25
+
   package let address: SocketAddress
   /// New connections use the context that is set when they arrive.
   package var tls: TLSContext?
-  /// For a mock: hears of each HTTP/2 connection before its first request.
+  /// A mock sets this to hear of each HTTP/2 connection before its first request.
   package var onHTTP2: ((HTTP2ServerConnection) -> Void)?
 
   private let loop: EventLoop
   private let limits: ServerLimits
-  private let handler: (Exchange) -> Void
-  private var socket: Int32?
-  private var watch: LoopHandle?, timer: LoopHandle?
-  private var newcomers: [Int: Newcomer] = [:]
-  private var connections: [Int: any ServerConnection] = [:]
-  /// Each connection's client, and when it came or last began a request.
-  private var clients: [Int: (peer: IPAddress, activeAt: Double)] = [:]
-  private var lastNumber = 0
+  /// The server holds its handler until it has stopped.
+  private var handler: ((Exchange) -> Void)?
+  private var listener: Int32?
+  private var listenerWatch: LoopHandle?
+  private var timer: LoopHandle?
+  private var pendingConnections: [ConnectionNumber: PendingConnection] = [:]
+  private var connections: [ConnectionNumber: any ServerConnection] = [:]
+  private var clients: [ConnectionNumber: Client] = [:]
+  private var newestNumber: ConnectionNumber = 0
   private var onDrained: (() -> Void)?
 
   package init(
     listeningOn wanted: SocketAddress, tls: TLSContext?, limits: ServerLimits, on loop: EventLoop,
     handler: @escaping (Exchange) -> Void
   ) throws {
-    let socket = try wanted.openSocket()
-    enable(SO_REUSEADDR, level: SOL_SOCKET, on: socket)
-    guard wanted.withSystemForm({ bind(socket, $0, $1) }) == 0, listen(socket, 4096) == 0 else {
+    let listener = try Self.openListener(on: wanted)
+    address = SocketAddress.filled { getsockname(listener, $0, $1) }.address
+    self.listener = listener
+    self.tls = tls
+    self.limits = limits
+    self.loop = loop
+    self.handler = handler
+
+    listenerWatch = loop.watch(listener) { [self] _ in acceptClients() }
+    timer = loop.every(Self.tickInterval) { [self] in tick() }
+    loop.register(self)
+    resumeAccepting()
+  }
+
+  private static func openListener(on address: SocketAddress) throws -> Int32 {
+    let socket = try address.openSocket()
+    enableOption(SO_REUSEADDR, level: SOL_SOCKET, on: socket)
+    let bindResult = address.withSystemForm { bind(socket, $0, $1) }
+    guard bindResult == 0, listen(socket, backlog) == 0 else {
+      // The error reads `errno`, so the socket is closed after it is made.
       defer { Glibc.close(socket) }
-      throw SystemError("Cannot listen on \(wanted)")
+      throw SystemError("Cannot listen on \(address)")
     }
-    address = SocketAddress.filled { getsockname(socket, $0, $1) }.address
-    (self.socket, self.tls, self.limits, self.loop, self.handler) = (socket, tls, limits, loop, handler)
-    watch = loop.watch(socket) { [self] _ in acceptAll() }
-    timer = loop.every(0.25) { [self] in tick() }
-    watch?.want(read: true, write: false)
-  }
-
-  /// Stops listening, lets the requests at hand finish for up to `grace` seconds, and closes every connection.
-  package func stop(grace: Double, then: @escaping () -> Void) {
-    watch?.cancel()
-    timer?.cancel()
-    if let socket = exchange(&socket, with: nil) { Glibc.close(socket) }
-    for newcomer in newcomers.values { newcomer.transport.close() }
-    guard !connections.isEmpty else { return then() }
-    let deadline = loop.after(grace) { [self] in for connection in connections.values { connection.close() } }
-    onDrained = {
-      deadline.cancel()
-      then()
-    }
-    for connection in connections.values { grace > 0 ? connection.drain() : connection.close() }
-  }
-
-  private func acceptAll() {
-    // A few at a time, so that those who were let in are heard before the next ones push them out.
-    for _ in 0..<min(64, limits.connections / 8 + 1) {
-      guard let socket else { return }
-      // While every connection has a request at work, further clients wait in the kernel's queue.
-      guard clients.count <= limits.connections || makeRoom() else {
-        return watch?.want(read: false, write: false) ?? ()
-      }
-      let (client, peer) = SocketAddress.filled { accept(socket, $0, $1) }
-      guard client >= 0 else {
-        if errno == EMFILE || errno == ENFILE { watch?.want(read: false, write: false) }
-        return
-      }
-      _ = fcntl(client, F_SETFD, FD_CLOEXEC)
-      admit(Transport(socket: client, on: loop), from: peer.ip)
-    }
-  }
-
-  /// Closes some connections that only wait for their client: those of the address that has most, the stalest first.
-  private func makeRoom() -> Bool {
-    var held: [IPAddress: Int] = [:]
-    for client in clients.values { held[client.peer, default: 0] += 1 }
-    let ranks = clients.filter { $0.key != lastNumber && connections[$0.key]?.isWorking != true }
-      .map { (-(held[$1.peer] ?? 0), $1.activeAt, $0) }
-    for (_, _, number) in ranks.sorted(by: <).prefix(limits.connections / 32 + 1) {
-      clients[number] = nil
-      newcomers[number]?.transport.close()
-      connections[number]?.close()
-    }
-    return !ranks.isEmpty
-  }
-
-  private func admit(_ transport: Transport, from peer: IPAddress) {
-    lastNumber += 1
-    let number = lastNumber
-    clients[number] = (peer.subscriber, loop.clock.uptime)
-    let site = ConnectionSite(peer: peer, limits: limits) { [self] exchange in
-      clients[number]?.activeAt = loop.clock.uptime
-      handler(exchange)
-    } onClose: { [self] in
-      (newcomers[number], connections[number], clients[number]) = (nil, nil, nil)
-      watch?.want(read: true, write: false)
-      if connections.isEmpty { exchange(&onDrained, with: nil)?() }
-    }
-    let newcomer = Newcomer(transport, onClose: site.onClose) { [self] isHTTP2 in
-      newcomers[number] = nil
-      guard isHTTP2 else {
-        connections[number] = HTTP1Connection(transport, site: site)
-        return
-      }
-      let connection = HTTP2ServerConnection(transport, site: site)
-      connections[number] = connection
-      onHTTP2?(connection)
-    }
-    newcomers[number] = newcomer
-    if let tls { newcomer.secure(with: tls) }
+    return socket
   }
 
   private func tick() {
     let now = loop.clock.uptime
-    for newcomer in newcomers.values where now - newcomer.arrivedAt > limits.headerSeconds {
-      newcomer.transport.close()
+    for pending in pendingConnections.values where now - pending.arrivedAt > limits.headerSeconds {
+      pending.close()
     }
     for connection in connections.values { connection.tick(at: now) }
-    watch?.want(read: true, write: false)
-  }
-}
-
-/// A client whose version of HTTP is not yet known. TLS tells it by ALPN, and plain text by its first bytes.
-private final class Newcomer: TransportDelegate {
-  let transport: Transport
-  let arrivedAt: Double
-  private let onClose: () -> Void
-  private let onKnown: (_ isHTTP2: Bool) -> Void
-  private var opening = Bytes()
-
-  init(_ transport: Transport, onClose: @escaping () -> Void, onKnown: @escaping (Bool) -> Void) {
-    (self.transport, self.onClose, self.onKnown, arrivedAt) = (transport, onClose, onKnown, transport.lastRead)
-    transport.delegate = self
+    resumeAccepting()
   }
 
-  func secure(with context: TLSContext) {
-    transport.startTLS(context, host: nil) { [self] in onKnown(transport.tls?.negotiatedProtocol == "h2") }
+  // MARK: Accepting
+
+  /// Clients are accepted a few at a time, so that those who were let in are heard before the next ones push them out.
+  /// One turn takes an eighth of the limit, and never more than 64.
+  private var acceptsPerTurn: Int { min(64, limits.connections / 8 + 1) }
+
+  /// Ranking the connections is costly, so one ranking closes about 3% of them.
+  private var evictionsPerTurn: Int { limits.connections / 32 + 1 }
+
+  private func pauseAccepting() { listenerWatch?.want(read: false, write: false) }
+
+  private func resumeAccepting() { listenerWatch?.want(read: true, write: false) }
+
+  private func acceptClients() {
+    for _ in 0..<acceptsPerTurn {
+      guard let listener else { return }
+      // While every connection has a request at work, further clients wait in the kernel's queue.
+      guard clients.count <= limits.connections || makeRoom() else { return pauseAccepting() }
+
+      let accepted = SocketAddress.filled { accept(listener, $0, $1) }
+      let socket = accepted.result
+      guard socket >= 0 else {
+        let isOutOfDescriptors = errno == EMFILE || errno == ENFILE
+        if isOutOfDescriptors { pauseAccepting() }
+        return
+      }
+      _ = fcntl(socket, F_SETFD, FD_CLOEXEC)
+      admit(SocketTransport(socket: socket, on: loop), from: accepted.address.ip)
+    }
   }
 
-  func received(_ bytes: UnsafeRawBufferPointer) {
-    opening += bytes
-    guard opening.count >= 4 else { return }
-    onKnown(opening.starts(with: "PRI ".utf8))
-    opening.withUnsafeBytes { transport.delegate?.received($0) }
+  /// Closes some connections that only wait for their client: those of the address that has most, the stalest first.
+  /// Returns false if there is no such connection.
+  private func makeRoom() -> Bool {
+    let candidates = evictionCandidates()
+    for candidate in candidates.sorted().prefix(evictionsPerTurn) {
+      clients[candidate.number] = nil
+      pendingConnections[candidate.number]?.close()
+      connections[candidate.number]?.close()
+    }
+    return !candidates.isEmpty
   }
 
-  func drained() {}
-  func peerFinished() { transport.close() }
-  func closed(reason: String?) { onClose() }
+  private func evictionCandidates() -> [EvictionCandidate] {
+    var connectionCounts: [IPAddress: Int] = [:]
+    for client in clients.values { connectionCounts[client.subscriber, default: 0] += 1 }
+
+    return clients.compactMap { number, client in
+      let isWorking = connections[number]?.isWorking ?? false
+      guard number != newestNumber, !isWorking else { return nil }
+      let count = connectionCounts[client.subscriber, default: 0]
+      return EvictionCandidate(subscriberConnections: count, activeAt: client.activeAt, number: number)
+    }
+  }
+
+  // MARK: Connections
+
+  private func admit(_ transport: SocketTransport, from peer: IPAddress) {
+    newestNumber += 1
+    let number = newestNumber
+    clients[number] = Client(subscriber: peer.subscriber, activeAt: loop.clock.uptime)
+
+    let context = ConnectionContext(
+      peer: peer,
+      limits: limits,
+      handler: { [self] exchange in handle(exchange, on: number) },
+      onClose: { [self] in connectionClosed(number) })
+    let pending = PendingConnection(transport, onClose: context.onClose) { [self] version in
+      serve(version, over: transport, number: number, context: context)
+    }
+    pendingConnections[number] = pending
+    if let tls { pending.startTLS(tls) }
+  }
+
+  private func serve(
+    _ version: PendingConnection.Version, over transport: SocketTransport, number: ConnectionNumber,
+    context: ConnectionContext
+  ) {
+    pendingConnections[number] = nil
+    switch version {
+    case .http1:
+      connections[number] = HTTP1Connection(transport, context: context)
+    case .http2:
+      let connection = HTTP2ServerConnection(transport, context: context)
+      connections[number] = connection
+      onHTTP2?(connection)
+    }
+  }
+
+  private func handle(_ exchange: Exchange, on number: ConnectionNumber) {
+    clients[number]?.activeAt = loop.clock.uptime
+    handler?(exchange)
+  }
+
+  private func connectionClosed(_ number: ConnectionNumber) {
+    pendingConnections[number] = nil
+    connections[number] = nil
+    clients[number] = nil
+    resumeAccepting()
+    if connections.isEmpty, let completion = onDrained.take() { completion() }
+  }
+
+  // MARK: Stopping
+
+  /// Stops listening, lets the requests at hand finish for up to `grace` seconds, and closes every connection.
+  package func stop(grace: Double, then: @escaping () -> Void) {
+    stopListening()
+    for pending in pendingConnections.values { pending.close() }
+    guard !connections.isEmpty else {
+      releaseHandlers()
+      return then()
+    }
+
+    let deadline = loop.after(grace) { [self] in closeConnections() }
+    onDrained = { [self] in
+      deadline.cancel()
+      releaseHandlers()
+      then()
+    }
+    if grace > 0 {
+      for connection in connections.values { connection.drain() }
+    } else {
+      closeConnections()
+    }
+  }
+
+  /// The loop closes the connections itself, since each transport is one of its resources.
+  func loopWillStop() {
+    stopListening()
+    releaseHandlers()
+  }
+
+  private func stopListening() {
+    listenerWatch?.cancel()
+    timer?.cancel()
+    if let socket = listener.take() { Glibc.close(socket) }
+  }
+
+  private func closeConnections() {
+    for connection in connections.values { connection.close() }
+  }
+
+  /// The handlers usually hold whoever holds the server, so neither would be freed without this.
+  private func releaseHandlers() {
+    handler = nil
+    onHTTP2 = nil
+    loop.unregister(self)
+  }
 }
