@@ -3,24 +3,36 @@ import TocsinSupport
 
 /// How a mock misbehaves. By default it does not.
 package struct Behaviour: Sendable {
+  /// The names of the fields that `init(_:)` reads.
   package static let names = [
     "delay", "streams", "goaway_every", "answer", "answer_rate", "ignore_rate", "reset_rate", "silent", "tokens",
     "retry_after",
   ]
 
-  /// Seconds before each answer.
+  /// The HTTP status for each reason of any provider.
+  static let statuses = AppleRules.statuses
+    .merging(GoogleRules.statuses, uniquingKeysWith: min)
+    .merging(WebPushRules.statuses, uniquingKeysWith: min)
+
+  /// The seconds before each answer.
   package var delay = 0.0
   /// The stream limit once a connection has shown a valid credential.
   package var streams = 1000
+  /// The number of pushes after which each connection gets a GOAWAY.
   package var goawayEvery: Int?
-  /// Seconds that a 406, a 429 or a 503 of FCM or Web Push asks for.
+  /// The seconds that a 406, a 429 or a 503 of FCM or Web Push asks the sender to wait.
   package var retryAfter: Int?
-  /// One of a provider's reasons, given to `answerRate` of the pushes.
+  /// One of a provider's reasons, with which pushes are refused.
   package var answer: String?
-  package var answerRate = 1.0, ignoreRate = 0.0, resetRate = 0.0
-  /// Connections stay open, and nothing is read or answered.
+  /// The share of pushes that get `answer`, from 0 to 1.
+  package var answerRate = 1.0
+  /// The share of pushes that are never answered.
+  package var ignoreRate = 0.0
+  /// The share of pushes whose stream is reset.
+  package var resetRate = 0.0
+  /// Whether connections stay open while nothing is read or answered.
   package var isSilent = false
-  /// The reason to give each of these tokens.
+  /// The reason with which each of these tokens is refused. The tokens are in lower case.
   package var tokens: [String: String] = [:]
 
   package init() {}
@@ -36,26 +48,29 @@ package struct Behaviour: Sendable {
     ignoreRate = try fields["ignore_rate"]?.double(0...1) ?? ignoreRate
     resetRate = try fields["reset_rate"]?.double(0...1) ?? resetRate
     isSilent = try fields["silent"]?.bool() ?? false
-    for (token, field) in try fields["tokens"]?.entries(limit: 10_000) ?? [] {
-      tokens[token.lowercased()] = try Self.reason(field)
+    for entry in try fields["tokens"]?.entries(limit: 10_000) ?? [] {
+      tokens[entry.name.lowercased()] = try Self.reason(entry.field)
     }
   }
-
-  static let statuses = AppleRules.statuses.merging(GoogleRules.statuses, uniquingKeysWith: min)
-    .merging(WebPushRules.statuses, uniquingKeysWith: min)
 
   private static func reason(_ field: Field) throws(Problem) -> String {
     guard let reason = field.json.string, statuses[reason] != nil else {
-      throw field.refusal("must be a provider's reason: \(statuses.keys.sorted().joined(separator: ", ")).")
+      let reasons = statuses.keys.sorted().joined(separator: ", ")
+      throw field.refusal("must be a provider's reason: \(reasons).")
     }
     return reason
   }
-}
 
-/// What a mock does with one push.
-package enum Reaction: Sendable, Equatable {
-  case accept
-  /// With one of a provider's reasons. A 410 carries `since`, or else the present time.
-  case refuse(String, since: Instant? = nil)
-  case ignore, reset
+  /// Decides about a push that breaks no rule.
+  func reaction(toToken token: String) -> Reaction {
+    if let reason = tokens[token.lowercased()] { return .refuse(reason) }
+    if Self.happens(atRate: ignoreRate) { return .ignore }
+    if Self.happens(atRate: resetRate) { return .reset }
+    if let answer, Self.happens(atRate: answerRate) { return .refuse(answer) }
+    return .accept
+  }
+
+  private static func happens(atRate rate: Double) -> Bool {
+    rate > 0 && Double.random(in: 0..<1) < rate
+  }
 }

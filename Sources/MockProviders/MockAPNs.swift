@@ -3,38 +3,42 @@ import TocsinFormats
 import TocsinNetworking
 import TocsinSupport
 
-/// A strict stand-in for APNs, FCM and a Web Push service on real HTTP/2 and TLS. It keeps what it received, and can be told to misbehave.
+/// A strict stand-in for APNs, FCM and a Web Push service, on real HTTP/2 and TLS. It keeps what it received, and can
+/// be told to misbehave.
 package final class MockAPNs: Sendable {
-  package struct Push: Sendable {
-    package let token: String
-    package let headers: Headers
-    package let body: Bytes
-    /// Counts from 1, in the order of arrival.
-    package let connection: Int
-    package let time: Instant
-    package var reaction = Reaction.accept
-    /// `apns`, `fcm` or `webpush`.
-    package var platform = "apns"
-
-    package var payload: JSON { (try? JSON(parsing: body)) ?? .null }
-  }
-
+  /// What the mock is told to do, and what it has seen.
   package struct State: Sendable {
     package var behaviour = Behaviour()
     /// The key whose assertions get an access token for FCM.
     package var serviceAccount: Key?
-    package var grants = 0
-    /// Decides about pushes that break no rule. Nil leaves it to `behaviour`.
+    /// Decides about pushes that break no rule, or returns nil to leave one to `behaviour`. `stop` drops it.
     package var script: (@Sendable (Push) -> Reaction?)?
-    /// Hears of each push, once its fate is decided.
+    /// Hears of each push, once its fate is decided. `stop` drops it.
     package var observer: (@Sendable (Push) -> Void)?
+    /// The debug data of each GOAWAY.
     package var farewell = #"{"reason":"Shutdown"}"#.bytes
-    /// The latest pushes, oldest first: at least `memory` of them.
-    package var pushes: [Push] = []
+    /// How many of the latest pushes are kept at least.
     package var memory = 1000
-    package var received = 0, accepted = 0, connections = 0
+
+    /// The latest pushes, oldest first.
+    package var pushes: [Push] = []
+    package var received = 0
+    package var accepted = 0
+    /// How many HTTP/2 connections were ever made.
+    package var connections = 0
+    /// How many access tokens for FCM were granted.
+    package var grants = 0
+
+    mutating func record(_ push: Push) {
+      received += 1
+      if push.reaction == .accept { accepted += 1 }
+      // Old pushes are dropped many at a time, since each removal moves all the others.
+      if pushes.count / 2 >= memory { pushes.removeFirst(memory) }
+      pushes.append(push)
+    }
   }
 
+  /// The state, in a form that the mock and its endpoint can both hold.
   final class Shared: Sendable {
     let state = Mutex(State())
   }
@@ -47,7 +51,8 @@ package final class MockAPNs: Sendable {
     listeningOn address: SocketAddress = SocketAddress(.loopback, port: 0), tls: TLSContext, rules: AppleRules,
     clock: any TimeSource = SystemClock()
   ) async throws {
-    let (loop, shared) = (try EventLoop(name: "mock"), Shared())
+    let loop = try EventLoop(name: "mock")
+    let shared = Shared()
     do {
       endpoint = try await loop.make {
         try MockEndpoint(address, tls: tls, rules: rules, shared: shared, clock: clock, on: loop)
@@ -56,37 +61,33 @@ package final class MockAPNs: Sendable {
       await loop.stop()
       throw error
     }
-    (self.shared, self.address) = (shared, try await endpoint.run { $0.server?.address ?? address })
+    self.shared = shared
+    self.address = try await endpoint.run { $0.server?.address ?? address }
   }
 
   package var state: State { shared.state.withLock { $0 } }
 
-  /// The open connections follow a new stream limit or silence at once.
+  /// Changes the state. The open connections follow a new stream limit or silence at once.
   package func change(_ change: (inout State) -> Void) async {
     shared.state.withLock { change(&$0) }
     try? await endpoint.run { $0.applyBehaviour() }
   }
 
-  /// Lets `action` at each open connection, on the mock's loop.
+  /// Runs `action` for each open connection, on the mock's loop.
   package func forEachConnection(_ action: @escaping @Sendable (HTTP2ServerConnection) -> Void) async {
-    try? await endpoint.run { for connection in $0.openConnections { action(connection) } }
+    try? await endpoint.run { endpoint in
+      for connection in endpoint.openConnections { action(connection) }
+    }
   }
 
+  /// Closes every connection and ends the mock's thread. What the mock has received can still be read afterwards.
   package func stop() async {
     await endpoint.wait { endpoint, done in endpoint.server?.stop(grace: 0, then: done) }
     await endpoint.loop.stop()
-  }
-}
-
-extension MockAPNs.Push: JSONRepresentable {
-  package var json: JSON {
-    let shown = headers.entries.filter { $0.name.hasPrefix("apns-") || ["ttl", "urgency", "topic"].contains($0.name) }
-      .map { JSON.Member($0.name, $0.value.json) }
-    let answer = if case .refuse(let reason, _) = reaction { reason } else { "\(reaction)" }
-    return [
-      "time": time.precise, "platform": platform, "token": token, "answer": answer, "connection": connection,
-      "headers": JSON.object(shown),
-      "payload": payload,
-    ]
+    // These closures often hold the mock, or whoever holds it.
+    shared.state.withLock { state in
+      state.script = nil
+      state.observer = nil
+    }
   }
 }

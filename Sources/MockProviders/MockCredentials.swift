@@ -6,31 +6,30 @@ import TocsinSupport
 
 /// The certificates of a mock and a signing key for its clients, kept in a folder so that they outlast a restart.
 package struct MockCredentials: Sendable {
-  package static let teamID = "MOCKTEAM01", keyID = "MOCKKEY001"
+  package static let teamID = "MOCKTEAM01"
+  package static let keyID = "MOCKKEY001"
+
+  private static let authorityDays = 3650
+  private static let loopbackHosts = ["localhost", "127.0.0.1", "::1"]
+  private static let ownerOnly: UInt32 = 0o600
+  private static let readableByAll: UInt32 = 0o644
 
   package let folder: String
-  package let authority: Identity, server: Identity
+  package let authority: Identity
+  package let server: Identity
+  /// The key that signs provider tokens for APNs.
   package let key: Key
 
   package var caFile: String { "\(folder)/ca.pem" }
   package var keyFile: String { "\(folder)/AuthKey.p8" }
 
-  /// Makes whatever the folder lacks.
+  /// Makes whatever the folder lacks. The server's certificate is new each time, and names `hosts` and loopback.
   package init(in folder: String, hosts: [String] = []) throws {
     try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-    func keep(_ name: String, mode: UInt32 = 0o600, _ make: () throws -> Bytes) throws -> String {
-      let path = "\(folder)/\(name)"
-      if !File.exists(path) { try File(writing: path, mode: mode).write(make()) }
-      return path
-    }
-    func bundle(_ identity: Identity) throws -> Bytes { try identity.certificate.pem() + identity.key.privatePEM() }
-    let authority = try Identity(
-      certificateFile: keep("ca-key.pem") { try bundle(.generate(name: "Tocsin mock authority", days: 3650)) })
-    _ = try keep("ca.pem", mode: 0o644, authority.certificate.pem)
-    let keyFile = try keep("AuthKey.p8") { try Key.generateP256().privatePEM() }
-    (self.folder, self.authority) = (folder, authority)
-    server = try .generate(name: "localhost", hosts: ["localhost", "127.0.0.1", "::1"] + hosts, issuer: authority)
-    key = try Key(private: File.contents(of: keyFile), name: keyFile)
+    self.folder = folder
+    authority = try Self.loadOrMakeAuthority(in: folder)
+    key = try Self.loadOrMakeKey(at: "\(folder)/AuthKey.p8", make: Key.generateP256)
+    server = try Identity.generate(name: "localhost", hosts: Self.loopbackHosts + hosts, issuer: authority)
   }
 
   package var signer: AppleRules.Signer { AppleRules.Signer(teamID: Self.teamID, keyID: Self.keyID, key: key) }
@@ -40,38 +39,69 @@ package struct MockCredentials: Sendable {
     try .server(server, clientAuthorities: [authority.certificate] + others)
   }
 
-  private func key(_ name: String, _ make: () throws -> Key) throws -> Key {
-    let path = "\(folder)/\(name)"
-    if !File.exists(path) { try File(writing: path).write(make().privatePEM()) }
-    return try Key(private: File.contents(of: path), name: path)
+  // MARK: Settings for Tocsin
+
+  /// The `apns` section that points Tocsin at a mock on `address`.
+  package func settings(for address: SocketAddress, topic: String = "org.example.app") -> JSON {
+    [
+      "topic": topic,
+      "team_id": Self.teamID,
+      "key_id": Self.keyID,
+      "key_file": keyFile,
+      "url": "https://\(address)",
+      "ca_file": caFile,
+    ]
   }
 
   /// Writes a service account that `mock` then takes, and returns the `fcm` section that uses it.
   package func fcmSettings(for mock: MockAPNs) async throws -> JSON {
-    let (key, file) = (try key("firebase-key.pem", Key.generateRSA), "\(folder)/firebase.json")
+    let accountKey = try Self.loadOrMakeKey(at: "\(folder)/firebase-key.pem", make: Key.generateRSA)
     let account: JSON = [
-      "type": "service_account", "project_id": "mock", "private_key_id": Self.keyID, "client_email": "push@example.org",
-      "private_key": try key.privatePEM().text, "token_uri": "https://\(mock.address)/token",
+      "type": "service_account",
+      "project_id": "mock",
+      "private_key_id": Self.keyID,
+      "client_email": "push@example.org",
+      "private_key": try accountKey.privatePEM().text,
+      "token_uri": "https://\(mock.address)/token",
     ]
-    try File(writing: file).write(account.bytes)
-    await mock.change { $0.serviceAccount = key }
-    return ["service_account_file": file, "url": "https://\(mock.address)", "ca_file": caFile]
+    let accountFile = "\(folder)/firebase.json"
+    try File(writing: accountFile).write(account.bytes)
+    await mock.change { $0.serviceAccount = accountKey }
+    return ["service_account_file": accountFile, "url": "https://\(mock.address)", "ca_file": caFile]
   }
 
+  /// The section for Web Push that lets Tocsin send to the mocks on `addresses`.
   package func webPushSettings(for addresses: SocketAddress...) throws -> JSON {
-    _ = try key("vapid.pem", Key.generateP256)
+    let vapidFile = "\(folder)/vapid.pem"
+    _ = try Self.loadOrMakeKey(at: vapidFile, make: Key.generateP256)
     return [
-      "key_file": "\(folder)/vapid.pem", "subject": "mailto:safety@example.org",
+      "key_file": vapidFile,
+      "subject": "mailto:safety@example.org",
       "allowed_hosts": addresses.map(\.description),
       "ca_file": caFile,
     ]
   }
 
-  /// The `apns` section that points Tocsin at a mock on `address`.
-  package func settings(for address: SocketAddress, topic: String = "org.example.app") -> JSON {
-    [
-      "topic": topic, "team_id": Self.teamID, "key_id": Self.keyID, "key_file": keyFile, "url": "https://\(address)",
-      "ca_file": caFile,
-    ]
+  // MARK: Files
+
+  private static func loadOrMakeAuthority(in folder: String) throws -> Identity {
+    let path = "\(folder)/ca-key.pem"
+    try writeIfMissing(path, mode: ownerOnly) {
+      let authority = try Identity.generate(name: "Tocsin mock authority", days: authorityDays)
+      return try authority.certificate.pem() + authority.key.privatePEM()
+    }
+    let authority = try Identity(certificateFile: path)
+    try writeIfMissing("\(folder)/ca.pem", mode: readableByAll, contents: authority.certificate.pem)
+    return authority
+  }
+
+  private static func loadOrMakeKey(at path: String, make: () throws -> Key) throws -> Key {
+    try writeIfMissing(path, mode: ownerOnly) { try make().privatePEM() }
+    return try Key(private: File.contents(of: path), name: path)
+  }
+
+  private static func writeIfMissing(_ path: String, mode: UInt32, contents: () throws -> Bytes) throws {
+    guard !File.exists(path) else { return }
+    try File(writing: path, mode: mode).write(contents())
   }
 }
