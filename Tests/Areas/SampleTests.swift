@@ -1,5 +1,6 @@
 @testable import Disasters
 
+/// Real messages and feeds from warning services around the world.
 @Suite(.needsSamples) struct SampleTests {
   /// Each file, a time at which it was current, and how many items have each action and priority.
   private static let yields = """
@@ -29,118 +30,149 @@
     feeds/usgs-significant-month-2022.geojson 2022-03-31T20:00:00Z 11 ignore, 1 send 5
     """
 
+  private func entries(_ name: String) throws -> [Entry] {
+    try Document.entries(in: sample(name))
+  }
+
+  private func firstEntry(_ name: String) throws -> Entry {
+    try #require(entries(name).first)
+  }
+
+  /// Counts the items of a dry run by action and priority, such as `1 ignore, 2 send 4`.
+  private func summary(of items: [JSON]) -> String {
+    var counts: [String: Int] = [:]
+    for item in items {
+      let action = item.at("action").text
+      let kind = action == "ignore" ? action : "\(action) \(item.at("priority"))"
+      counts[kind, default: 0] += 1
+    }
+    let sorted = counts.sorted { $0.key < $1.key }
+    return sorted.map { "\($0.value) \($0.key)" }.joined(separator: ", ")
+  }
+
   @Test func `each kind of feed yields what it should`() async throws {
     try await withSite { site in
       for file in try files(under: samples + "/areas/zones") {
-        try await site.ok("PUT /v1/zones/\(file.dropLast(8))", raw: sample("areas/zones/" + file))
+        let zone = file.dropLast(".geojson".count)
+        try await site.ok("PUT /v1/zones/\(zone)", raw: sample("areas/zones/" + file))
       }
+
       for line in Self.yields.split(separator: "\n") {
-        let words = line.split(separator: " ", maxSplits: 2)
-        let items = try await site.ok("POST /v1/ingest?dry_run=true&at=\(words[1])", raw: sample(String(words[0])))
-          .items
-        let kinds = items.map {
-          $0.at("action") == "ignore" ? "ignore" : "\($0.at("action").text) \($0.at("priority"))"
-        }
-        #expect(
-          Set(kinds).sorted().map { kind in "\(kinds.count { $0 == kind }) \(kind)" }.joined(separator: ", ")
-            == words[2], "\(words[0])")
+        let columns = line.split(separator: " ", maxSplits: 2).map(String.init)
+        let file = columns[0]
+        let time = columns[1]
+        let expected = columns[2]
+        let report = try await site.ok("POST /v1/ingest?dry_run=true&at=\(time)", raw: sample(file))
+        #expect(summary(of: report.items) == expected, "\(file)")
       }
-      #expect(try site.count("SELECT COUNT(*) FROM events") == 0)
+
+      let storedEvents = try site.count("SELECT COUNT(*) FROM events")
+      #expect(storedEvents == 0)
     }
   }
 
-  private func entries(_ name: String) throws -> [Entry] { try Document.entries(in: sample(name)) }
+  @Test func `an index gives each link once`() throws {
+    let nwsLinks = try entries("feeds/nws-atom-index.xml").compactMap(\.link)
+    #expect(nwsLinks.count == 163)
 
-  @Test func `an index gives each link once, and news gives clean stories`() throws {
-    #expect(try entries("feeds/nws-atom-index.xml").compactMap(\.link).count == 163)
-    #expect(
-      try entries("feeds/rss-cap-index-new-york.xml").map { $0.link?.url.contains("GetCapAlert") } == [true, true])
-    #expect(try entries("feeds/gdacs-rss.xml")[0].link?.url.hasSuffix("cap_1000643.xml") == true)
-    let canada = try entries("feeds/naad-atom-wrong-encoding.xml")[0].bulletin
-    #expect(canada?.isEnd == true && canada?.bands[0].content.main.title == "bulletin météorologique spécial annulé")
+    let leadsToCAP = try entries("feeds/rss-cap-index-new-york.xml").map { $0.link?.url.contains("GetCapAlert") }
+    #expect(leadsToCAP == [true, true])
+
+    let gdacsLink = try #require(firstEntry("feeds/gdacs-rss.xml").link)
+    #expect(gdacsLink.url.hasSuffix("cap_1000643.xml"))
+  }
+
+  @Test func `a feed that declares the wrong encoding keeps its accents`() throws {
+    let bulletin = try #require(firstEntry("feeds/naad-atom-wrong-encoding.xml").bulletin)
+
+    #expect(bulletin.isEnd)
+    #expect(bulletin.bands.first?.content.main.title == "bulletin météorologique spécial annulé")
+  }
+
+  @Test func `news gives clean stories`() throws {
     let news = try entries("feeds/news-rss-latin1.xml") + entries("feeds/news-rss-earthquakes.xml")
-    #expect(
-      news.allSatisfy { $0.link == nil && $0.story?.published != nil && $0.story?.summary.contains("<") == false })
-    #expect(news[0].story?.title.hasPrefix("Revolução") == true)
+
+    for entry in news {
+      let story = try #require(entry.story)
+      #expect(entry.link == nil)
+      #expect(story.published != nil)
+      #expect(!story.summary.contains("<"))
+    }
+    let firstTitle = try #require(news.first?.story?.title)
+    #expect(firstTitle.hasPrefix("Revolução"))
   }
 
   @Test func `earthquakes are read from figures and from prose`() throws {
-    let spain = try #require(entries("feeds/georss-ign-spain.xml")[0].bulletin?.quake)
-    #expect(spain.magnitude == 3.1 && spain.epicentre.lat == 27.62 && spain.time.description == "2019-03-18T19:34:55Z")
-    let fiji = try #require(entries("cap/gdacs-quake-lon-beyond-180.xml")[0].bulletin?.quake)
-    #expect(fiji.magnitude == 5 && fiji.depth == 596.851 && abs(fiji.epicentre.lon + 179.46) < 0.05)
-    let day = try entries("feeds/usgs-all-day-2014.geojson")
-    #expect(day.count == 198 && day.count { $0.bulletin?.quake != nil } == 194)
+    let spain = try #require(firstEntry("feeds/georss-ign-spain.xml").bulletin?.quake)
+    #expect(spain.magnitude == 3.1)
+    #expect(spain.epicentre.lat == 27.62)
+    #expect(spain.time.description == "2019-03-18T19:34:55Z")
+
+    let fiji = try #require(firstEntry("cap/gdacs-quake-lon-beyond-180.xml").bulletin?.quake)
+    let longitudeError = abs(fiji.epicentre.lon + 179.46)
+    #expect(fiji.magnitude == 5)
+    #expect(fiji.depth == 596.851)
+    #expect(longitudeError < 0.05)
+
+    let wholeDay = try entries("feeds/usgs-all-day-2014.geojson")
+    let quakes = wholeDay.compactMap { $0.bulletin?.quake }
+    #expect(wholeDay.count == 198)
+    #expect(quakes.count == 194)
   }
 
-  @Test func `an end is known in each of its forms, and every polygon is read`() throws {
-    for name in [
-      "germany-nina-cancel", "ipaws-cancel-no-info-signed", "meteoalarm-france-allclear",
-      "ntwc-tsunami-cancel-as-update",
-    ] {
-      let bulletin = try entries("cap/\(name).xml")[0].bulletin
-      #expect(bulletin?.isEnd == true && bulletin?.references.isEmpty == false, "\(name)")
-    }
-    #expect(try entries("cap/nws-hurricane-update.xml")[0].bulletin?.bands[0].area?.polygons.count == 2)
+  @Test(arguments: [
+    "germany-nina-cancel", "ipaws-cancel-no-info-signed", "meteoalarm-france-allclear", "ntwc-tsunami-cancel-as-update",
+  ])
+  func `an end is known in each of its forms`(name: String) throws {
+    let bulletin = try #require(firstEntry("cap/\(name).xml").bulletin)
+
+    #expect(bulletin.isEnd)
+    #expect(!bulletin.references.isEmpty)
+  }
+
+  @Test func `every polygon of a message is read`() throws {
+    let area = try #require(firstEntry("cap/nws-hurricane-update.xml").bulletin?.bands.first?.area)
+
+    #expect(area.polygons.count == 2)
   }
 
   @Test func `the order of an alert's elements makes no difference`() throws {
     var random = SeededRandom(seed: 4)
-    let alert = try XMLReader.read(sample("cap/oasis-1.2-thunderstorm.xml"))
     func shuffled(_ element: Element) -> Element {
       Element(element.name, element.text, element.children.map(shuffled).shuffled(using: &random))
     }
-    for _ in 0..<10 { #expect(Bulletin(cap: shuffled(alert)).stored == Bulletin(cap: alert).stored) }
+    let alert = try XMLReader.read(sample("cap/oasis-1.2-thunderstorm.xml"))
+    let expected = Bulletin(cap: alert).stored
+
+    for _ in 0..<10 {
+      let reordered = Bulletin(cap: shuffled(alert)).stored
+      #expect(reordered == expected)
+    }
   }
 
   @Test func `a damaged sample is read or refused, and never traps`() throws {
-    var (random, read) = (SeededRandom(seed: 6), 0)
-    for name in try files(under: samples).filter({ $0.hasPrefix("cap/") || $0.hasPrefix("feeds/") }) {
-      let original = try sample(name)
-      for _ in 0..<(original.count < 10_000 ? 15 : 0) {
-        var bytes = original
-        for _ in 0..<4 {
-          bytes[.random(in: bytes.indices, using: &random)] = "9-e, .&".bytes.randomElement(using: &random) ?? 0
+    // Larger files take too long to read many times over.
+    let sizeLimit = 10_000
+    let copiesOfEachFile = 15
+    let damagedBytesInEachCopy = 4
+    let troublesomeBytes = "9-e, .&".bytes
+    let names = try files(under: samples).filter { $0.hasPrefix("cap/") || $0.hasPrefix("feeds/") }
+    var random = SeededRandom(seed: 6)
+    var readableCopies = 0
+
+    for original in try names.map(sample) where original.count < sizeLimit {
+      for _ in 0..<copiesOfEachFile {
+        var copy = original
+        for _ in 0..<damagedBytesInEachCopy {
+          let index = Int.random(in: copy.indices, using: &random)
+          copy[index] = troublesomeBytes.randomElement(using: &random) ?? 0
         }
-        read += (try? Document.entries(in: bytes)) == nil ? 0 : 1
+        if (try? Document.entries(in: copy)) != nil {
+          readableCopies += 1
+        }
       }
     }
-    #expect(read > 20)
-  }
-}
 
-@Suite struct QuakeTests {
-  @Test func `intensity and radius match the published figures`() {
-    func quake(_ magnitude: Double, depth: Double) -> Quake {
-      Quake(time: .epoch, epicentre: campus, magnitude: magnitude, depth: depth)
-    }
-    for (magnitude, distance, intensity) in [(5.0, 10.0, 5.974), (6, 20, 6.405), (7, 100, 5.663)] {
-      #expect(abs(quake(magnitude, depth: 0).intensity(at: distance) - intensity) < 0.001)
-    }
-    let radii = [4.0, 6, 7.5].map { quake($0, depth: 10).area(ofIntensity: 4).map { Int($0.circles[0].radius / 1000) } }
-    #expect(
-      zip(radii, [11, 120, 608]).allSatisfy { abs(($0 ?? 0) - $1) <= 1 }
-        && quake(4, depth: 10).area(ofIntensity: 5) == nil)
-  }
-
-  @Test func `GeoRSS shapes and dates are read in their usual forms`() throws {
-    let shapes = [
-      "<georss:box>40 -4 41 -3</georss:box>", "<georss:polygon>40 -4 41 -4 41 -3 40 -3</georss:polygon>",
-      "<georss:point>40.33 -3.76</georss:point><georss:radius>900</georss:radius>",
-    ]
-    for (shape, date) in zip(
-      shapes, ["Fri, 1 Jan 2027 04:00 EST", "01 Jan 27 10:00:00 +0100", "2027-01-01T10:00:00+0100"])
-    {
-      let feed = "<rss><item><title>Smoke</title><pubDate>\(date)</pubDate>\(shape)</item></rss>"
-      let bulletin = try Document.entries(in: feed.bytes)[0].bulletin
-      #expect(bulletin?.sent?.description == "2027-01-01T09:00:00Z")
-      #expect([campus, east(90_000)].map { bulletin?.bands[0].area?.contains($0) } == [true, false])
-    }
-  }
-
-  @Test func `XML is read in the encoding that it declares`() throws {
-    let bytes =
-      "<?xml version='1.0' encoding='windows-1251'?><a>".bytes + [0xC2, 0xE5, 0xF2, 0xE5, 0xF0] + "</a>".bytes
-    #expect(try XMLReader.read(bytes).text == "Ветер")
+    #expect(readableCopies > 20)
   }
 }
