@@ -1,37 +1,91 @@
+/// Who is called when someone asks for help, and what the sender hears.
 @Suite struct HelpTests {
-  private static let settings = "{web_app: {emergency_number: '112'}}"
+  private let withEmergencyNumber = "{web_app: {emergency_number: '112'}}"
+  /// Responders are called every 30 seconds. This is just past that.
+  private let nextCall = 31.0
 
-  @Test(arguments: dialects) func `a request that can reach nobody says so, and the operator was warned`(
-    dialect: Dialect
-  )
-    async throws
-  {
-    try await withSite(dialect, Self.settings) { site in
-      try await site.ok("PUT /v1/people/\(site.person("Rita").id)/roles", "{roles: [responder]}")
-      #expect(try await site.warningCodes() == ["no_responder", "responder_without_device"])
-      let findings = try await Checkup(site.configuration).findings
-      #expect(findings.contains { "\($0)".contains("would reach no responder") })
+  /// Someone with the role responder, and with no device.
+  private func responderWithoutPhone(_ name: String, at site: Site) async throws -> User {
+    let user = try await site.person(name)
+    try await site.ok("PUT /v1/people/\(user.id)/roles", "{roles: [responder]}")
+    return user
+  }
+
+  @Test(arguments: dialects)
+  func `a burst of requests is one push in 30 s, until each is taken`(dialect: Dialect) async throws {
+    try await withSite(dialect) { site in
+      let rita = try await site.responder("Rita", phone: 100)
+      var senders: [Phone] = []
+      for number in 1...5 {
+        senders.append(try await site.register(number))
+      }
+
+      for sender in senders {
+        let first = try await site.call("POST /v1/help-requests", as: sender.secret)
+        let again = try await site.call("POST /v1/help-requests", as: sender.secret)
+        #expect(first.status == 201)
+        #expect(again.status == 200)
+        try await site.settle()
+      }
+      try await site.pass(nextCall)
+      #expect(site.heard(by: rita.phone, "count") == [1, 5])
+      #expect(site.heard(by: rita.phone, "tocsin.priority") == [5, 5])
+
+      let requests = try await site.ok("GET /v1/help-requests", as: rita.user.session)
+      for request in requests.items {
+        try await site.ok("PATCH /v1/help-requests/\(request.at("id").text)", "{state: taken}", as: rita.user.session)
+      }
+      let changeOldest = "PATCH /v1/help-requests/\(requests["items.0.id"].text)"
+      let takenTwice = try await site.call(changeOldest, "{state: taken}")
+      #expect(takenTwice.refuses(409, "Rita"))
+
+      try await site.pass(nextCall)
+      try await site.ok(changeOldest, "{state: closed, note: Found well.}", as: rita.user.session)
+      try await site.settle()
+      let expectedNews: [JSON] = ["Your request is stored", "Someone is on it", "Your request is closed"]
+      let sendersList = try await site.list(of: senders[0])
+      let export = try await site.ok("GET /v1/help-requests/export")
+      #expect(site.heard(by: rita.phone).count == 2)
+      #expect(site.heard(by: senders[0], "aps.alert.title") == expectedNews)
+      #expect(sendersList.items.count == 3)
+      #expect(export.body.text.contains("Found well."))
+    }
+  }
+
+  @Test(arguments: dialects)
+  func `a request that can reach nobody says so, and the operator was warned`(dialect: Dialect) async throws {
+    try await withSite(dialect, withEmergencyNumber) { site in
+      _ = try await responderWithoutPhone("Rita", at: site)
+      let warnings = try await site.warningCodes()
+      let findings = try await Checkup(site.configuration).findings.map { "\($0)" }.joined(separator: "\n")
+      #expect(warnings == ["no_responder", "responder_without_device"])
+      #expect(findings.contains("would reach no responder"))
 
       let sender = try await site.register(1, "language: es")
       let answer = try await site.ok("POST /v1/help-requests", as: sender.secret)
       #expect(answer["called"] == 0)
       #expect(answer["message"].text.contains("emergencias 112"))
+
       try await site.settle()
+      let status = try await site.ok("GET /v1/status")
       #expect(site.heard(by: sender) == [answer["message"]])
-      #expect(try await site.ok("GET /v1/status")["state"] == "degraded")
+      #expect(status["state"] == "degraded")
     }
   }
 
   @Test func `an admin stands in while no responder can be reached, and nobody is their own help`() async throws {
     try await withSite { site in
       let rita = try await site.responder("Rita", phone: 1)
-      #expect(try await site.warningCodes() == [])
-      #expect(try await site.ok("POST /v1/help-requests", as: rita.phone.secret)["called"] == 0)
+      let warnings = try await site.warningCodes()
+      let whileAlone = try await site.ok("POST /v1/help-requests", as: rita.phone.secret)
+      #expect(warnings.isEmpty)
+      #expect(whileAlone["called"] == 0)
 
       let admin = try await site.responder("Ada", phone: 2)
       try await site.ok("PUT /v1/people/\(admin.user.id)/roles", "{roles: [admin]}")
-      #expect(try await site.ok("POST /v1/help-requests", as: rita.phone.secret)["called"] == 1)
-      try await site.pass(31)
+      let withAdmin = try await site.ok("POST /v1/help-requests", as: rita.phone.secret)
+      try await site.pass(nextCall)
+      #expect(withAdmin["called"] == 1)
       #expect(site.heard(by: admin.phone, "tocsin.kind").contains("help"))
     }
   }
@@ -40,14 +94,18 @@
     try await withSite(started: false) { site in
       let mailbox = try await site.startWithMailbox()
       let withPhone = try await site.responder("Rita", phone: 1).user
-      let without = try await site.person("Ramon")
-      try await site.ok("PUT /v1/people/\(without.id)/roles", "{roles: [responder]}")
-      #expect(try await site.ok("POST /v1/help-requests", as: site.register(2).secret)["called"] == 2)
+      let withoutPhone = try await responderWithoutPhone("Ramon", at: site)
+      let sender = try await site.register(2)
+
+      let answer = try await site.ok("POST /v1/help-requests", as: sender.secret)
       try await site.settle()
-      try await site.pass(31)
+      try await site.pass(nextCall)
       try await site.settleOutgoing()
-      for responder in [withPhone, without] {
-        #expect(try await mailbox.letter(to: responder, about: "Help is needed").contains("/console#/help"))
+
+      #expect(answer["called"] == 2)
+      for responder in [withPhone, withoutPhone] {
+        let letter = try await mailbox.letter(to: responder, about: "Help is needed")
+        #expect(letter.contains("/console#/help"))
         #expect(mailbox.texts(to: responder).count == 1)
       }
     }
@@ -55,30 +113,44 @@
 
   @Test(arguments: [(true, "Nobody can be reached"), (false, "No responder has answered")])
   func `a sender hears when the call turns out to bring nobody`(isPhoneDead: Bool, news: String) async throws {
-    try await withSite(.sqlite, Self.settings) { site in
-      let pager = try await site.responder("Rita", phone: 1).phone
-      if isPhoneDead { await site.mock.change { $0.behaviour.tokens[pager.token] = "Unregistered" } }
+    try await withSite(.sqlite, withEmergencyNumber) { site in
+      let respondersPhone = try await site.responder("Rita", phone: 1).phone
+      if isPhoneDead {
+        await site.mock.change { $0.behaviour.tokens[respondersPhone.token] = "Unregistered" }
+      }
+      // A provider's refusal counts only if it is later than the phone's registration.
       site.clock.jump(by: 1)
       let sender = try await site.register(2)
-      #expect(try await site.ok("POST /v1/help-requests", as: sender.secret)["called"] == 1)
+
+      let answer = try await site.ok("POST /v1/help-requests", as: sender.secret)
       try await site.settle()
-      for _ in 0..<3 { try await site.pass(61) }
+      for _ in 0..<3 {
+        try await site.pass(61)
+      }
+
+      #expect(answer["called"] == 1)
       #expect(site.heard(by: sender, "aps.alert.title") == ["Your request is stored", news.json])
-      #expect(site.heard(by: sender).last?.text.contains("emergency number 112") == true)
+      let advice = try #require(site.heard(by: sender).last)
+      #expect(advice.text.contains("emergency number 112"))
     }
   }
 
-  @Test(arguments: dialects) func `a patient's request reaches their caretakers, with its words and its position`(
-    dialect: Dialect
-  ) async throws {
+  @Test(arguments: dialects)
+  func `a patient's request reaches their caretakers, with its words and its position`(dialect: Dialect) async throws {
     try await withSite(dialect) { site in
       let family = try await Family(site)
-      let body = "{text: I am lost, location: {\(east(30).fields)}}"
-      #expect(try await site.ok("POST /v1/help-requests", body, as: family.tracker.secret)["called"] == 1)
+      let position = east(30)
+
+      let request = "{text: I am lost, location: {\(position.fields)}}"
+      let answer = try await site.ok("POST /v1/help-requests", request, as: family.tracker.secret)
       try await site.settle()
+
+      #expect(answer["called"] == 1)
       #expect(family.told() == ["sos 5"])
-      #expect(site.heard(by: family.phone).last?.text.contains("I am lost") == true)
-      #expect(try await family.call("GET", "care")["fix.lon"] == east(30).lon.json)
+      let push = try #require(site.heard(by: family.phone).last)
+      #expect(push.text.contains("I am lost"))
+      let overview = try await family.call("GET", "care")
+      #expect(overview["fix.lon"] == position.lon.json)
     }
   }
 
@@ -88,7 +160,11 @@
       await site.mock.change { $0.behaviour.answer = "InvalidProviderToken" }
       try await site.publish()
       try await until { try await site.warningCodes().contains("no_responder") }
-      #expect(try await site.ok("POST /v1/help-requests", as: site.register(2).secret)["called"] == 0)
+      let sender = try await site.register(2)
+
+      let answer = try await site.ok("POST /v1/help-requests", as: sender.secret)
+
+      #expect(answer["called"] == 0)
     }
   }
 
@@ -98,20 +174,33 @@
       let sender = try await site.register(2)
       let id = try await site.ok("POST /v1/help-requests", "{text: Ankle}", as: sender.secret).id
       try await site.ok("PATCH /v1/help-requests/\(id)", "{state: taken}", as: rita.user.session)
-      for _ in 0..<2 { try await site.ok("POST /v1/help-requests", "{text: Fire}", as: sender.secret) }
+
+      for _ in 0..<2 {
+        try await site.ok("POST /v1/help-requests", "{text: Fire}", as: sender.secret)
+      }
       try await site.settle()
-      #expect(site.heard(by: rita.phone, "tocsin.kind").count { $0 == "help_changed" } == 1)
-      #expect(try await site.ok("GET /v1/help-requests")["items.0.notes.*.text"] == ["Their text was: Ankle"])
+
+      let changesHeard = site.heard(by: rita.phone, "tocsin.kind").count { $0 == "help_changed" }
+      let requests = try await site.ok("GET /v1/help-requests")
+      #expect(changesHeard == 1)
+      #expect(requests["items.0.notes.*.text"] == ["Their text was: Ankle"])
     }
   }
 
-  @Test(arguments: dialects) func `two responders of one name cannot both take a request`(dialect: Dialect) async throws
-  {
+  @Test(arguments: dialects)
+  func `two responders of one name cannot both take a request`(dialect: Dialect) async throws {
     try await withSite(dialect) { site in
-      let keys = [try await site.key("roles: [responder]"), try await site.key("roles: [responder]")]
-      let id = try await site.ok("POST /v1/help-requests", as: site.register(1).secret).id
-      for _ in 0..<2 { try await site.ok("PATCH /v1/help-requests/\(id)", "{state: taken}", as: keys[0]) }
-      #expect(try await site.call("PATCH /v1/help-requests/\(id)", "{state: taken}", as: keys[1]).refuses(409))
+      let responder = try await site.key("roles: [responder]")
+      let namesake = try await site.key("roles: [responder]")
+      let sender = try await site.register(1)
+      let id = try await site.ok("POST /v1/help-requests", as: sender.secret).id
+
+      for _ in 0..<2 {
+        try await site.ok("PATCH /v1/help-requests/\(id)", "{state: taken}", as: responder)
+      }
+      let byNamesake = try await site.call("PATCH /v1/help-requests/\(id)", "{state: taken}", as: namesake)
+
+      #expect(byNamesake.refuses(409))
     }
   }
 }
