@@ -62,7 +62,7 @@ def test_a_message_is_read_and_a_hazard_becomes_an_alert(site):
         press(page, opener)
         for label, text in fields.items():
             page.get_by_role("dialog").get_by_label(label).fill(text)
-        page.get_by_role("dialog").locator("[type=file]").set_input_files("Templates/assets/icon.png")
+        page.get_by_role("dialog").locator("[type=file]").set_input_files("Templates/web/shared/icon.png")
         press(page, "Send")
         expect(page.get_by_role("dialog")).to_have_count(0)
     site.device(location={"lat": 41, "lon": 2})

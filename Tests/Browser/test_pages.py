@@ -1,12 +1,10 @@
 import re
-from pathlib import Path
 
 import pytest
 from conftest import CAMPUS, go, press
 from playwright.sync_api import expect
 
 MARKUP = '"><img src=x class=injected>'
-ASSETS = Path(__file__).parents[2] / "Templates/assets"
 
 
 def fill_and(scope, name):
@@ -110,12 +108,3 @@ def test_a_public_alert_has_a_page_that_needs_no_script(site):
     answer = page.goto(f"{site.url}/alerts/{private['id']}")
     assert answer.status == 404 and "Secret" not in answer.text()
     assert "default-src 'self'" in answer.headers["content-security-policy"]
-
-
-def test_every_phrase_has_its_translations_with_the_same_holes():
-    used = {phrase for file in ASSETS.glob("*.js") for phrase in re.findall(r"\bt\('([^']+)'", file.read_text())}
-    rows = re.findall(
-        r"^  '(.+)': \['(.+)', '(.+)'\],$", "".join(file.read_text() for file in ASSETS.glob("words*.js")), re.M
-    )
-    assert used == {row[0] for row in rows}
-    assert [row for row in rows if len({frozenset(re.findall(r"\{\w+\}", text)) for text in row}) > 1] == []

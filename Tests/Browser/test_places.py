@@ -17,7 +17,7 @@ def test_imported_exits_are_found_from_a_phone_and_offline(site):
     press(desk, "Import")
     press(desk.get_by_role("row", name="East door"), "Guide")
     desk.locator("[name=text]").fill("Push the bar.")
-    desk.get_by_role("dialog").locator("[type=file]").set_input_files("Templates/assets/icon.png")
+    desk.get_by_role("dialog").locator("[type=file]").set_input_files("Templates/web/shared/icon.png")
     press(desk, "Save")
     expect(desk.get_by_role("dialog")).to_have_count(0)
 

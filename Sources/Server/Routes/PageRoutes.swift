@@ -15,23 +15,38 @@ extension Node {
     "leaflet.js": "/usr/share/javascript/leaflet/leaflet.min.js",
     "leaflet.css": "/usr/share/javascript/leaflet/leaflet.css",
   ]
+  /// The files whose addresses installed web apps depend on. The first release's scripts and style must stay out of
+  /// this list: its service worker answers a 404 with its own copy, and so never mixes two releases.
+  private static let fixedAssets = [
+    "service-worker.js": "web/app/service-worker.js",
+    "icon.png": "web/shared/icon.png",
+    "icon.svg": "web/shared/icon.svg",
+  ]
 
   var pageRoutes: [Route] {
     let installed = Self.leaflet.compactMapValues { try? File.contents(of: $0) }
     return [
       Route("GET", "/assets/{name}", .probe) { call in
         let name = call.parameters["name"] ?? ""
-        guard let bytes = Templates.all["assets/" + name] ?? installed[name],
-          let type = Self.types[name.cut(at: ".")?.after ?? ""]
-        else {
-          throw Problem.notFound("file")
-        }
-        var response = call.cacheable(bytes, type: type)
+        let embedded = Self.fixedAssets[name].flatMap { Templates.all[$0] }
+        var response = try Self.asset(embedded ?? installed[name], named: name, for: call)
         if name == "service-worker.js" { response.headers.add("service-worker-allowed", "/app") }
         return response
       },
-      Route("GET", "/console", .probe) { [self] in try scriptedPage("console.js", for: $0) },
-      Route("GET", "/app", .probe) { [self] in try scriptedPage("app.js", for: $0) },
+      Route("GET", "/assets/{folder}/{name}", .probe) { call in
+        let folder = call.parameters["folder"] ?? ""
+        let name = call.parameters["name"] ?? ""
+        let path = folder == "locales" ? "locales/\(name)" : "web/\(folder)/\(name)"
+        return try Self.asset(Templates.all[path], named: name, for: call)
+      },
+      Route("GET", "/console", .probe) { [self] in try scriptedPage("console/main.js", for: $0) },
+      Route("GET", "/app", .probe) { [self] call in
+        var response = try scriptedPage("app/main.js", for: call)
+        // A browser's Cache API refuses an answer with this header. The first release's service worker therefore
+        // cannot replace the page that it has kept with one whose scripts it does not have.
+        response.headers.add("vary", "*")
+        return response
+      },
       Route("GET", "/app/manifest", .probe) { [name = configuration.web.name] call in
         let icon: JSON = ["src": "/assets/icon.png", "sizes": "512x512", "type": "image/png"]
         let manifest: JSON = [
@@ -53,11 +68,16 @@ extension Node {
     ]
   }
 
+  private static func asset(_ bytes: Bytes?, named name: String, for call: Call) throws -> Response {
+    guard let bytes, let type = types[name.cut(at: ".")?.after ?? ""] else { throw Problem.notFound("file") }
+    return call.cacheable(bytes, type: type)
+  }
+
   private func scriptedPage(_ script: String, for call: Call) throws -> Response {
     let language = try call.language(in: Field([:]))
     let values: JSON = [
       "title": configuration.web.name, "needs_script": Phrases.fill("page.needs_script", in: language),
-      "isApp": script == "app.js",
+      "isApp": script == "app/main.js",
     ]
     return try page("console", script: script, in: language, values)
   }
@@ -116,7 +136,7 @@ extension Node {
     let heading = isList ? phrase("alerts") : items.first?["headline"]?.string ?? phrase("not_found")
     let isCalm = isList && !alerts.contains { $0.isLive(at: call.now) }
     return try page(
-      "alerts", status: isList || !alerts.isEmpty ? 200 : 404, script: "public.js", in: language,
+      "alerts", status: isList || !alerts.isEmpty ? 200 : 404, script: "public/main.js", in: language,
       [
         "title": heading, "heading": heading, "url": url, "alerts": items, "isList": isList,
         "calm": isCalm ? phrase("calm") : nil,

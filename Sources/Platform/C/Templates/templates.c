@@ -1,134 +1,11 @@
 // Written by Scripts/embed.
 #include "templates.h"
 
-static const unsigned char assets_access_js[] = {
-#embed "../../../../Templates/assets/access.js"
+static const unsigned char locales_ca_js[] = {
+#embed "../../../../Templates/locales/ca.js"
 };
-static const unsigned char assets_account_js[] = {
-#embed "../../../../Templates/assets/account.js"
-};
-static const unsigned char assets_alert_parts_js[] = {
-#embed "../../../../Templates/assets/alert-parts.js"
-};
-static const unsigned char assets_alerts_js[] = {
-#embed "../../../../Templates/assets/alerts.js"
-};
-static const unsigned char assets_app_check_in_js[] = {
-#embed "../../../../Templates/assets/app-check-in.js"
-};
-static const unsigned char assets_app_device_js[] = {
-#embed "../../../../Templates/assets/app-device.js"
-};
-static const unsigned char assets_app_help_js[] = {
-#embed "../../../../Templates/assets/app-help.js"
-};
-static const unsigned char assets_app_places_js[] = {
-#embed "../../../../Templates/assets/app-places.js"
-};
-static const unsigned char assets_app_run_js[] = {
-#embed "../../../../Templates/assets/app-run.js"
-};
-static const unsigned char assets_app_settings_js[] = {
-#embed "../../../../Templates/assets/app-settings.js"
-};
-static const unsigned char assets_app_js[] = {
-#embed "../../../../Templates/assets/app.js"
-};
-static const unsigned char assets_area_editor_js[] = {
-#embed "../../../../Templates/assets/area-editor.js"
-};
-static const unsigned char assets_audience_picker_js[] = {
-#embed "../../../../Templates/assets/audience-picker.js"
-};
-static const unsigned char assets_care_js[] = {
-#embed "../../../../Templates/assets/care.js"
-};
-static const unsigned char assets_charts_js[] = {
-#embed "../../../../Templates/assets/charts.js"
-};
-static const unsigned char assets_compose_js[] = {
-#embed "../../../../Templates/assets/compose.js"
-};
-static const unsigned char assets_console_js[] = {
-#embed "../../../../Templates/assets/console.js"
-};
-static const unsigned char assets_data_js[] = {
-#embed "../../../../Templates/assets/data.js"
-};
-static const unsigned char assets_devices_js[] = {
-#embed "../../../../Templates/assets/devices.js"
-};
-static const unsigned char assets_dom_js[] = {
-#embed "../../../../Templates/assets/dom.js"
-};
-static const unsigned char assets_files_js[] = {
-#embed "../../../../Templates/assets/files.js"
-};
-static const unsigned char assets_guide_editor_js[] = {
-#embed "../../../../Templates/assets/guide-editor.js"
-};
-static const unsigned char assets_guide_js[] = {
-#embed "../../../../Templates/assets/guide.js"
-};
-static const unsigned char assets_health_js[] = {
-#embed "../../../../Templates/assets/health.js"
-};
-static const unsigned char assets_icon_png[] = {
-#embed "../../../../Templates/assets/icon.png"
-};
-static const unsigned char assets_icon_svg[] = {
-#embed "../../../../Templates/assets/icon.svg"
-};
-static const unsigned char assets_language_js[] = {
-#embed "../../../../Templates/assets/language.js"
-};
-static const unsigned char assets_map_js[] = {
-#embed "../../../../Templates/assets/map.js"
-};
-static const unsigned char assets_messages_js[] = {
-#embed "../../../../Templates/assets/messages.js"
-};
-static const unsigned char assets_patient_history_js[] = {
-#embed "../../../../Templates/assets/patient-history.js"
-};
-static const unsigned char assets_patient_places_js[] = {
-#embed "../../../../Templates/assets/patient-places.js"
-};
-static const unsigned char assets_patient_setup_js[] = {
-#embed "../../../../Templates/assets/patient-setup.js"
-};
-static const unsigned char assets_patient_js[] = {
-#embed "../../../../Templates/assets/patient.js"
-};
-static const unsigned char assets_place_parts_js[] = {
-#embed "../../../../Templates/assets/place-parts.js"
-};
-static const unsigned char assets_places_js[] = {
-#embed "../../../../Templates/assets/places.js"
-};
-static const unsigned char assets_public_js[] = {
-#embed "../../../../Templates/assets/public.js"
-};
-static const unsigned char assets_responders_js[] = {
-#embed "../../../../Templates/assets/responders.js"
-};
-static const unsigned char assets_review_js[] = {
-#embed "../../../../Templates/assets/review.js"
-};
-static const unsigned char assets_runs_js[] = {
-#embed "../../../../Templates/assets/runs.js"
-};
-static const unsigned char assets_service_worker_js[] = {
-#embed "../../../../Templates/assets/service-worker.js"
-};
-static const unsigned char assets_style_css[] = {
-#embed "../../../../Templates/assets/style.css"
-};
-static const unsigned char assets_words_places_js[] = {
-#embed "../../../../Templates/assets/words-places.js"
-};
-static const unsigned char assets_words_js[] = {
-#embed "../../../../Templates/assets/words.js"
+static const unsigned char locales_es_js[] = {
+#embed "../../../../Templates/locales/es.js"
 };
 static const unsigned char openapi_alerts_yaml[] = {
 #embed "../../../../Templates/openapi/alerts.yaml"
@@ -181,53 +58,198 @@ static const unsigned char phrases_yaml[] = {
 static const unsigned char tocsin_yaml[] = {
 #embed "../../../../Templates/tocsin.yaml"
 };
+static const unsigned char web_app_alerts_js[] = {
+#embed "../../../../Templates/web/app/alerts.js"
+};
+static const unsigned char web_app_bundle_js[] = {
+#embed "../../../../Templates/web/app/bundle.js"
+};
+static const unsigned char web_app_check_in_js[] = {
+#embed "../../../../Templates/web/app/check-in.js"
+};
+static const unsigned char web_app_device_js[] = {
+#embed "../../../../Templates/web/app/device.js"
+};
+static const unsigned char web_app_guide_js[] = {
+#embed "../../../../Templates/web/app/guide.js"
+};
+static const unsigned char web_app_help_js[] = {
+#embed "../../../../Templates/web/app/help.js"
+};
+static const unsigned char web_app_install_js[] = {
+#embed "../../../../Templates/web/app/install.js"
+};
+static const unsigned char web_app_main_js[] = {
+#embed "../../../../Templates/web/app/main.js"
+};
+static const unsigned char web_app_memory_js[] = {
+#embed "../../../../Templates/web/app/memory.js"
+};
+static const unsigned char web_app_patient_js[] = {
+#embed "../../../../Templates/web/app/patient.js"
+};
+static const unsigned char web_app_places_js[] = {
+#embed "../../../../Templates/web/app/places.js"
+};
+static const unsigned char web_app_run_js[] = {
+#embed "../../../../Templates/web/app/run.js"
+};
+static const unsigned char web_app_screen_js[] = {
+#embed "../../../../Templates/web/app/screen.js"
+};
+static const unsigned char web_app_service_worker_js[] = {
+#embed "../../../../Templates/web/app/service-worker.js"
+};
+static const unsigned char web_app_settings_js[] = {
+#embed "../../../../Templates/web/app/settings.js"
+};
+static const unsigned char web_console_access_js[] = {
+#embed "../../../../Templates/web/console/access.js"
+};
+static const unsigned char web_console_account_js[] = {
+#embed "../../../../Templates/web/console/account.js"
+};
+static const unsigned char web_console_alert_actions_js[] = {
+#embed "../../../../Templates/web/console/alert-actions.js"
+};
+static const unsigned char web_console_alert_parts_js[] = {
+#embed "../../../../Templates/web/console/alert-parts.js"
+};
+static const unsigned char web_console_alerts_js[] = {
+#embed "../../../../Templates/web/console/alerts.js"
+};
+static const unsigned char web_console_area_editor_js[] = {
+#embed "../../../../Templates/web/console/area-editor.js"
+};
+static const unsigned char web_console_audience_picker_js[] = {
+#embed "../../../../Templates/web/console/audience-picker.js"
+};
+static const unsigned char web_console_audit_js[] = {
+#embed "../../../../Templates/web/console/audit.js"
+};
+static const unsigned char web_console_care_js[] = {
+#embed "../../../../Templates/web/console/care.js"
+};
+static const unsigned char web_console_charts_js[] = {
+#embed "../../../../Templates/web/console/charts.js"
+};
+static const unsigned char web_console_compose_fields_js[] = {
+#embed "../../../../Templates/web/console/compose-fields.js"
+};
+static const unsigned char web_console_compose_js[] = {
+#embed "../../../../Templates/web/console/compose.js"
+};
+static const unsigned char web_console_devices_js[] = {
+#embed "../../../../Templates/web/console/devices.js"
+};
+static const unsigned char web_console_guide_editor_js[] = {
+#embed "../../../../Templates/web/console/guide-editor.js"
+};
+static const unsigned char web_console_health_js[] = {
+#embed "../../../../Templates/web/console/health.js"
+};
+static const unsigned char web_console_main_js[] = {
+#embed "../../../../Templates/web/console/main.js"
+};
+static const unsigned char web_console_patient_history_js[] = {
+#embed "../../../../Templates/web/console/patient-history.js"
+};
+static const unsigned char web_console_patient_places_js[] = {
+#embed "../../../../Templates/web/console/patient-places.js"
+};
+static const unsigned char web_console_patient_setup_js[] = {
+#embed "../../../../Templates/web/console/patient-setup.js"
+};
+static const unsigned char web_console_patient_js[] = {
+#embed "../../../../Templates/web/console/patient.js"
+};
+static const unsigned char web_console_place_editor_js[] = {
+#embed "../../../../Templates/web/console/place-editor.js"
+};
+static const unsigned char web_console_places_js[] = {
+#embed "../../../../Templates/web/console/places.js"
+};
+static const unsigned char web_console_responders_js[] = {
+#embed "../../../../Templates/web/console/responders.js"
+};
+static const unsigned char web_console_review_js[] = {
+#embed "../../../../Templates/web/console/review.js"
+};
+static const unsigned char web_console_runs_js[] = {
+#embed "../../../../Templates/web/console/runs.js"
+};
+static const unsigned char web_console_sender_parts_js[] = {
+#embed "../../../../Templates/web/console/sender-parts.js"
+};
+static const unsigned char web_console_sign_in_js[] = {
+#embed "../../../../Templates/web/console/sign-in.js"
+};
+static const unsigned char web_console_trackers_js[] = {
+#embed "../../../../Templates/web/console/trackers.js"
+};
+static const unsigned char web_public_main_js[] = {
+#embed "../../../../Templates/web/public/main.js"
+};
+static const unsigned char web_shared_api_types_js[] = {
+#embed "../../../../Templates/web/shared/api-types.js"
+};
+static const unsigned char web_shared_api_js[] = {
+#embed "../../../../Templates/web/shared/api.js"
+};
+static const unsigned char web_shared_browser_types_js[] = {
+#embed "../../../../Templates/web/shared/browser-types.js"
+};
+static const unsigned char web_shared_dom_js[] = {
+#embed "../../../../Templates/web/shared/dom.js"
+};
+static const unsigned char web_shared_files_js[] = {
+#embed "../../../../Templates/web/shared/files.js"
+};
+static const unsigned char web_shared_format_js[] = {
+#embed "../../../../Templates/web/shared/format.js"
+};
+static const unsigned char web_shared_forms_js[] = {
+#embed "../../../../Templates/web/shared/forms.js"
+};
+static const unsigned char web_shared_icon_png[] = {
+#embed "../../../../Templates/web/shared/icon.png"
+};
+static const unsigned char web_shared_icon_svg[] = {
+#embed "../../../../Templates/web/shared/icon.svg"
+};
+static const unsigned char web_shared_language_js[] = {
+#embed "../../../../Templates/web/shared/language.js"
+};
+static const unsigned char web_shared_map_js[] = {
+#embed "../../../../Templates/web/shared/map.js"
+};
+static const unsigned char web_shared_messages_js[] = {
+#embed "../../../../Templates/web/shared/messages.js"
+};
+static const unsigned char web_shared_place_names_js[] = {
+#embed "../../../../Templates/web/shared/place-names.js"
+};
+static const unsigned char web_shared_position_js[] = {
+#embed "../../../../Templates/web/shared/position.js"
+};
+static const unsigned char web_shared_run_figures_js[] = {
+#embed "../../../../Templates/web/shared/run-figures.js"
+};
+static const unsigned char web_shared_site_js[] = {
+#embed "../../../../Templates/web/shared/site.js"
+};
+static const unsigned char web_shared_style_css[] = {
+#embed "../../../../Templates/web/shared/style.css"
+};
+static const unsigned char web_shared_views_js[] = {
+#embed "../../../../Templates/web/shared/views.js"
+};
 
 #define ENTRY(name, bytes) {name, bytes, sizeof bytes}
 
 static const embedded_template templates[] = {
-    ENTRY("assets/access.js", assets_access_js),
-    ENTRY("assets/account.js", assets_account_js),
-    ENTRY("assets/alert-parts.js", assets_alert_parts_js),
-    ENTRY("assets/alerts.js", assets_alerts_js),
-    ENTRY("assets/app-check-in.js", assets_app_check_in_js),
-    ENTRY("assets/app-device.js", assets_app_device_js),
-    ENTRY("assets/app-help.js", assets_app_help_js),
-    ENTRY("assets/app-places.js", assets_app_places_js),
-    ENTRY("assets/app-run.js", assets_app_run_js),
-    ENTRY("assets/app-settings.js", assets_app_settings_js),
-    ENTRY("assets/app.js", assets_app_js),
-    ENTRY("assets/area-editor.js", assets_area_editor_js),
-    ENTRY("assets/audience-picker.js", assets_audience_picker_js),
-    ENTRY("assets/care.js", assets_care_js),
-    ENTRY("assets/charts.js", assets_charts_js),
-    ENTRY("assets/compose.js", assets_compose_js),
-    ENTRY("assets/console.js", assets_console_js),
-    ENTRY("assets/data.js", assets_data_js),
-    ENTRY("assets/devices.js", assets_devices_js),
-    ENTRY("assets/dom.js", assets_dom_js),
-    ENTRY("assets/files.js", assets_files_js),
-    ENTRY("assets/guide-editor.js", assets_guide_editor_js),
-    ENTRY("assets/guide.js", assets_guide_js),
-    ENTRY("assets/health.js", assets_health_js),
-    ENTRY("assets/icon.png", assets_icon_png),
-    ENTRY("assets/icon.svg", assets_icon_svg),
-    ENTRY("assets/language.js", assets_language_js),
-    ENTRY("assets/map.js", assets_map_js),
-    ENTRY("assets/messages.js", assets_messages_js),
-    ENTRY("assets/patient-history.js", assets_patient_history_js),
-    ENTRY("assets/patient-places.js", assets_patient_places_js),
-    ENTRY("assets/patient-setup.js", assets_patient_setup_js),
-    ENTRY("assets/patient.js", assets_patient_js),
-    ENTRY("assets/place-parts.js", assets_place_parts_js),
-    ENTRY("assets/places.js", assets_places_js),
-    ENTRY("assets/public.js", assets_public_js),
-    ENTRY("assets/responders.js", assets_responders_js),
-    ENTRY("assets/review.js", assets_review_js),
-    ENTRY("assets/runs.js", assets_runs_js),
-    ENTRY("assets/service-worker.js", assets_service_worker_js),
-    ENTRY("assets/style.css", assets_style_css),
-    ENTRY("assets/words-places.js", assets_words_places_js),
-    ENTRY("assets/words.js", assets_words_js),
+    ENTRY("locales/ca.js", locales_ca_js),
+    ENTRY("locales/es.js", locales_es_js),
     ENTRY("openapi/alerts.yaml", openapi_alerts_yaml),
     ENTRY("openapi/api.yaml", openapi_api_yaml),
     ENTRY("openapi/areas.yaml", openapi_areas_yaml),
@@ -245,6 +267,68 @@ static const embedded_template templates[] = {
     ENTRY("pages/link.html", pages_link_html),
     ENTRY("phrases.yaml", phrases_yaml),
     ENTRY("tocsin.yaml", tocsin_yaml),
+    ENTRY("web/app/alerts.js", web_app_alerts_js),
+    ENTRY("web/app/bundle.js", web_app_bundle_js),
+    ENTRY("web/app/check-in.js", web_app_check_in_js),
+    ENTRY("web/app/device.js", web_app_device_js),
+    ENTRY("web/app/guide.js", web_app_guide_js),
+    ENTRY("web/app/help.js", web_app_help_js),
+    ENTRY("web/app/install.js", web_app_install_js),
+    ENTRY("web/app/main.js", web_app_main_js),
+    ENTRY("web/app/memory.js", web_app_memory_js),
+    ENTRY("web/app/patient.js", web_app_patient_js),
+    ENTRY("web/app/places.js", web_app_places_js),
+    ENTRY("web/app/run.js", web_app_run_js),
+    ENTRY("web/app/screen.js", web_app_screen_js),
+    ENTRY("web/app/service-worker.js", web_app_service_worker_js),
+    ENTRY("web/app/settings.js", web_app_settings_js),
+    ENTRY("web/console/access.js", web_console_access_js),
+    ENTRY("web/console/account.js", web_console_account_js),
+    ENTRY("web/console/alert-actions.js", web_console_alert_actions_js),
+    ENTRY("web/console/alert-parts.js", web_console_alert_parts_js),
+    ENTRY("web/console/alerts.js", web_console_alerts_js),
+    ENTRY("web/console/area-editor.js", web_console_area_editor_js),
+    ENTRY("web/console/audience-picker.js", web_console_audience_picker_js),
+    ENTRY("web/console/audit.js", web_console_audit_js),
+    ENTRY("web/console/care.js", web_console_care_js),
+    ENTRY("web/console/charts.js", web_console_charts_js),
+    ENTRY("web/console/compose-fields.js", web_console_compose_fields_js),
+    ENTRY("web/console/compose.js", web_console_compose_js),
+    ENTRY("web/console/devices.js", web_console_devices_js),
+    ENTRY("web/console/guide-editor.js", web_console_guide_editor_js),
+    ENTRY("web/console/health.js", web_console_health_js),
+    ENTRY("web/console/main.js", web_console_main_js),
+    ENTRY("web/console/patient-history.js", web_console_patient_history_js),
+    ENTRY("web/console/patient-places.js", web_console_patient_places_js),
+    ENTRY("web/console/patient-setup.js", web_console_patient_setup_js),
+    ENTRY("web/console/patient.js", web_console_patient_js),
+    ENTRY("web/console/place-editor.js", web_console_place_editor_js),
+    ENTRY("web/console/places.js", web_console_places_js),
+    ENTRY("web/console/responders.js", web_console_responders_js),
+    ENTRY("web/console/review.js", web_console_review_js),
+    ENTRY("web/console/runs.js", web_console_runs_js),
+    ENTRY("web/console/sender-parts.js", web_console_sender_parts_js),
+    ENTRY("web/console/sign-in.js", web_console_sign_in_js),
+    ENTRY("web/console/trackers.js", web_console_trackers_js),
+    ENTRY("web/public/main.js", web_public_main_js),
+    ENTRY("web/shared/api-types.js", web_shared_api_types_js),
+    ENTRY("web/shared/api.js", web_shared_api_js),
+    ENTRY("web/shared/browser-types.js", web_shared_browser_types_js),
+    ENTRY("web/shared/dom.js", web_shared_dom_js),
+    ENTRY("web/shared/files.js", web_shared_files_js),
+    ENTRY("web/shared/format.js", web_shared_format_js),
+    ENTRY("web/shared/forms.js", web_shared_forms_js),
+    ENTRY("web/shared/icon.png", web_shared_icon_png),
+    ENTRY("web/shared/icon.svg", web_shared_icon_svg),
+    ENTRY("web/shared/language.js", web_shared_language_js),
+    ENTRY("web/shared/map.js", web_shared_map_js),
+    ENTRY("web/shared/messages.js", web_shared_messages_js),
+    ENTRY("web/shared/place-names.js", web_shared_place_names_js),
+    ENTRY("web/shared/position.js", web_shared_position_js),
+    ENTRY("web/shared/run-figures.js", web_shared_run_figures_js),
+    ENTRY("web/shared/site.js", web_shared_site_js),
+    ENTRY("web/shared/style.css", web_shared_style_css),
+    ENTRY("web/shared/views.js", web_shared_views_js),
 };
 
 const embedded_template *embedded_template_at(size_t index) {

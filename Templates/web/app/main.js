@@ -1,0 +1,110 @@
+// The resident's web app: its frame, its set-up, and when it refreshes.
+import { api } from '../shared/api.js';
+import { card, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
+import { button, languagePicker } from '../shared/forms.js';
+import { language, t } from '../shared/language.js';
+import { messageCards } from '../shared/messages.js';
+import { site } from '../shared/site.js';
+import { alertList, drawAlerts, refreshAlerts } from './alerts.js';
+import { askForHelp } from './check-in.js';
+import { canReceivePushes, forgetDevice, obstacle, renewSubscription, reportPosition, subscribe } from './device.js';
+import { emergencyButton } from './help.js';
+import { install } from './install.js';
+import { recall } from './memory.js';
+import { drawPatientButtons, patientButtons, refreshPatientButtons } from './patient.js';
+import { nearbyCards } from './places.js';
+import { runCard } from './run.js';
+import { showTorch } from './screen.js';
+import { settingsCards } from './settings.js';
+
+const refreshEveryMilliseconds = 60000;
+
+const setUpArea = h('div');
+const helpArea = h('div');
+const choicesArea = h('div');
+
+async function sendTestAlert() {
+  await api('POST /v1/test-alerts');
+  toast(t('A test alert is on its way.'));
+}
+
+/**
+ * The next step towards getting alerts here, if there is one.
+ * @param {Api.Person | undefined} me
+ * @param {Api.Device | undefined} device It is also missing if the server cannot be reached.
+ */
+function setUpStep(me, device) {
+  const problem = obstacle();
+  if (problem) return warning(problem);
+
+  // A device that is not active has a subscription that its push service has ended.
+  const hasEnded = device && device.state !== 'active';
+  const isSubscribed = recall('device') && canReceivePushes() && !hasEnded;
+  const needsTie = me && device && device.person !== me.id;
+  if (!isSubscribed || needsTie) {
+    const label = needsTie ? t('Also get my own alerts here') : t('Get alerts on this phone');
+    return h('div', { class: 'large' }, button(label, () => subscribe(me).then(start), 'primary'));
+  }
+
+  if (!me) return undefined;
+  const advice = hint(t('To finish the set-up, send a test and acknowledge it.'));
+  return card('', advice, button(t('Send me a test alert'), sendTestAlert));
+}
+
+/** @returns {Promise<Api.Person>} */
+const loadMe = () => api('GET /v1/people/me');
+
+async function start() {
+  const me = await loadMe().catch(() => undefined);
+  const device = recall('device') ? await renewSubscription().catch(() => undefined) : undefined;
+  const isMyDevice = me && device && device.person === me.id;
+  fill(setUpArea, setUpStep(me, device));
+  fill(helpArea, recall('device') && button(t('Ask for help'), askForHelp, 'danger'));
+  fill(choicesArea, me && messageCards(me), isMyDevice && runCard(), device && settingsCards(device, start));
+  await Promise.all([refreshAlerts(), refreshPatientButtons(me)]);
+}
+
+function refresh() {
+  if (document.hidden) return;
+  refreshAlerts();
+  if (recall('shares')) reportPosition().catch(() => undefined);
+}
+
+/** A device that the server no longer knows must be offered a new subscription. */
+function startAfresh() {
+  if (!recall('device')) return;
+  forgetDevice();
+  start();
+}
+
+function drawFrame() {
+  const header = h('header', { class: 'bar' }, [
+    h('a', { class: 'brand', href: '/' }, site.name),
+    h('div', { class: 'tools' }, languagePicker(), linkButton(t('Care'), '/console#/care')),
+  ]);
+  const main = h('main', { class: 'app' }, [
+    h('h1', {}, t('Alerts')),
+    patientButtons,
+    setUpArea,
+    row(emergencyButton(), helpArea, button(t('Torch'), showTorch)),
+    alertList,
+    nearbyCards(),
+    choicesArea,
+  ]);
+  document.documentElement.lang = language;
+  fill(document.body, header, main, h('div', { id: 'toasts', role: 'status' }));
+}
+
+drawFrame();
+if (recall('alerts')) drawAlerts();
+drawPatientButtons();
+
+addEventListener('unknowndevice', startAfresh);
+addEventListener('helpnews', refreshAlerts);
+navigator.serviceWorker?.addEventListener('message', refreshAlerts);
+navigator.serviceWorker?.startMessages();
+document.addEventListener('visibilitychange', refresh);
+setInterval(refresh, refreshEveryMilliseconds);
+
+install().catch(() => undefined);
+start().then(refresh, refresh);

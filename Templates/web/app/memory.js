@@ -1,0 +1,32 @@
+// What the app remembers between visits. Installed apps hold these names and shapes, so they must not change.
+
+/** @typedef {Api.Notice & {isOwn?: boolean}} SeenNotice `isOwn` marks those that were sent to this device. */
+/** @typedef {Api.Point & {name: string}} WatchedSpot */
+
+/**
+ * @typedef {object} Memory
+ * @property {Api.Registered} device
+ * @property {SeenNotice[]} alerts The last that were seen.
+ * @property {string[]} acknowledged The ids of alerts, the newest first.
+ * @property {Record<string, 'safe' | 'help'>} answers The check-in for each alert.
+ * @property {string} name The name that the last check-in gave.
+ * @property {WatchedSpot[]} spots
+ * @property {boolean} shares Whether the position is shared while the app is open.
+ * @property {boolean} guided Whether places that come near are announced.
+ * @property {string} level The level of guides.
+ * @property {{link?: string}} home Only someone with a caretaker has it. `link` leads to the way home.
+ */
+
+/**
+ * @template {keyof Memory} Name
+ * @param {Name} name
+ * @returns {Memory[Name] | null}
+ */
+export const recall = (name) => JSON.parse(localStorage.getItem(`app.${name}`) ?? 'null');
+
+/**
+ * @template {keyof Memory} Name
+ * @param {Name} name
+ * @param {Memory[Name] | null} value
+ */
+export const remember = (name, value) => localStorage.setItem(`app.${name}`, JSON.stringify(value));

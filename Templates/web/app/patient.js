@@ -1,0 +1,53 @@
+// The two large buttons of someone who has a caretaker. What they need is kept, so that they show without a network.
+import { api, itemsAt } from '../shared/api.js';
+import { fill, h, linkButton } from '../shared/dom.js';
+import { ask, button } from '../shared/forms.js';
+import { t } from '../shared/language.js';
+import { asDevice, reportPosition } from './device.js';
+import { showCallOutcome } from './help.js';
+import { recall, remember } from './memory.js';
+
+export const patientButtons = h('div');
+
+/**
+ * The device's secret outlasts a session, so it is tried first.
+ * @returns {Promise<Api.HelpCall>}
+ */
+async function sendSOS() {
+  if (!recall('device')) return api('POST /v1/sos');
+  try {
+    return await asDevice('POST /v1/sos');
+  } catch {
+    return api('POST /v1/sos');
+  }
+}
+
+function confirmSOS() {
+  ask('SOS', [h('p', {}, t('Tell your caretakers that you need help?'))], t('Yes, get help'), async () => {
+    await showCallOutcome(sendSOS());
+    if (recall('device')) reportPosition().catch(() => undefined);
+  }, 'danger');
+}
+
+export function drawPatientButtons() {
+  const home = recall('home');
+  const wayHome = home?.link && linkButton(t('Take me home'), home.link, 'primary');
+  fill(patientButtons, home && h('div', { class: 'large' }, wayHome, button('SOS', confirmSOS, 'danger')));
+}
+
+/** @returns {Promise<Api.CareLink[]>} */
+const loadCareLinks = () => itemsAt('/v1/care-links');
+
+/** @returns {Promise<Api.Bookmark[]>} */
+const loadBookmarks = () => itemsAt('/v1/people/me/bookmarks');
+
+/** @param {Api.Person | undefined} me */
+export async function refreshPatientButtons(me) {
+  if (me) {
+    const [links, bookmarks] = await Promise.all([loadCareLinks(), loadBookmarks()]);
+    const hasCaretaker = links.some((link) => link.patient === me.id);
+    const home = bookmarks.find((bookmark) => bookmark.home);
+    remember('home', hasCaretaker ? { link: home?.directions_url } : null);
+  }
+  drawPatientButtons();
+}

@@ -1,0 +1,93 @@
+// What a publisher can do to an alert: approve it, update it, stop it, or send the all-clear.
+import { api, idempotencyHeader } from '../shared/api.js';
+import { h, hint, row } from '../shared/dom.js';
+import { number } from '../shared/format.js';
+import { ask, button, input, textArea, tick } from '../shared/forms.js';
+import { t } from '../shared/language.js';
+import { audienceWords, drillWords, hasExpired, preview, priorityLabel } from './alert-parts.js';
+
+/** @typedef {Omit<Api.Alert, 'counts' | 'channels'>} UncountedAlert */
+
+/** @param {UncountedAlert} alert @param {() => unknown} onApproved */
+export function approve(alert, onApproved) {
+  const count = hint();
+  /** @type {Promise<Api.Reach>} */
+  const reach = api(`GET /v1/alerts/${alert.id}/reach`);
+  reach.then(({ recipients }) => count.append(`${number(recipients)} ${t('recipients')}`), () => undefined);
+
+  const facts = [
+    h('p', {}, drillWords(alert)),
+    priorityLabel(alert.priority),
+    preview(alert),
+    h('p', {}, audienceWords(alert.audience)),
+    count,
+  ];
+  ask(t('Send this alert?'), facts, t('Approve and send'), async () => {
+    await api(`POST /v1/alerts/${alert.id}/approve`, { revision: alert.revision });
+    await onApproved();
+  }, 'danger');
+}
+
+/** @param {Api.Text & {translations: Record<string, Api.Text>}} wording What the fields start with. */
+function wordingFields({ title, body, translations }) {
+  const translated = Object.entries(translations).map(([tag, text]) =>
+    textArea(`${t('Message')} (${tag})`, `in-${tag}`, { rows: 3 }, text.body));
+  return [
+    input(t('Title'), 'title', { value: title }),
+    textArea(t('Message'), 'body', { rows: 3, required: true }, body),
+    ...translated,
+  ];
+}
+
+/**
+ * Reads the fields back. A translation that was left as it was is dropped if its original has changed.
+ * @param {UncountedAlert} alert
+ * @param {Record<string, string>} values
+ */
+function newWording(alert, values) {
+  /** @type {Record<string, Api.Text>} */
+  const translations = {};
+  for (const [tag, old] of Object.entries(alert.translations)) {
+    const body = values[`in-${tag}`];
+    const isStale = body === old.body && values.body !== alert.body;
+    if (!body || isStale) continue;
+    translations[tag] = { title: values.title === alert.title ? old.title : undefined, body };
+  }
+  return { title: values.title, body: values.body, translations };
+}
+
+/** @param {UncountedAlert} alert @param {() => unknown} onChange */
+export function alertActions(alert, onChange) {
+  if (alert.kind === 'all_clear' || hasExpired(alert)) return null;
+  const header = idempotencyHeader();
+
+  /** @param {'updates' | 'cancel'} step @param {object} body */
+  async function post(step, body) {
+    await api(`POST /v1/alerts/${alert.id}/${step}`, body, header);
+    await onChange();
+  }
+
+  function sendAllClear() {
+    const translations = Object.fromEntries(Object.keys(alert.translations).map((tag) => [tag, { body: '' }]));
+    const fields = wordingFields({ title: t('All clear'), body: t('The danger is over.'), translations });
+    ask(t('Send the all-clear'), fields, t('Send now'), (values) => post('cancel', newWording(alert, values)));
+  }
+
+  function update() {
+    const notify = tick(t('Notify those who have it already'), { name: 'notify', checked: true });
+    ask(t('Update'), [...wordingFields(alert), notify], t('Send now'), (values) =>
+      post('updates', { ...newWording(alert, values), notify: 'notify' in values }));
+  }
+
+  function stop() {
+    const effect = hint(t('What is unsent stays unsent. Nobody is told.'));
+    ask(t('Stop sending'), [effect], t('Stop sending'), () => post('cancel', {}), 'danger');
+  }
+
+  const hasGoneOut = alert.state !== 'held' && alert.state !== 'scheduled';
+  return row(
+    alert.state === 'held' && button(t('Approve and send'), () => approve(alert, onChange), 'primary'),
+    hasGoneOut && button(t('Send the all-clear'), sendAllClear, 'primary'),
+    alert.state !== 'cancelled' && [button(t('Update'), update), button(t('Stop sending'), stop)],
+  );
+}

@@ -1,0 +1,87 @@
+// What several pages show of an alert.
+import { badge, h } from '../shared/dom.js';
+import { t } from '../shared/language.js';
+
+/** The priorities, from 0 to 5. */
+export const priorities = [
+  { name: t('Background'), effect: t('Silent. It waits in the list.') },
+  { name: t('Low'), effect: t('Silent, when the phone has time.') },
+  { name: t('Normal'), effect: t('Shows at once, with no sound.') },
+  { name: t('High'), effect: t('Shows at once, with a sound.') },
+  { name: t('Urgent'), effect: t('Breaks through Focus modes.') },
+  { name: t('Emergency'), effect: t('Life is at risk. Goes before everything else.') },
+];
+
+export const usualPriority = 3;
+export const urgentPriority = 4;
+
+/** An alert with no title is named by this many characters of its body. */
+const headlineLength = 80;
+
+/** @param {number} level */
+export const priorityLabel = (level) =>
+  h('span', { class: `priority p${level}` }, `${level} · ${priorities[level].name}`);
+
+/** @param {Pick<Api.Alert, 'expires_at'>} alert */
+export const hasExpired = (alert) => Date.parse(alert.expires_at) < Date.now();
+
+/** @param {Api.Alert} alert */
+export function stateBadge(alert) {
+  if (alert.state === 'cancelled') return badge(alert.kind === 'all_clear' ? t('All clear') : t('Cancelled'));
+  if (hasExpired(alert)) return badge(t('Ended'));
+  if (alert.state === 'sent') return outcomeBadge(alert);
+  const names = { held: t('Waits for approval'), scheduled: t('Scheduled'), sending: t('Sending') };
+  return badge(names[alert.state], 'warn');
+}
+
+/**
+ * The badge is green only if nothing failed and someone was told.
+ * @param {Api.Alert} alert One whose pushes have all ended.
+ */
+function outcomeBadge(alert) {
+  /** @param {Api.Outcome} outcome */
+  const total = (outcome) => alert.counts[outcome] + (alert.channels?.email[outcome] ?? 0);
+  if (total('pending')) return badge(t('Sending'), 'warn');
+
+  const accepted = total('accepted');
+  const missed = total('failed') + total('expired');
+  const hasUncountedLetters = alert.email && !alert.channels;
+  // A repeat or a quiet update can rightly have nobody left to tell.
+  const mayBeEmpty = alert.revision > 1 || hasUncountedLetters;
+  if (!accepted && (missed || !mayBeEmpty)) return badge(t('Reached nobody'), 'bad');
+  if (missed) return badge(t('Sent, but not to {count}', { count: missed }), 'warn');
+  return badge(t('Sent'), accepted && !hasUncountedLetters ? 'good' : '');
+}
+
+/** @param {Api.Text} alert */
+export const headline = ({ title, body }) => title || body.slice(0, headlineLength);
+
+/** @param {Api.Alert | Api.Notice} alert */
+export const alertLink = (alert) => h('a', { href: `#/alerts/${alert.id}` }, headline(alert) || alert.id);
+
+/** @param {Api.Audience} audience */
+export function audienceWords({ everyone, area, zones, topics, apps, devices, people, unlocated }) {
+  const chosenCount = (devices?.length ?? 0) + (people?.length ?? 0);
+  const parts = [
+    everyone && t('Everyone'),
+    area && t('An area'),
+    ...zones ?? [],
+    ...topics ?? [],
+    ...apps ?? [],
+    chosenCount && t('Chosen recipients: {count}', { count: chosenCount }),
+    unlocated && t('Devices with no recent position'),
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
+/** @param {{drill: boolean}} alert */
+export const drillWords = ({ drill }) => h('strong', {}, drill ? t('This is a drill.') : t('This is not a drill.'));
+
+/**
+ * Draws an alert as a phone shows it.
+ * @param {Api.Text & {drill: boolean}} alert
+ */
+export function preview({ title, body, drill }) {
+  const mark = drill ? 'DRILL: ' : '';
+  return h('div', { class: 'notification' }, title && h('strong', {}, mark + title), h('p', {}, mark + (body || '…')));
+}

@@ -1,0 +1,124 @@
+// The list of all alerts, and the live page of one.
+import { api, itemsAt } from '../shared/api.js';
+import { badge, card, h, hint, linkButton, row, tiles } from '../shared/dom.js';
+import { number, when } from '../shared/format.js';
+import { t } from '../shared/language.js';
+import { colours, makeMap, shape } from '../shared/map.js';
+import { live, searchable, table } from '../shared/views.js';
+import { alertActions } from './alert-actions.js';
+import { alertLink, audienceWords, preview, priorityLabel, stateBadge } from './alert-parts.js';
+
+/** @type {import('../shared/views.js').Column<Api.Alert>[]} */
+const historyColumns = [
+  { heading: t('Alert'), cell: alertLink },
+  { heading: t('Priority'), cell: (alert) => [priorityLabel(alert.priority), alert.drill && badge(t('Drill'))] },
+  { heading: t('State'), cell: stateBadge },
+  { heading: t('Accepted'), cell: ({ counts }) => `${number(counts.accepted)} / ${number(counts.targeted)}` },
+  { heading: t('By'), cell: (alert) => alert.author },
+  { heading: t('When'), cell: (alert) => when(alert.send_at) },
+];
+
+export const historyPage = () => [
+  h('header', {}, h('h1', {}, t('Alerts')), linkButton(t('Export as CSV'), '/v1/alerts/export')),
+  card('', searchable(t('Search alerts'), '/v1/alerts?limit=25', historyColumns, t('No alerts match.'))),
+];
+
+/** @param {Api.Counts} counts */
+function countTiles(counts) {
+  const figures = [
+    { label: t('Targeted'), count: counts.targeted },
+    { label: t('Pending'), count: counts.pending },
+    { label: t('Accepted'), count: counts.accepted },
+    { label: t('Failed'), count: counts.failed },
+    { label: t('Expired'), count: counts.expired },
+    { label: t('Cancelled'), count: counts.cancelled },
+  ];
+  if (counts.acknowledged !== undefined) figures.push({ label: t('Acknowledged'), count: counts.acknowledged });
+  return tiles(figures.map(({ label, count }) => ({ label, value: number(count) })));
+}
+
+/** @param {string} id @returns {Promise<Api.Alert>} */
+const loadAlert = (id) => api(`GET /v1/alerts/${id}`);
+
+/** @param {string} id */
+function summaryCard(id) {
+  const state = live(() => loadAlert(id), stateBadge, { everySeconds: 1 });
+
+  // The counts are left out, so that the card is not drawn again, and a button keeps its focus, while they run.
+  const load = async () => ({ ...await loadAlert(id), counts: null, channels: null });
+
+  /** @param {import('./alert-actions.js').UncountedAlert} alert */
+  function draw(alert) {
+    const times = `${when(alert.send_at)} – ${when(alert.expires_at)}`;
+    const publicLink = alert.public && [' · ', h('a', { href: `/alerts/${id}` }, t('Public page'))];
+    return card('', [
+      row(priorityLabel(alert.priority), state, alert.drill && badge(t('Drill'))),
+      preview(alert),
+      hint(`${audienceWords(alert.audience)} · ${alert.author} · ${times}`, publicLink),
+      alertActions(alert, view.reload),
+    ]);
+  }
+
+  /** @type {import('../shared/views.js').View} */
+  const view = live(load, draw, { everySeconds: 2 });
+  return view;
+}
+
+/** @param {string} id */
+function progressCard(id) {
+  const load = async () => (await loadAlert(id)).counts;
+  /** @param {Api.Counts} counts */
+  const draw = (counts) => [
+    h('progress', { max: counts.targeted || 1, value: counts.targeted - counts.pending, 'aria-label': t('Progress') }),
+    countTiles(counts),
+    hint(t('Accepted means that the push service took it, not that a phone showed it.')),
+  ];
+  return card(t('Progress'), live(load, draw, { everySeconds: 0.5 }));
+}
+
+/** @param {string} id */
+function emailCard(id) {
+  const load = async () => (await loadAlert(id)).channels?.email;
+  /** @param {Api.Counts | undefined} letters */
+  const draw = (letters) => letters && letters.targeted > 0 && card(t('Email'), countTiles(letters));
+  return live(load, draw, { everySeconds: 2 });
+}
+
+/** @type {import('../shared/views.js').Column<Api.Reason>[]} */
+const reasonColumns = [
+  { heading: t('Reason'), cell: ({ reason }) => reason },
+  { heading: t('Devices'), cell: ({ devices }) => number(devices) },
+];
+
+/** @param {string} id */
+function reasonsCard(id) {
+  /** @returns {Promise<Api.Reason[]>} */
+  const load = () => itemsAt(`/v1/alerts/${id}/reasons`);
+  /** @param {Api.Reason[]} reasons */
+  const draw = (reasons) => table(reasons, reasonColumns, t('No push has had trouble.'));
+  return card(t('Reasons'), live(load, draw, { everySeconds: 3 }));
+}
+
+/** @param {string} id */
+function areaCard(id) {
+  /** @returns {Promise<Api.Shapes>} */
+  const load = () => api(`GET /v1/alerts/${id}/area`);
+  /** @param {Api.Shapes} area */
+  function draw(area) {
+    if (!area.features.length) return null;
+    const { element, map, frame } = makeMap();
+    frame([shape(area, colours.danger).addTo(map)]);
+    return card(t('Area'), element);
+  }
+  return live(load, draw);
+}
+
+/** @param {Api.Person} _me @param {string} id */
+export const alertPage = (_me, id) => [
+  h('h1', {}, t('Alert')),
+  summaryCard(id),
+  progressCard(id),
+  emailCard(id),
+  reasonsCard(id),
+  areaCard(id),
+];

@@ -1,0 +1,119 @@
+// The fields of a new alert, and how they are read.
+import { itemsAt } from '../shared/api.js';
+import { card, h, row } from '../shared/dom.js';
+import { button, field, input, select, textArea, tick } from '../shared/forms.js';
+import { t } from '../shared/language.js';
+import { kindName } from '../shared/place-names.js';
+import { site } from '../shared/site.js';
+import { live } from '../shared/views.js';
+import { priorities, priorityLabel, usualPriority } from './alert-parts.js';
+
+const minute = 60;
+const hour = 60 * minute;
+
+/** How long an alert can last, in seconds. */
+const lifetimes = [
+  { value: '', label: t('Usual (1 hour at priority 5, else 1 day)') },
+  { value: 15 * minute, label: '15 min' },
+  { value: hour, label: '1 h' },
+  { value: 6 * hour, label: '6 h' },
+  { value: 24 * hour, label: '24 h' },
+  { value: 72 * hour, label: '72 h' },
+];
+
+/** @param {string} tag @param {Partial<Api.Text>} text */
+function translationFields(tag, text) {
+  const element = h('div', { class: 'translation' }, [
+    row(
+      input(t('Language code'), 'tag', { value: tag, required: true, placeholder: 'es' }),
+      input(t('Translated title'), 'tag-title', { value: text.title }),
+    ),
+    textArea(t('Translated message'), 'tag-body', { required: true, rows: 2 }, text.body),
+  ]);
+  element.append(button(t('Remove'), () => element.remove()));
+  return element;
+}
+
+/** @param {Partial<Api.Draft>} initial */
+export function messageCard(initial) {
+  const written = Object.entries(initial.translations ?? {});
+  const translations = h('div', {}, written.map(([tag, text]) => translationFields(tag, text)));
+  return card(t('Message'), [
+    input(t('Title'), 'title', { value: initial.title, maxlength: 200 }),
+    textArea(t('What should people do?'), 'body', { required: true, rows: 3 }, initial.body),
+    translations,
+    button(t('Add a translation'), () => translations.append(translationFields('', {}))),
+  ]);
+}
+
+/** @param {Partial<Api.Draft>} initial @param {Api.Person} me */
+export function priorityCard(initial, me) {
+  const chosen = Math.min(initial.priority ?? usualPriority, me.max_priority);
+  const radios = priorities.map(({ effect }, level) => tick([priorityLabel(level), h('small', {}, effect)], {
+    type: 'radio',
+    name: 'priority',
+    value: level,
+    disabled: level > me.max_priority,
+    checked: level === chosen,
+  }));
+  const highestFirst = h('div', { class: 'levels' }, radios.reverse());
+  return h('fieldset', { class: 'card' }, h('legend', {}, t('Priority')), highestFirst);
+}
+
+/** @param {string | undefined} chosen */
+function nearestField(chosen) {
+  /** @returns {Promise<Api.PlaceKind[]>} */
+  const load = () => itemsAt('/v1/places/kinds');
+  /** @param {Api.PlaceKind[]} kinds */
+  function draw(kinds) {
+    if (!kinds.length) return null;
+    const choices = [{ value: '', label: '–' }, ...kinds.map(({ kind }) => ({ value: kind, label: kindName(kind) }))];
+    return field(t('Tell each person the way to the nearest'), select('nearest', choices, chosen));
+  }
+  return live(load, draw);
+}
+
+/** @param {Partial<Api.Draft>} initial */
+export function optionsCard(initial) {
+  return card(t('When'), [
+    row(
+      input(t('Send at (empty is now)'), 'send_at', { type: 'datetime-local' }),
+      field(t('Lasts'), select('ttl', lifetimes, initial.ttl)),
+    ),
+    tick(t('Ask who is safe.'), { name: 'check_in', checked: initial.check_in }),
+    nearestField(initial.nearest),
+    site.mail && tick(t('Also send it by email.'), { name: 'email', checked: initial.email }),
+    tick(t('This is a drill.'), { name: 'drill', checked: initial.drill }),
+  ]);
+}
+
+/** @param {FormData} data */
+function readTranslations(data) {
+  const tags = data.getAll('tag').map(String);
+  const titles = data.getAll('tag-title').map(String);
+  const bodies = data.getAll('tag-body').map(String);
+  /** @type {Record<string, Api.Text>} */
+  const translations = {};
+  for (const [index, tag] of tags.entries()) {
+    translations[tag] = { title: titles[index] || undefined, body: bodies[index] };
+  }
+  return translations;
+}
+
+/** @param {FormData} data @returns {Api.Draft} All but the audience. */
+export function readFields(data) {
+  /** @param {string} name */
+  const text = (name) => String(data.get(name) ?? '');
+  return {
+    priority: Number(text('priority')),
+    title: text('title') || undefined,
+    body: text('body'),
+    translations: readTranslations(data),
+    drill: data.has('drill'),
+    email: data.has('email'),
+    check_in: data.has('check_in'),
+    nearest: text('nearest') || undefined,
+    ttl: Number(text('ttl')) || undefined,
+    send_at: text('send_at') ? new Date(text('send_at')).toISOString() : undefined,
+  };
+}

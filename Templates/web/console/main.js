@@ -1,0 +1,133 @@
+// The console's frame: who has signed in, the menu, and which page the address names.
+import { api } from '../shared/api.js';
+import { fill, h } from '../shared/dom.js';
+import { button, languagePicker } from '../shared/forms.js';
+import { language, t } from '../shared/language.js';
+import { messageCards } from '../shared/messages.js';
+import { site } from '../shared/site.js';
+import { leavePage } from '../shared/views.js';
+import { accessPage } from './access.js';
+import { accountPage } from './account.js';
+import { alertPage, historyPage } from './alerts.js';
+import { auditPage } from './audit.js';
+import { carePage } from './care.js';
+import { composePage } from './compose.js';
+import { devicePage, devicesPage } from './devices.js';
+import { healthPage, warningsBanner } from './health.js';
+import { patientPage } from './patient.js';
+import { placesPage } from './places.js';
+import { helpPage, rollCallPage } from './responders.js';
+import { reviewPage } from './review.js';
+import { runPage, runsPage } from './runs.js';
+import { signInPage } from './sign-in.js';
+
+/** @typedef {(me: Api.Person, ...parts: string[]) => import('../shared/dom.js').Child} Page */
+
+/**
+ * @typedef {object} Section
+ * @property {string} path
+ * @property {string} label
+ * @property {Api.Role[]} [roles] One of them is needed, but an admin sees every section.
+ * @property {Page} page The page at `#/path`.
+ * @property {Page} [detail] The page at `#/path/id`.
+ */
+
+/** @type {Page} */
+const messagesPage = (me) => [h('h1', {}, t('Messages')), ...messageCards(me)];
+
+/** @type {Section[]} */
+const sections = [
+  { path: 'new', label: t('New alert'), roles: ['publisher'], page: composePage },
+  { path: 'alerts', label: t('Alerts'), roles: ['publisher'], page: historyPage, detail: alertPage },
+  { path: 'review', label: t('Review'), roles: ['publisher'], page: reviewPage },
+  { path: 'help', label: t('Help'), roles: ['publisher', 'responder'], page: helpPage, detail: rollCallPage },
+  { path: 'map', label: t('Map and guides'), roles: ['publisher'], page: placesPage },
+  { path: 'care', label: t('Care'), page: carePage, detail: patientPage },
+  { path: 'messages', label: t('Messages'), page: messagesPage },
+  { path: 'runs', label: t('Runs'), page: runsPage, detail: runPage },
+  { path: 'health', label: t('Health'), roles: ['admin'], page: healthPage },
+  { path: 'devices', label: t('Devices'), roles: ['admin'], page: devicesPage, detail: devicePage },
+  { path: 'access', label: t('Access'), roles: ['admin'], page: accessPage },
+  { path: 'audit', label: t('Audit log'), roles: ['admin'], page: auditPage },
+  { path: 'account', label: t('Account'), page: accountPage },
+];
+
+const menu = h('nav', { 'aria-label': t('Menu') });
+const tools = h('div', { class: 'tools' });
+const main = h('main', { tabindex: -1 });
+
+/** @type {Api.Person | undefined} */
+let signedIn;
+
+/** @param {Api.Person} me @param {Section} section */
+function maySee(me, { roles }) {
+  return !roles || me.roles.includes('admin') || roles.some((role) => me.roles.includes(role));
+}
+
+/** Pages put these parts into requests, so anything but plain words is dropped. */
+function addressParts() {
+  const parts = location.hash.slice('#/'.length).split('/');
+  return parts.filter((part) => /^\w+$/.test(part));
+}
+
+async function signOut() {
+  await api('DELETE /v1/sessions/current');
+  await start();
+}
+
+/** @param {Api.Person} me */
+function showSection(me) {
+  const allowed = sections.filter((section) => maySee(me, section));
+  const [path, ...parts] = addressParts();
+  const named = allowed.find((section) => section.path === path);
+  const current = named ?? allowed[0];
+  const page = parts.length && named?.detail ? named.detail : current.page;
+  const links = allowed.map((section) =>
+    h('a', { href: `#/${section.path}`, 'aria-current': section === current && 'page' }, section.label));
+  const showsWarnings = me.roles.includes('admin') && current.path !== 'health';
+
+  fill(menu, links);
+  fill(tools, languagePicker(), button(t('Sign out'), signOut));
+  fill(main, showsWarnings && warningsBanner(), page(me, ...parts));
+  document.title = `${current.label} · ${site.name}`;
+  menu.querySelector('[aria-current]')?.scrollIntoView({ inline: 'center', block: 'nearest' });
+}
+
+function showSignIn() {
+  fill(menu);
+  fill(tools, languagePicker());
+  fill(main, signInPage(start));
+  document.title = `${t('Sign in')} · ${site.name}`;
+}
+
+function show() {
+  leavePage();
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
+  if (signedIn) showSection(signedIn);
+  else showSignIn();
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+/** @returns {Promise<Api.Person>} */
+const loadMe = () => api('GET /v1/people/me');
+
+async function start() {
+  // A refusal raises `signedout`, which must find nobody signed in, or it would start again without end.
+  signedIn = undefined;
+  signedIn = await loadMe().catch(() => undefined);
+  show();
+}
+
+document.documentElement.lang = language;
+fill(document.body, [
+  button(t('Skip to the content'), () => main.focus(), 'skip'),
+  h('header', { class: 'bar' }, h('a', { class: 'brand', href: '/' }, site.name), menu, tools),
+  main,
+  h('div', { id: 'toasts', role: 'status' }),
+]);
+addEventListener('hashchange', show);
+addEventListener('signedout', () => {
+  if (signedIn) start();
+});
+start();

@@ -1,0 +1,103 @@
+// The tab that sets up a patient's phone, their caretakers, and when the caretakers are told.
+import { api } from '../shared/api.js';
+import { card, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
+import { when } from '../shared/format.js';
+import { ask, button, field, form, input, select } from '../shared/forms.js';
+import { t } from '../shared/language.js';
+import { site } from '../shared/site.js';
+import { list, live } from '../shared/views.js';
+import { caretakerList, loadCare, loadLinksOf, pairingCodeButton } from './care.js';
+import { trackerApps } from './trackers.js';
+
+const thresholdLabels = {
+  silence_minutes: t('Minutes of silence outside'),
+  silence_inside_minutes: t('Minutes of silence inside a zone'),
+  battery_percent: t('Low battery, in per cent'),
+  home_days: t('Days at home'),
+  repeat_minutes: t('Minutes between repeats'),
+  escalate_after: t('Repeats before an emergency'),
+};
+
+/** @param {string} link */
+async function copy(link) {
+  await navigator.clipboard.writeText(link);
+  toast(t('Copied.'));
+}
+
+/** @param {string} app @param {Api.Registered} device */
+function trackerSteps(app, device) {
+  const { link, text, advice } = trackerApps[app](device);
+  return [
+    warning(t('Do this on their phone, and allow location “always”. It is shown only now.')),
+    link && row(linkButton(t('Open in {app}', { app }), link, 'primary'), button(t('Copy the link'), () => copy(link))),
+    hint(advice),
+    h('pre', {}, text),
+  ];
+}
+
+/** @param {string} patientID */
+function deviceList(patientID) {
+  const path = `/v1/people/${patientID}/devices`;
+
+  /** @param {Api.Device} device */
+  function remove(device) {
+    ask(t('Remove'), [h('p', {}, t('Its positions will no longer count.'))], t('Remove'), async () => {
+      await api(`DELETE ${path}/${device.id}`);
+      await view.reload();
+    }, 'danger');
+  }
+
+  /** @type {import('../shared/views.js').Column<Api.Device>[]} */
+  const columns = [
+    { heading: t('Device'), cell: ({ platform }) => (platform === 'tracker' ? t('Tracker') : platform) },
+    { heading: t('Registered'), cell: (device) => when(device.registered_at) },
+    { heading: '', cell: (device) => button(t('Remove'), () => remove(device)) },
+  ];
+  /** @type {import('../shared/views.js').View} */
+  const view = list(`${path}?`, columns, t('No phone reports yet.'));
+  return view;
+}
+
+/** @param {string} patientID */
+function phoneCard(patientID) {
+  const devices = deviceList(patientID);
+  const steps = h('div', { role: 'status' });
+  const apps = Object.keys(trackerApps).map((name) => ({ value: name, label: name }));
+  const add = form([field(t('Tracker app'), select('app', apps))], t('Set up a tracker'), async ({ app }) => {
+    /** @type {Api.Registered} */
+    const device = await api('POST /v1/devices', { platform: 'tracker', person: patientID, app: site.app });
+    fill(steps, trackerSteps(app, device));
+    await devices.reload();
+  });
+  return card(t('Their phone'), devices, add, steps);
+}
+
+/** @param {string} patientID */
+function caretakersCard(patientID) {
+  function leave() {
+    location.hash = '#/care';
+  }
+  const view = live(() => loadLinksOf(patientID), (links) => {
+    // A patient with an account shows their own code.
+    const code = links[0]?.dependant ? pairingCodeButton(patientID) : [];
+    return [caretakerList(links, leave), ...code];
+  });
+  return card(t('Caretakers'), view);
+}
+
+/** @param {string} patientID @param {Api.Care} care */
+function thresholdsForm(patientID, care) {
+  const fields = Object.entries(thresholdLabels).map(([name, label]) =>
+    input(label, name, { type: 'number', required: true, value: care.thresholds[name] }));
+  return form([h('div', { class: 'choices' }, fields)], t('Save'), async (values) => {
+    const numbers = Object.entries(values).map(([name, value]) => [name, Number(value)]);
+    await api(`PATCH /v1/people/${patientID}/care`, Object.fromEntries(numbers));
+    toast(t('Saved.'));
+  });
+}
+
+/** @param {string} patientID */
+export function setUpTab(patientID) {
+  const thresholds = live(() => loadCare(patientID), (care) => thresholdsForm(patientID, care));
+  return [phoneCard(patientID), caretakersCard(patientID), card(t('When to tell you'), thresholds)];
+}

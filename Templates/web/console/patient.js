@@ -1,0 +1,110 @@
+// A patient's page for a caretaker: its tabs, and the tab that shows where the patient is.
+import { api, itemsAt } from '../shared/api.js';
+import { card, h, hint, row, toast, warning } from '../shared/dom.js';
+import { when } from '../shared/format.js';
+import { button } from '../shared/forms.js';
+import { t } from '../shared/language.js';
+import { L, colours, labelled, makeMap, marker, shape } from '../shared/map.js';
+import { live } from '../shared/views.js';
+import { priorityLabel } from './alert-parts.js';
+import { lastFixWords, loadCare, whereaboutsBadge } from './care.js';
+import { historyTab, reportTab } from './patient-history.js';
+import { loadSafeZones, placesTab } from './patient-places.js';
+import { setUpTab } from './patient-setup.js';
+
+/** @typedef {{care: Api.Care, zones: Api.SafeZone[], openAlerts: Api.Notice[], words: string}} Situation */
+
+/** @returns {Promise<Api.Notice[]>} */
+const loadInbox = () => itemsAt('/v1/people/me/alerts?limit=50');
+
+/** @param {string} patientID @returns {Promise<Situation>} */
+async function loadSituation(patientID) {
+  const [care, zones, inbox] = await Promise.all([loadCare(patientID), loadSafeZones(patientID), loadInbox()]);
+  const openAlerts = inbox.filter((alert) => care.open_alerts.includes(alert.id));
+  return { care, zones, openAlerts, words: lastFixWords(care) };
+}
+
+/** @param {Api.Notice} alert @param {() => unknown} onAcknowledged */
+function openAlertBox(alert, onAcknowledged) {
+  const acknowledge = () => api(`POST /v1/alerts/${alert.id}/ack`).then(onAcknowledged);
+  return h('div', { class: alert.acknowledged ? 'warning' : 'problem', role: 'alert' }, [
+    row(priorityLabel(alert.priority), h('small', {}, when(alert.sent_at))),
+    h('p', {}, h('strong', {}, alert.title)),
+    alert.acknowledged ? t('Acknowledged') : button(t('I am on it'), acknowledge, 'danger'),
+  ]);
+}
+
+/** @param {Api.Point} point */
+const directionsLink = ({ lat, lon }) =>
+  h('a', { href: `https://www.google.com/maps/dir/?api=1&destination=${lat},${lon}` }, t('Directions'));
+
+/** @param {string} patientID */
+async function askForPosition(patientID) {
+  /** @type {Api.Reached} */
+  const { devices } = await api(`POST /v1/people/${patientID}/refresh`);
+  if (devices) toast(t('The phone has been asked for its position.'));
+  else toast(t('This phone takes no pushes. It reports by itself.'));
+}
+
+/** @param {string} patientID */
+function nowTab(patientID) {
+  const { element, map, frame } = makeMap();
+  const drawn = L.featureGroup().addTo(map);
+  /** @type {string | undefined} The map moves only for a new fix, so that the caretaker can look around. */
+  let framedTime;
+
+  /** @param {Api.Fix | null} fix @param {Api.SafeZone[]} zones */
+  function drawMap(fix, zones) {
+    drawn.clearLayers();
+    for (const zone of zones) drawn.addLayer(labelled(shape(zone.area, colours.safe), zone.name));
+    if (fix) {
+      drawn.addLayer(shape({ lat: fix.lat, lon: fix.lon, radius: fix.accuracy }, colours.plain));
+      drawn.addLayer(marker(fix, colours.plain));
+    }
+    const time = fix?.time ?? 'never';
+    if (time !== framedTime) frame([drawn]);
+    framedTime = time;
+  }
+
+  /** @param {Situation} situation */
+  function draw({ care, zones, openAlerts, words }) {
+    drawMap(care.fix, zones);
+    return [
+      ...openAlerts.map((alert) => openAlertBox(alert, view.reload)),
+      row(whereaboutsBadge(care), care.fix && directionsLink(care.fix)),
+      hint(words),
+      !zones.length && warning(t('There is no safe zone yet, so leaving raises no alert.')),
+    ];
+  }
+
+  /** @type {import('../shared/views.js').View} */
+  const view = live(() => loadSituation(patientID), draw, { everySeconds: 5 });
+  return card('', view, element, button(t('Refresh now'), () => askForPosition(patientID)));
+}
+
+/** @type {{path: string, label: string, draw: (patientID: string) => import('../shared/dom.js').Child}[]} */
+const tabs = [
+  { path: '', label: t('Now'), draw: nowTab },
+  { path: 'places', label: t('Places'), draw: placesTab },
+  { path: 'history', label: t('History'), draw: historyTab },
+  { path: 'reports', label: t('Reports'), draw: reportTab },
+  { path: 'setup', label: t('Set-up'), draw: setUpTab },
+];
+
+/** @param {Api.Person} _me @param {string} patientID */
+export function patientPage(_me, patientID, tabPath = '') {
+  const current = tabs.find(({ path }) => path === tabPath) ?? tabs[0];
+  /** @returns {Promise<Api.Person>} */
+  const load = () => api(`GET /v1/people/${patientID}`);
+  /** @param {Api.Person} patient */
+  function draw(patient) {
+    const links = tabs.map(({ path, label }) =>
+      h('a', { href: `#/care/${patientID}/${path}`, 'aria-current': path === tabPath && 'page' }, label));
+    return [
+      h('h1', {}, patient.name),
+      h('nav', { class: 'tabs', 'aria-label': patient.name }, links),
+      h('div', {}, current.draw(patientID)),
+    ];
+  }
+  return live(load, draw);
+}

@@ -1,0 +1,90 @@
+// What waits for a publisher: held alerts, official alerts with no place, and reported hazards.
+import { api } from '../shared/api.js';
+import { card, h, hint, row } from '../shared/dom.js';
+import { when } from '../shared/format.js';
+import { ask, button } from '../shared/forms.js';
+import { t } from '../shared/language.js';
+import { colours } from '../shared/map.js';
+import { list } from '../shared/views.js';
+import { approve } from './alert-actions.js';
+import { alertLink, audienceWords, priorityLabel } from './alert-parts.js';
+import { areaEditor } from './area-editor.js';
+import { composeFrom } from './compose.js';
+import { liveMap, nameAndPhoto } from './sender-parts.js';
+
+/** @typedef {import('../shared/views.js').View} View */
+
+const refresh = { everySeconds: 5 };
+const eventRadiusMetres = 2000;
+const hazardRadiusMetres = 300;
+
+function heldCard() {
+  /** @param {Api.Alert} alert */
+  const actionsCell = (alert) => row(
+    button(t('Approve and send'), () => approve(alert, held.reload), 'primary'),
+    button(t('Reject'), () => api(`POST /v1/alerts/${alert.id}/cancel`, {}).then(held.reload)),
+  );
+  /** @type {import('../shared/views.js').Column<Api.Alert>[]} */
+  const columns = [
+    { heading: t('Alert'), cell: alertLink },
+    { heading: t('Priority'), cell: (alert) => priorityLabel(alert.priority) },
+    { heading: t('Who gets it'), cell: (alert) => audienceWords(alert.audience) },
+    { heading: t('By'), cell: (alert) => alert.author },
+    { heading: '', cell: actionsCell },
+  ];
+  /** @type {View} */
+  const held = list('/v1/alerts?held=true', columns, t('Nothing waits for approval.'), refresh);
+  return card(t('Waits for approval'), held);
+}
+
+/** @param {Api.Event} event @param {() => unknown} onPlaced */
+function placeEvent(event, onPlaced) {
+  const editor = areaEditor({ colour: colours.danger, usualRadius: eventRadiusMetres });
+  const fields = [h('p', {}, h('strong', {}, event.title)), hint(event.body), editor.element];
+  ask(t('Place on the map'), fields, t('Place and send'), async () => {
+    const area = editor.area();
+    if (!area) throw new Error(t('Draw an area first.'));
+    await api(`PUT /v1/events/${event.id}/area`, area);
+    await onPlaced();
+  }, 'danger');
+}
+
+function unplacedCard() {
+  /** @type {import('../shared/views.js').Column<Api.Event>[]} */
+  const columns = [
+    { heading: t('Alert'), cell: (event) => event.title ?? event.identifier },
+    { heading: t('Priority'), cell: (event) => priorityLabel(event.priority) },
+    { heading: t('Reason'), cell: (event) => event.reason },
+    { heading: t('Ends'), cell: (event) => when(event.expires_at) },
+    { heading: '', cell: (event) => button(t('Place on the map'), () => placeEvent(event, unplaced.reload)) },
+  ];
+  /** @type {View} */
+  const unplaced = list('/v1/events?state=unplaced', columns, t('Every official alert has a place.'), refresh);
+  return card(t('Unplaced'), unplaced);
+}
+
+/** @param {Api.Hazard} hazard */
+function warnOf(hazard) {
+  const area = { ...hazard.location, radius: hazardRadiusMetres };
+  composeFrom({ body: hazard.text, audience: { area } });
+}
+
+function hazardsCard() {
+  /** @param {Api.Hazard} hazard */
+  const actionsCell = (hazard) => row(
+    button(t('Make an alert'), () => warnOf(hazard), 'primary'),
+    button(t('Remove'), () => api(`DELETE /v1/hazards/${hazard.id}`).then(hazards.reload)),
+  );
+  /** @type {import('../shared/views.js').Column<Api.Hazard>[]} */
+  const columns = [
+    { heading: t('Message'), cell: (hazard) => hazard.text },
+    { heading: t('By'), cell: (hazard) => nameAndPhoto('/v1/hazards', hazard) },
+    { heading: t('When'), cell: (hazard) => when(hazard.time) },
+    { heading: '', cell: actionsCell },
+  ];
+  /** @type {View} */
+  const hazards = list('/v1/hazards?', columns, t('Nobody has reported a hazard.'), refresh);
+  return card(t('Reported hazards'), hazards, liveMap('/v1/hazards', () => colours.danger));
+}
+
+export const reviewPage = () => [h('h1', {}, t('Review')), heldCard(), unplacedCard(), hazardsCard()];

@@ -1,0 +1,544 @@
+// The API's objects, as far as the pages use them. /openapi.json describes them in full.
+// No page loads this file. It has no import or export, so the type checker knows `Api.Alert` and the rest everywhere.
+// A time is a string in RFC 3339, and a priority is a number from 0 to 5.
+
+/**
+ * @template Item
+ * @typedef {object} Api.List
+ * @property {Item[]} items
+ * @property {string | null} [next] The cursor of the next page.
+ */
+
+/**
+ * @typedef {object} Api.Made
+ * @property {string} id
+ */
+
+// Positions and areas
+
+/**
+ * @typedef {object} Api.Point
+ * @property {number} lat
+ * @property {number} lon
+ */
+
+/**
+ * A position as a device measured it.
+ * @typedef {object} Api.Fix
+ * @property {number} lat
+ * @property {number} lon
+ * @property {number} accuracy A radius in metres.
+ * @property {string} time
+ * @property {number | null} [altitude]
+ * @property {number} [battery] Per cent.
+ */
+
+/**
+ * @typedef {object} Api.Circle
+ * @property {undefined} [type] Only GeoJSON has a type, which tells the two kinds of area apart.
+ * @property {number} lat
+ * @property {number} lon
+ * @property {number} radius In metres.
+ */
+
+/**
+ * A geometry, a feature or a collection of features. A circle in it is a point with a `radius` property.
+ * @typedef {object} Api.GeoJSON
+ * @property {'Polygon' | 'MultiPolygon' | 'Feature' | 'FeatureCollection'} type
+ * @property {unknown[]} [coordinates]
+ * @property {unknown[]} [features]
+ */
+
+/** @typedef {Api.Circle | Api.GeoJSON} Api.Area */
+
+/** @typedef {{type: 'FeatureCollection', features: unknown[]}} Api.Shapes */
+
+/**
+ * @typedef {object} Api.Zone
+ * @property {string} name
+ * @property {string | null} title
+ */
+
+// Alerts
+
+/**
+ * @typedef {object} Api.Text
+ * @property {string | null} [title]
+ * @property {string} body
+ */
+
+/**
+ * @typedef {object} Api.Audience
+ * @property {boolean} [everyone]
+ * @property {Api.Area} [area] An alert's answer only sums up polygons. `GET /v1/alerts/{id}/area` has their shape.
+ * @property {string[]} [zones]
+ * @property {boolean} [unlocated] Adds the devices with no recent position.
+ * @property {string[]} [topics]
+ * @property {string[]} [apps]
+ * @property {string[]} [devices]
+ * @property {string[]} [people]
+ */
+
+/**
+ * An alert as it is written, before it is published.
+ * @typedef {object} Api.Draft
+ * @property {number} priority
+ * @property {string} [title]
+ * @property {string} body
+ * @property {Record<string, Api.Text>} translations By language tag.
+ * @property {Api.Audience} [audience]
+ * @property {boolean} drill
+ * @property {boolean} email
+ * @property {boolean} check_in
+ * @property {string} [nearest] A kind of place.
+ * @property {number} [ttl] In seconds.
+ * @property {string} [send_at]
+ */
+
+/**
+ * @typedef {object} Api.Template
+ * @property {string} id
+ * @property {string} name
+ * @property {Partial<Api.Draft>} alert
+ */
+
+/**
+ * @typedef {object} Api.Reach
+ * @property {number} recipients
+ */
+
+/**
+ * @typedef {object} Api.DryRun
+ * @property {number} recipients
+ * @property {number} unlocated
+ */
+
+/** @typedef {'pending' | 'accepted' | 'failed' | 'expired' | 'cancelled'} Api.Outcome */
+
+/** @typedef {Record<Api.Outcome | 'targeted', number> & {acknowledged?: number}} Api.Counts */
+
+/**
+ * An alert as its publisher sees it.
+ * @typedef {object} Api.Alert
+ * @property {string} id
+ * @property {number} revision
+ * @property {string} kind
+ * @property {'held' | 'scheduled' | 'sending' | 'sent' | 'cancelled'} state
+ * @property {number} priority
+ * @property {string | null} [title]
+ * @property {string} body
+ * @property {Record<string, Api.Text>} translations By language tag.
+ * @property {Api.Audience} audience
+ * @property {string} author
+ * @property {boolean} drill
+ * @property {boolean} email
+ * @property {boolean} public
+ * @property {string} send_at
+ * @property {string} expires_at
+ * @property {Api.Counts} counts The outcomes of its pushes.
+ * @property {{email: Api.Counts}} [channels] The outcomes of its letters. A list of alerts leaves them out.
+ */
+
+/**
+ * An alert as its reader sees it.
+ * @typedef {object} Api.Notice
+ * @property {string} id
+ * @property {string} kind
+ * @property {number} priority
+ * @property {string | null} [title]
+ * @property {string} body
+ * @property {string} author
+ * @property {{url?: string, place?: string} | null} [data]
+ * @property {boolean} check_in Whether it asks who is safe.
+ * @property {string | null} [directions] The way to the nearest place that the alert asks for.
+ * @property {boolean} live
+ * @property {string} sent_at
+ * @property {string} updated_at
+ * @property {boolean} [acknowledged] Only a person's inbox has it.
+ */
+
+/** @typedef {Api.Notice & {outcome: Api.Outcome, reason: string | null}} Api.DeviceOutcome */
+
+/**
+ * @typedef {object} Api.Reason
+ * @property {string} reason
+ * @property {number} devices
+ */
+
+/**
+ * An event from an official source.
+ * @typedef {object} Api.Event
+ * @property {string} id
+ * @property {string} identifier
+ * @property {string | null} [title]
+ * @property {string} body
+ * @property {number} priority
+ * @property {string} reason
+ * @property {string} expires_at
+ */
+
+// Devices
+
+/**
+ * @typedef {object} Api.Device
+ * @property {string} id
+ * @property {string} app
+ * @property {'apns' | 'fcm' | 'webpush' | 'tracker'} platform
+ * @property {'active' | 'suspended' | 'gone'} state
+ * @property {string[]} topics
+ * @property {string | null} person
+ * @property {string} registered_at
+ */
+
+/**
+ * @typedef {object} Api.Registered
+ * @property {string} id
+ * @property {string} secret
+ */
+
+/**
+ * @typedef {object} Api.Topic
+ * @property {string} name
+ * @property {number} devices
+ */
+
+/**
+ * @typedef {object} Api.Rejection
+ * @property {number} line
+ * @property {string} reason
+ */
+
+/**
+ * @typedef {object} Api.ImportReport
+ * @property {number} imported
+ * @property {Api.Rejection[]} rejected
+ * @property {number} rejected_count
+ * @property {string[]} ignored_columns
+ */
+
+/**
+ * @typedef {object} Api.Reached
+ * @property {number} devices
+ */
+
+// People and access
+
+/** @typedef {'admin' | 'publisher' | 'responder'} Api.Role */
+
+/**
+ * @typedef {object} Api.Grant
+ * @property {Api.Role[]} roles
+ * @property {number} max_priority
+ */
+
+/**
+ * @typedef {object} Api.Person
+ * @property {string} id
+ * @property {string} name
+ * @property {string | null} email
+ * @property {boolean} email_verified
+ * @property {string | null} phone
+ * @property {string | null} time_zone
+ * @property {Api.Role[]} roles
+ * @property {number} max_priority
+ */
+
+/** @typedef {Api.Grant & {id: string, name: string, created_at: string}} Api.Key */
+
+/** @typedef {Api.Key & {key: string}} Api.NewKey Only the answer that makes a key has its secret. */
+
+/**
+ * @typedef {object} Api.Session
+ * @property {string} id
+ * @property {string | null} agent
+ * @property {boolean} current
+ * @property {string} created_at
+ */
+
+/**
+ * @typedef {object} Api.SignInOptions
+ * @property {boolean} sign_up
+ * @property {string | null} terms_url
+ * @property {boolean} password_reset
+ * @property {string[]} providers
+ */
+
+/**
+ * @typedef {object} Api.AuditEntry
+ * @property {string} time
+ * @property {string} actor_name
+ * @property {string} action Such as `alert.send`.
+ * @property {string | null} subject
+ * @property {{title?: string, body?: string, name?: string, [other: string]: unknown}} detail
+ */
+
+// The server's health
+
+/**
+ * @typedef {object} Api.PartStatus
+ * @property {string} state `ok`, `idle`, `starting`, `off`, or one of the ways to fail.
+ * @property {string | null} [error]
+ */
+
+/**
+ * @typedef {object} Api.ChannelStatus
+ * @property {string} app
+ * @property {string} platform
+ * @property {'production' | 'sandbox'} environment
+ * @property {'ok' | 'idle' | 'parked' | 'failing'} state
+ * @property {string | null} error
+ * @property {string | null} warning
+ * @property {number[]} queued The pushes that wait at each priority.
+ * @property {number} accepted
+ * @property {number} failed
+ */
+
+/** @typedef {Api.PartStatus & {name: string}} Api.NamedStatus */
+
+/** @typedef {Api.NamedStatus & {last_success_at: string | null}} Api.FeedStatus */
+
+/**
+ * @typedef {object} Api.Status
+ * @property {{code: string, text: string}[]} warnings Each way in which someone would go untold.
+ * @property {Api.PartStatus} store
+ * @property {Api.PartStatus} mail
+ * @property {Api.ChannelStatus[]} channels
+ * @property {Api.FeedStatus[]} feeds
+ * @property {Api.NamedStatus[]} webhooks
+ */
+
+// Care
+
+/**
+ * @typedef {object} Api.CareLink
+ * @property {string} id
+ * @property {string} patient
+ * @property {string} patient_name
+ * @property {boolean} dependant Whether the patient has no account.
+ * @property {string} caretaker
+ * @property {string} caretaker_name
+ * @property {string | null} caretaker_phone
+ */
+
+/**
+ * @typedef {object} Api.PairingCode
+ * @property {string} code
+ */
+
+/**
+ * @typedef {object} Api.Care
+ * @property {'unknown' | 'inside' | 'outside' | 'silent'} state
+ * @property {string[]} inside The names of safe zones.
+ * @property {Api.Fix | null} fix
+ * @property {string[]} open_alerts
+ * @property {Record<string, number>} thresholds
+ */
+
+/**
+ * @typedef {object} Api.SafeZone
+ * @property {string} id
+ * @property {string} name
+ * @property {Api.Area} area
+ * @property {{days: string[], from: string, to: string} | null} hours
+ */
+
+/**
+ * @typedef {object} Api.Bookmark
+ * @property {string} id
+ * @property {string} name
+ * @property {string | null} address
+ * @property {number} lat
+ * @property {number} lon
+ * @property {boolean} home
+ * @property {number | null} distance In metres from the newest fix.
+ * @property {string} directions_url
+ */
+
+/**
+ * @typedef {object} Api.Report
+ * @property {{name: string, seconds: number}[]} bookmarks
+ * @property {{lat: number, lon: number, visits: number, seconds: number}[]} spots
+ * @property {{kind: string, count: number}[]} alerts
+ */
+
+// Check-ins, help and messages
+
+/**
+ * @typedef {object} Api.HelpCall
+ * @property {number} called How many people can be reached and are being called.
+ * @property {string} message The same in words.
+ */
+
+/** @typedef {'safe' | 'help' | 'silent'} Api.CheckInStatus */
+
+/**
+ * @typedef {object} Api.CheckIn
+ * @property {string} id
+ * @property {Api.CheckInStatus} status
+ * @property {string | null} name
+ * @property {string} [time]
+ * @property {Api.Point | null} [location]
+ * @property {boolean} [photo]
+ */
+
+/** @typedef {Api.List<Api.CheckIn> & {counts: Record<Api.CheckInStatus, number>}} Api.RollCall */
+
+/**
+ * @typedef {object} Api.HelpRequest
+ * @property {string} id
+ * @property {'open' | 'taken' | 'closed'} state
+ * @property {string | null} name
+ * @property {string | null} text
+ * @property {Api.Point | null} location
+ * @property {string} time
+ * @property {string | null} taken_by
+ * @property {{by: string, text: string}[]} notes
+ * @property {boolean} photo
+ * @property {string | null} defibrillator The way to the nearest one.
+ */
+
+/**
+ * @typedef {object} Api.Hazard
+ * @property {string} id
+ * @property {string} name
+ * @property {string} text
+ * @property {Api.Point} location
+ * @property {string} time
+ * @property {boolean} photo
+ */
+
+/**
+ * @typedef {object} Api.Named
+ * @property {string} id
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} Api.Conversation
+ * @property {string} id
+ * @property {string | null} subject
+ * @property {Api.Named | null} with
+ * @property {number} unread
+ */
+
+/**
+ * @typedef {object} Api.Message
+ * @property {string} id
+ * @property {string} from
+ * @property {string} text
+ * @property {Api.Point | null} location
+ * @property {string} time
+ * @property {string | null} attachment Its media type.
+ */
+
+// Places and guides
+
+/**
+ * @typedef {object} Api.Place
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} name
+ * @property {number} lat
+ * @property {number} lon
+ * @property {Api.GeoJSON} [outline]
+ * @property {string} [site]
+ * @property {string} [building]
+ * @property {string} [floor]
+ * @property {string} [category]
+ * @property {string} [phone]
+ * @property {string} [opening_hours]
+ * @property {string} [address]
+ * @property {string} [description]
+ * @property {string[]} [groups]
+ * @property {number} [distance] In metres, if the request named a position.
+ * @property {number} [bearing] In degrees from north, if the request named a position.
+ * @property {string} directions_url
+ * @property {boolean} guide Whether it has one.
+ */
+
+/**
+ * @typedef {object} Api.PlaceKind
+ * @property {string} kind
+ */
+
+/**
+ * @typedef {object} Api.PlaceReport
+ * @property {number} imported
+ * @property {number} updated
+ * @property {Api.Rejection[]} rejected
+ * @property {number} rejected_count
+ * @property {Record<string, string>} columns The heading that each field was read from.
+ */
+
+/**
+ * @typedef {object} Api.GuideTopic
+ * @property {string} subject
+ * @property {string} title
+ */
+
+/**
+ * @typedef {object} Api.GuideMedia
+ * @property {string} id
+ * @property {string} type Its media type.
+ * @property {string | null} [caption]
+ * @property {string} [content] In base64. Only the bundle has it.
+ */
+
+/**
+ * One language and one level of a guide.
+ * @typedef {object} Api.Guide
+ * @property {string} subject A place's id, or a topic's short name.
+ * @property {string} language
+ * @property {string} level
+ * @property {string} title
+ * @property {string} text
+ * @property {{name: string, value: string}[]} facts
+ * @property {Api.GuideMedia[]} media
+ */
+
+/**
+ * What a phone keeps for when it is offline.
+ * @typedef {object} Api.Bundle
+ * @property {Api.Place[]} places
+ * @property {Api.Guide[]} guides
+ * @property {Api.GuideMedia[]} media
+ */
+
+// Runs
+
+/**
+ * Lengths are in metres and times in seconds. What a file could not tell is null.
+ * @typedef {object} Api.RunFigures
+ * @property {number} distance
+ * @property {number | null} duration
+ * @property {number | null} ascent
+ * @property {number} calories
+ */
+
+/** @typedef {Api.RunFigures & {runs: number}} Api.RunTotals */
+
+/**
+ * @typedef {object} Api.RunFacts
+ * @property {string} id
+ * @property {'recording' | 'paused' | 'finished'} state
+ * @property {string | null} name
+ * @property {string | null} description
+ * @property {string | null} started_at
+ * @property {number | null} descent
+ * @property {number | null} mean_speed In metres a second.
+ * @property {number | null} max_speed In metres a second.
+ * @property {number} dropped How many fixes were impossible or vague.
+ * @property {number[]} splits The seconds for each kilometre.
+ */
+
+/** @typedef {Api.RunFigures & Api.RunFacts} Api.Run */
+
+/** @typedef {[lat: number, lon: number, height: number | null, along: number]} Api.TrackPoint */
+
+/** @typedef {Api.Run & {track: Api.TrackPoint[][]}} Api.RunWithTrack */
+
+/**
+ * @typedef {object} Api.Runner
+ * @property {number | null} weight In kilograms.
+ * @property {'female' | 'male' | null} sex
+ */

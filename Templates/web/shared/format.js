@@ -1,0 +1,25 @@
+// Writes numbers, times and errors for the reader.
+import { locale } from './language.js';
+
+export const millisecondsPerMinute = 60000;
+
+/** From this age on, a time is told in hours. */
+const mostMinutesAgo = 120;
+
+/** @param {number} value */
+export const number = (value) => value.toLocaleString(locale);
+
+/** @param {string} time */
+export const when = (time) => new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });
+
+/** @param {string} time */
+export function ago(time) {
+  const minutes = Math.round((Date.now() - Date.parse(time)) / millisecondsPerMinute);
+  const words = new Intl.RelativeTimeFormat(locale, { numeric: 'auto' });
+  if (minutes < 1) return words.format(0, 'second');
+  if (minutes < mostMinutesAgo) return words.format(-minutes, 'minute');
+  return words.format(-Math.round(minutes / 60), 'hour');
+}
+
+/** @param {unknown} error */
+export const wordsOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,18 @@
+// The settings that the server puts in each page.
+
+/**
+ * @typedef {object} Site
+ * @property {string} name
+ * @property {string} url
+ * @property {string} app The name of the first app.
+ * @property {{lat: number, lon: number, zoom: number, tiles: string | null, attribution: string | null}} map
+ * @property {number | null} approval_from From this priority on, a second person must approve an alert.
+ * @property {boolean} geocoder Whether addresses can be looked up.
+ * @property {boolean} mail Whether the server can send email.
+ * @property {{app: string, key: string} | null} push What a browser needs to subscribe.
+ * @property {string[]} topics Those that the web app offers.
+ * @property {string | null} emergency_number
+ */
+
+/** @type {Site} */
+export const site = JSON.parse(document.body.dataset.site ?? '{}');
