@@ -22,7 +22,7 @@ deb: build
 test:
 	Scripts/packages build test
 	swift build --build-tests -Xswiftc -warnings-as-errors
-	Scripts/with-postgres Scripts/with-python swift test --skip-build --no-parallel $(if $(FILTER),--filter '$(FILTER)')
+	Scripts/with-postgres Scripts/with-python swift test --skip-build $(if $(FILTER),--filter '$(FILTER)')
 	$(if $(FILTER),,TOCSIN=$(CURDIR)/.build/debug/tocsin Scripts/with-python pytest --quiet -p no:cacheprovider Tests/Browser)
 
 lint:
@@ -42,8 +42,6 @@ fuzz: build
 	Scripts/fuzz $(ONLY)
 	Scripts/with-python python3 Scripts/bench $(RELEASE) schemathesis
 
-# The test process keeps the servers and mocks that it has stopped, so leaks are left to the commands and to the soak.
-sanitize: export ASAN_OPTIONS := detect_leaks=0
 sanitize:
 	Scripts/packages build test
 	for kind in $(or $(ONLY),address thread); do \

@@ -15,10 +15,6 @@ func module(_ folder: String, uses dependencies: [String]) -> Target {
     name: "Tocsin\(name)", dependencies: dependencies.map { .byName(name: "Tocsin\($0)") }, path: "Sources/\(folder)")
 }
 
-func old(_ name: String, _ dependencies: [Target.Dependency], path: String? = nil) -> Target {
-  .target(name: name, dependencies: dependencies, path: path)
-}
-
 // A module uses only those above it. docs/architecture.md gives each one's job.
 let platform: [Target] = [
   systemLibrary("Curl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev"),
@@ -47,38 +43,55 @@ let platform: [Target] = [
   module("Platform/Database", uses: ["Support", "CPostgres", "CSQLite"]),
 ]
 
-let application: [Target] = [
-  old("Alerts", ["TocsinCryptography", "TocsinGeo", "TocsinWording", "TocsinDatabase"]),
-  old("Providers", ["Alerts", "TocsinOutbound"]),
-  old("Delivery", ["Alerts", "Providers"]),
-  old("People", ["Alerts"]),
-  old("API", ["Alerts", "TocsinNetworking", "People"]),
-  old("Disasters", ["API", "TocsinOutbound"], path: "Sources/Producers/Disasters"),
-  old("Care", ["API", "TocsinOutbound"], path: "Sources/Producers/Care"),
-  old("CheckIn", ["API"], path: "Sources/Producers/CheckIn"),
-  old("Messages", ["API"], path: "Sources/Producers/Messages"),
-  old("Places", ["API"], path: "Sources/Producers/Places"),
-  old("Runs", ["API"], path: "Sources/Producers/Runs"),
-  old("Accounts", ["API", "TocsinOutbound", "TocsinCLDAP"]),
-  old("Server", ["Accounts", "Care", "CheckIn", "Delivery", "Disasters", "Messages", "Places", "Runs"]),
+let core: [Target] = [
+  module("Core/Model", uses: ["Cryptography", "Geo", "Wording"]),
+  module("Core/Store", uses: ["Model", "Database"]),
+  module("Core/FeatureKit", uses: ["Store", "Outbound"]),
+  module("Core/ProviderKit", uses: ["FeatureKit"]),
+  module("Core/Delivery", uses: ["ProviderKit"]),
 ]
+
+// No plug-in uses another. Each is also named in Sources/Server/Plugins.swift.
+let plugins: [Target] = [
+  module("Features/Accounts", uses: ["FeatureKit", "CLDAP"]),
+  module("Features/Care", uses: ["FeatureKit"]),
+  module("Features/CheckIn", uses: ["FeatureKit"]),
+  module("Features/Compatibility", uses: ["FeatureKit"]),
+  module("Features/Devices", uses: ["FeatureKit"]),
+  module("Features/Feeds", uses: ["FeatureKit"]),
+  module("Features/Messages", uses: ["FeatureKit"]),
+  module("Features/Pages", uses: ["FeatureKit"]),
+  module("Features/Places", uses: ["FeatureKit"]),
+  module("Features/Publishing", uses: ["FeatureKit"]),
+  module("Features/Runs", uses: ["FeatureKit"]),
+  module("Providers/APNs", uses: ["ProviderKit"]),
+  module("Providers/Email", uses: ["ProviderKit"]),
+  module("Providers/FCM", uses: ["ProviderKit"]),
+  module("Providers/Webhook", uses: ["ProviderKit"]),
+  module("Providers/WebPush", uses: ["ProviderKit"]),
+]
+
+// The name `TocsinServer` is that of the public class.
+let server = Target.target(
+  name: "TocsinServing", dependencies: ["TocsinDelivery"] + plugins.map { .byName(name: $0.name) },
+  path: "Sources/Server")
 
 let programs: [Target] = [
   module("MockProviders", uses: ["Networking"]),
-  .target(name: "TocsinKit", dependencies: ["Server"]),
-  .executableTarget(name: "tocsin", dependencies: ["TocsinMockProviders", "Server"]),
+  .target(name: "TocsinKit", dependencies: ["TocsinServing"]),
+  .executableTarget(name: "tocsin", dependencies: ["TocsinMockProviders", "TocsinServing"]),
   Context.environment["BUILD_FUZZER"] == nil
     ? .testTarget(
       name: "TocsinTests", dependencies: ["TocsinMockProviders", "TocsinKit"], path: "Tests",
       exclude: ["Browser", "Releases"])
     : .executableTarget(
-      name: "fuzzer", dependencies: ["Server"], path: "Tests/Parsers", swiftSettings: [.define("FUZZER")]),
+      name: "fuzzer", dependencies: ["TocsinServing"], path: "Tests/Parsers", swiftSettings: [.define("FUZZER")]),
 ]
 
 let package = Package(
   name: "Tocsin",
   products: [.executable(name: "tocsin", targets: ["tocsin"]), .library(name: "TocsinKit", targets: ["TocsinKit"])],
-  targets: platform + application + programs,
+  targets: platform + core + plugins + [server] + programs,
   cLanguageStandard: .gnu2x
 )
 

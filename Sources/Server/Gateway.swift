@@ -1,101 +1,108 @@
-import API
-import Alerts
-import CheckIn
-import Delivery
-import Messages
-import People
-import Places
-import Providers
-import Runs
+import TocsinCryptography
 import TocsinDatabase
+import TocsinDelivery
+import TocsinFeatureKit
 import TocsinFormats
 import TocsinNetworking
+import TocsinStore
 import TocsinSupport
-
-package let version = "0.1.0"
 
 /// One running server: the store, delivery and the API, wired together.
 package final class Gateway: Sendable {
-  package static let migrations: [Migration] = [
-    .alerts, .keys, .areas, .disasters, .people, .care, .console, .outlets, .checkIns, .messages, .places, .runs,
-    .faults, .repeatOrder, .outgoing, .helpCalls,
-  ]
-
   package let address: SocketAddress
-  private let node: Node
-  private let server: LoopBound<HTTPServer>
+  private let services: Services
+  private let http: LoopBound<HTTPServer>
   private let jobs: [Task<Void, Never>]
   private let couriers: [Courier]
 
   /// Returns once it serves.
-  package init(_ configuration: Configuration, clock: any TimeSource = SystemClock(), log: Log) async throws {
+  package init(
+    _ configuration: Configuration, clock: any TimeSource = SystemClock(), log: Log,
+    passwordCost: Password.Cost = .standard
+  ) async throws {
     let secrets = try Secrets(configuration)
     for warning in configuration.warnings { log.warning(warning) }
+    let outlets = configuration.providers.flatMap { $0.outlets(clock: clock) }
+    // With the real clock, the time of a transaction is the database's, so that all nodes agree on it.
+    let storeClock = clock is SystemClock ? nil : clock
     let store = try await Store(
-      configuration.database, migrations: Self.migrations, clock: clock is SystemClock ? nil : clock)
-    var cleanUp: [() async -> Void] = [store.close]
+      configuration.database, migrations: configuration.pluginTypes.migrations, clock: storeClock)
+
+    let context: ServerContext
+    var undoSteps: [() async -> Void] = [store.close]
     do {
-      var installation = try await store.write { try Installation(channels: configuration.channels, in: $0) }
-      Producers.complete(&installation, from: configuration, log: log)
-      let engine = try await Engine(
-        store: store, installation: installation, chores: Producers.chores(for: configuration),
-        clock: clock,
-        log: log
-      ) { channel, loop in
-        secrets.carrier(for: channel, on: loop, log: log)
-      }
-      cleanUp.append { await engine.stop(grace: configuration.drainSeconds) }
-      node = Node(configuration, secrets: secrets, engine: engine, clock: clock, log: log)
-      let front = Front(node, routes: try node.routes())
+      let stored = try await store.write { try Installation(channels: configuration.channels, in: $0) }
+      let database = AppDatabase(store, configuration.complete(stored, outlets: outlets, log: log))
+      let engine = try await Self.startEngine(on: database, for: configuration, with: secrets, clock: clock, log: log)
+      undoSteps.append { await engine.stop(grace: configuration.drainSeconds) }
+
+      services = Services(configuration, secrets: secrets, engine: engine, clock: clock, log: log)
+      context = ServerContext(
+        database: engine.database, settings: configuration.settings,
+        throttle: Throttle(configuration.rateLimits, clock: clock), clock: clock, log: log, passwordCost: passwordCost,
+        state: services)
+      let pipeline = RequestPipeline(services, context: context, routes: try services.routes())
       let loop = try EventLoop(name: "api")
-      cleanUp.append(loop.stop)
-      server = try await loop.make {
+      undoSteps.append(loop.stop)
+      http = try await loop.make { [network = configuration.network] in
         try HTTPServer(
-          listeningOn: configuration.listen, tls: secrets.tls, limits: configuration.limits, on: loop,
-          handler: loop.responder(front.respond))
+          listeningOn: network.listen, tls: secrets.tls, limits: network.limits, on: loop,
+          handler: loop.responder(pipeline.respond))
       }
-      address = try await server.run { $0.address }
+      address = try await http.run { $0.address }
     } catch {
-      for step in cleanUp.reversed() { await step() }
+      for step in undoSteps.reversed() { await step() }
       throw error
     }
-    jobs = (node.backgroundJobs + [node.logWarnings]).map { job in Task { await job() } }
-    couriers = Producers.transports(for: configuration, clock: clock).map { [keeper = node.keeper] transport in
-      Courier(transport, keeper: keeper, log: log)
-    }
-    log.info("Serving", ["version": version, "address": address.description, "tls": secrets.tls != nil])
+
+    let pluginJobs = configuration.plugins.flatMap { $0.jobs(in: context) }
+    jobs = (pluginJobs + [services.logWarningsDaily]).map { job in Task { await job() } }
+    couriers = outlets.map { Courier($0, database: context.database, log: log) }
+    log.info("Serving", ["version": Release.version, "address": address.description, "tls": secrets.tls != nil])
   }
 
-  package var routes: [Route] { (try? node.routes()) ?? [] }
+  private static func startEngine(
+    on database: AppDatabase, for configuration: Configuration, with secrets: Secrets, clock: any TimeSource, log: Log
+  ) async throws -> Engine {
+    let scheduler = Scheduler(timers: configuration.plugins.flatMap { $0.timers })
+    let pruners = Pruner.core(keeping: configuration.settings.retention) + configuration.plugins.flatMap { $0.pruners }
+    return try await Engine(database, scheduler: scheduler, pruners: pruners, clock: clock, log: log) { channel, loop in
+      secrets.credentials(of: channel)?.makeTransport(on: loop, log: log)
+    }
+  }
+
+  package var routes: [Route] { (try? services.routes()) ?? [] }
 
   /// Takes the keys, certificates and provider settings of `configuration`. If one is wrong, nothing changes.
   package func reload(_ configuration: Configuration) async throws {
     let secrets = try Secrets(configuration)
-    guard configuration.channels == node.configuration.channels, (secrets.tls == nil) == (node.configuration.tls == nil)
-    else {
+    let running = services.configuration
+    guard configuration.channels == running.channels, configuration.network.scheme == running.network.scheme else {
       throw Problem.invalid(
         "Adding or removing an app, a provider or `tls`, or changing `environment` or `allowed_hosts`, needs a restart."
       )
     }
-    node.secrets.withLock { $0 = secrets }
-    try await server.run { $0.tls = secrets.tls }
-    try await node.engine.reconfigure { secrets.reconfigure($0, $1) }
-    node.log.info("Reloaded keys and certificates")
+    services.secrets.withLock { $0 = secrets }
+    try await http.run { $0.tls = secrets.tls }
+    try await services.engine.reconfigure { secrets.credentials(of: $0.channel)?.renew($0.transport) }
+    services.log.info("Reloaded keys and certificates")
   }
 
   /// Finishes the requests and the pushes at hand, records them, and closes.
   package func stop() async {
-    node.isDraining.store(true, ordering: .relaxed)
-    node.log.info("Draining")
+    services.isDraining.store(true, ordering: .relaxed)
+    services.log.info("Draining")
     for job in jobs { job.cancel() }
-    let grace = node.configuration.drainSeconds
-    async let delivery: Void = node.engine.stop(grace: grace)
-    let outlets = couriers.map { courier in Task { await courier.stop(grace: grace) } }
-    await server.wait { $0.stop(grace: grace, then: $1) }
-    await delivery
-    for outlet in outlets { await outlet.value }
-    await server.loop.stop()
-    await node.keeper.store.close()
-    node.log.info("Stopped")
+    let grace = services.configuration.drainSeconds
+    await withDiscardingTaskGroup { group in
+      group.addTask { await self.services.engine.stop(grace: grace) }
+      for courier in couriers {
+        group.addTask { await courier.stop(grace: grace) }
+      }
+      await http.wait { server, done in server.stop(grace: grace, then: done) }
+    }
+    await http.loop.stop()
+    await services.database.store.close()
+    services.log.info("Stopped")
   }
 }

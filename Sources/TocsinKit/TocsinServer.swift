@@ -1,6 +1,7 @@
-import Server
+import TocsinFeatureKit
 import TocsinFormats
 import TocsinNetworking
+import TocsinServing
 import TocsinSupport
 
 /// A whole Tocsin server inside another program, which talks to it over HTTP like any other client.
@@ -8,7 +9,7 @@ import TocsinSupport
 /// This is all of the public Swift API. The server installs no handlers for signals, and logs to standard error.
 public final class TocsinServer: Sendable {
   /// The release, such as `0.1.0`.
-  public static var version: String { Server.version }
+  public static var version: String { Release.version }
 
   /// Where it listens, such as `http://127.0.0.1:8470`.
   public let url: String
@@ -21,7 +22,7 @@ public final class TocsinServer: Sendable {
     load = { try Configuration(file: configurationFile, environment: environment) }
     let configuration = try load()
     gateway = try await Gateway(configuration, log: Log(level: configuration.logLevel))
-    url = "\(configuration.tls == nil ? "http" : "https")://\(gateway.address)"
+    url = "\(configuration.network.scheme)://\(gateway.address)"
   }
 
   /// Reads the keys and certificates again. If one is wrong, nothing changes.

@@ -1,9 +1,9 @@
-import FoundationEssentials
-import Server
 import TocsinFormats
 import TocsinSupport
 
 struct UsageError: Error, CustomStringConvertible {
+  static let exitStatus: Int32 = 2
+
   let description: String
 
   init(_ description: String) { self.description = description }
@@ -16,7 +16,9 @@ struct Option {
   let help: String
 
   init(_ name: String, _ value: String? = nil, _ help: String) {
-    (self.name, self.value, self.help) = (name, value, help)
+    self.name = name
+    self.value = value
+    self.help = help
   }
 
   static let config = Option(
@@ -25,91 +27,68 @@ struct Option {
 
 struct Command {
   let name: String
+  /// The operands as the help shows them. One in square brackets may be left out.
   var operands = ""
   let summary: String
   let options: [Option]
   let action: @Sendable (Arguments) async throws -> Void
 
   static func named(_ name: String, among commands: [Command]) throws -> Command {
-    guard let command = commands.first(where: { $0.name == name }) else {
-      let hint =
-        closestSpelling(to: name, among: commands.map(\.name)).map { "Did you mean `\($0)`?" } ?? "See `tocsin --help`."
-      throw UsageError("\(name.quoted) is not a command. \(hint)")
-    }
-    return command
+    if let command = commands.first(where: { $0.name == name }) { return command }
+    let closest = closestSpelling(to: name, among: commands.map(\.name))
+    let hint = closest.map { "Did you mean `\($0)`?" } ?? "See `tocsin --help`."
+    throw UsageError("\(name.quoted) is not a command. \(hint)")
   }
 
-  private var usage: String { "Usage: tocsin \(name) [OPTIONS] \(operands)".trimmed }
-
   func run(_ words: ArraySlice<String>) async throws {
-    guard !words.prefix(while: { $0 != "--" }).contains(where: { $0 == "--help" || $0 == "-h" }) else {
-      let rows = options.map { ("--\($0.name) \($0.value ?? "")", $0.help) }
-      return File.standardOutput.print("\(summary).\n\n\(usage)\n\n\(table(rows))")
-    }
+    let optionWords = words.prefix { $0 != "--" }
+    if optionWords.contains("--help") || optionWords.contains("-h") { return say(help) }
     let arguments = try parse(words)
-    let slots = operands.split(separator: " ")
-    guard (slots.count { !$0.hasPrefix("[") }...slots.count).contains(arguments.operands.count) else {
+    guard operandCounts.contains(arguments.operands.count) else {
       throw UsageError("\(usage)\nPut quotes around text with spaces. See `tocsin \(name) --help`.")
     }
     try await action(arguments)
   }
 
+  private var usage: String { "Usage: tocsin \(name) [OPTIONS] \(operands)".trimmed }
+
+  private var help: String {
+    let rows = options.map { TableRow(label: "--\($0.name) \($0.value ?? "")", text: $0.help) }
+    return "\(summary).\n\n\(usage)\n\n\(table(rows))"
+  }
+
+  private var operandCounts: ClosedRange<Int> {
+    let slots = operands.split(separator: " ")
+    let required = slots.count { !$0.hasPrefix("[") }
+    return required...slots.count
+  }
+
+  /// Reads `--name value`, `--name=value` and `--flag`. All that follows `--` is an operand.
   private func parse(_ words: ArraySlice<String>) throws -> Arguments {
-    var (arguments, rest) = (Arguments(), words)
-    while let word = rest.popFirst() {
+    var arguments = Arguments()
+    var rest = words
+    while let word = rest.popFirst(), word != "--" {
       guard word.hasPrefix("--") else {
         arguments.operands.append(word)
         continue
       }
-      guard word != "--" else { break }
-      let (given, attached) =
-        word.dropFirst(2).cut(at: "=").map { ($0, Optional($1)) } ?? (String(word.dropFirst(2)), nil)
-      guard let option = options.first(where: { $0.name == given }) else {
-        let hint = closestSpelling(to: given, among: options.map(\.name)).map { "Did you mean --\($0)?" }
-        throw UsageError("`\(name)` has no option --\(given). \(hint ?? "See `tocsin \(name) --help`.")")
+      let undashed = word.dropFirst(2)
+      let assignment = undashed.cut(at: "=")
+      let option = try option(named: assignment?.before ?? String(undashed))
+      let isFlag = option.value == nil
+      guard let value = assignment?.after ?? (isFlag ? "true" : rest.popFirst()) else {
+        throw UsageError("--\(option.name) needs a value: \(option.value ?? "")")
       }
-      guard let value = attached ?? (option.value == nil ? "true" : rest.popFirst()) else {
-        throw UsageError("--\(given) needs a value: \(option.value ?? "")")
-      }
-      arguments.values[given, default: []].append(value)
+      arguments.values[option.name, default: []].append(value)
     }
     arguments.operands += rest
     return arguments
   }
-}
 
-struct Arguments {
-  var operands: [String] = []
-  var values: [String: [String]] = [:]
-  let environment = ProcessInfo.processInfo.environment
-
-  func text(_ name: String) -> String? { values[name]?.last }
-
-  /// An option as a field, so that a wrong value gets the same words as in the API.
-  subscript(name: String) -> Field? { text(name).map { Field($0.json, at: "--\(name)", isTextual: true) } }
-
-  func has(_ flag: String) throws -> Bool { try self[flag]?.bool() ?? false }
-
-  var namedConfiguration: String? { text("config") ?? environment["TOCSIN_CONFIG"] }
-
-  var configurationFile: String {
-    namedConfiguration
-      ?? (File.exists("tocsin.yaml") || !File.exists("/etc/tocsin") ? "tocsin.yaml" : "/etc/tocsin/tocsin.yaml")
-  }
-
-  func configuration() throws -> Configuration {
-    guard File.exists(configurationFile) else {
-      throw Problem.invalid(
-        "\(configurationFile) does not exist, or is not yours to read. Name the configuration with --config, or make one with `tocsin init`."
-      )
-    }
-    return try Configuration(file: configurationFile, environment: environment)
+  private func option(named given: String) throws -> Option {
+    if let option = options.first(where: { $0.name == given }) { return option }
+    let closest = closestSpelling(to: given, among: options.map(\.name))
+    let hint = closest.map { "Did you mean --\($0)?" } ?? "See `tocsin \(name) --help`."
+    throw UsageError("`\(name)` has no option --\(given). \(hint)")
   }
 }
-
-func table(_ rows: [(String, String)]) -> String {
-  let width = rows.map(\.0.count).max() ?? 0
-  return rows.map { "  \($0)\(String(repeating: " ", count: width - $0.count))  \($1)" }.joined(separator: "\n")
-}
-
-func say(_ text: String) { File.standardOutput.print(text) }

@@ -1,12 +1,20 @@
-import FoundationEssentials
 import Glibc
-import Server
+import TocsinFeatureKit
 import TocsinSupport
 
 let commands = [
-  initCommand, serveCommand, checkCommand, adminCommand, sendCommand, importCommand, exportCommand, backupCommand,
-  restoreCommand, migrateCommand,
-  demoCommand, mockCommand,
+  initCommand,
+  serveCommand,
+  checkCommand,
+  adminCommand,
+  sendCommand,
+  importCommand,
+  exportCommand,
+  backupCommand,
+  restoreCommand,
+  migrateCommand,
+  demoCommand,
+  mockCommand,
 ]
 
 let overview = """
@@ -14,7 +22,7 @@ let overview = """
 
   Usage: tocsin COMMAND [OPTIONS]
 
-  \(table(commands.map { ($0.name, $0.summary) }))
+  \(table(commands.map { TableRow(label: $0.name, text: $0.summary) }))
 
   `tocsin COMMAND --help` lists a command's options, and `tocsin --version` prints the version.
   """
@@ -27,11 +35,11 @@ if words.first == "help", words.count > 1 { words = [words[1], "--help"] }
 do {
   switch words.first {
   case nil: throw UsageError(overview)
-  case "--help", "-h", "help": File.standardOutput.print(overview)
-  case "--version": File.standardOutput.print("tocsin \(version)")
+  case "--help", "-h", "help": say(overview)
+  case "--version": say("tocsin \(Release.version)")
   case let name?: try await Command.named(name, among: commands).run(words.dropFirst())
   }
 } catch {
   File.standardError.print(words.isEmpty ? "\(error)" : "tocsin: \(error)")
-  exit(error is UsageError ? 2 : 1)
+  exit(error is UsageError ? UsageError.exitStatus : EXIT_FAILURE)
 }

@@ -1,14 +1,14 @@
 import Glibc
 
 /// Compares the three ways to find the devices in an area with a look at every device.
-@Suite struct AreaSearchTests {
+@Suite(.heavy) struct AreaSearchTests {
   /// An area, with a way to measure the metres to it that does not use `Area`.
   private struct Target {
     let area: Area
     let distance: (Coordinate) -> Double
   }
 
-  private let deviceCount: Int64 = 200
+  private let deviceCount = 200
   /// The centres are an ordinary place, one on the antimeridian, and one far north on the prime meridian.
   private let centres = [campus, Coordinate(lat: -17, lon: 179.99), Coordinate(lat: 78, lon: 0.001)]
   private let accuracies: [Double] = [0, 30, 99, 400, 4000, 30_000]
@@ -34,16 +34,16 @@ import Glibc
     var random = SeededRandom(seed: seed)
     let scratch = try Scratch()
     let world = try World(
-      devices: Int(deviceCount), at: dialect == .sqlite ? .sqlite(path: ":memory:") : dialect.fresh(in: scratch))
+      devices: deviceCount, at: dialect == .sqlite ? .inMemory : dialect.fresh(in: scratch))
     let centre = centres[Int(seed) % centres.count]
     let size = pow(10, Double.random(in: 2...5, using: &random))
     let target =
       seed.isMultiple(of: 2) ? star(around: centre, size: size, using: &random) : circle(around: centre, radius: size)
 
     let liveAlert = try world.publish(.high, to: Audience(area: target.area))
-    var expected: [Int64] = []
-    try world.books { books in
-      for device in 1...deviceCount {
+    var expected: [Device.ID] = []
+    try world.transaction { transaction in
+      for device in World.devices(1...deviceCount) {
         let accuracy = accuracies.randomElement(using: &random) ?? 0
         let span: Double = (size + min(accuracy, 6000)) * 1.3
         let point = centre.moved(
@@ -52,20 +52,22 @@ import Glibc
         let reach = min(accuracy, vaguestAccuracy)
         guard gap == 0 || abs(gap - reach) > tooCloseToCall else { continue }
 
-        try books.report([Fix(point, accuracy: accuracy, time: books.now)], from: device)
+        try transaction.positions.report([Fix(point, accuracy: accuracy, time: transaction.now)], from: device)
         if gap <= reach {
           expected.append(device)
         }
       }
-      try books.db.run("INSERT INTO device_topics SELECT 'all', id FROM devices")
+      try transaction.sql.run("INSERT INTO device_topics SELECT 'all', id FROM devices")
     }
     let alertByIndex = try world.publish(.high, to: Audience(area: target.area))
     let alertByWalk = try world.publish(.high, to: Audience(topics: ["all"], area: target.area))
 
     for alert in [liveAlert, alertByIndex, alertByWalk] {
-      let listed = try world.books { books in
-        try books.entries(of: books.alert(alert).revision.id, in: 1...deviceCount).map(\.device)
+      let revision = try world.alert(alert).revision.id
+      let records = try world.transaction {
+        try $0.deliveries.all(of: revision, in: World.device(1)...World.device(deviceCount))
       }
+      let listed = records.map(\.device)
       #expect(listed == expected, "seed \(seed), alert \(alert)")
     }
     return expected.count

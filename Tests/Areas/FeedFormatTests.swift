@@ -1,4 +1,4 @@
-@testable import Disasters
+@testable import TocsinFeeds
 
 @Suite struct FeedFormatTests {
   @Test func `GeoRSS shapes and dates are read in their usual forms`() throws {
@@ -15,7 +15,7 @@
       let bulletin = try Document.entries(in: feed.bytes).first?.bulletin
 
       #expect(bulletin?.sent?.description == "2027-01-01T09:00:00Z")
-      let area = try #require(bulletin?.bands.first?.area)
+      let area = try #require(bulletin?.hazards.first?.area)
       #expect(area.contains(campus))
       #expect(!area.contains(east(90_000)))
     }

@@ -1,4 +1,4 @@
-@testable import Disasters
+@testable import TocsinFeeds
 
 @Suite struct QuakeTests {
   private struct PublishedIntensity {

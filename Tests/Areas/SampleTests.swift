@@ -1,4 +1,4 @@
-@testable import Disasters
+@testable import TocsinFeeds
 
 /// Real messages and feeds from warning services around the world.
 @Suite(.needsSamples) struct SampleTests {
@@ -86,7 +86,7 @@
     let bulletin = try #require(firstEntry("feeds/naad-atom-wrong-encoding.xml").bulletin)
 
     #expect(bulletin.isEnd)
-    #expect(bulletin.bands.first?.content.main.title == "bulletin météorologique spécial annulé")
+    #expect(bulletin.hazards.first?.content.main.title == "bulletin météorologique spécial annulé")
   }
 
   @Test func `news gives clean stories`() throws {
@@ -131,7 +131,7 @@
   }
 
   @Test func `every polygon of a message is read`() throws {
-    let area = try #require(firstEntry("cap/nws-hurricane-update.xml").bulletin?.bands.first?.area)
+    let area = try #require(firstEntry("cap/nws-hurricane-update.xml").bulletin?.hazards.first?.area)
 
     #expect(area.polygons.count == 2)
   }

@@ -1,4 +1,4 @@
-@testable import Care
+@testable import TocsinCare
 
 /// The rule that decides from a patient's fixes when they have left or entered a safe zone.
 @Suite struct RuleTests {
@@ -16,15 +16,15 @@
   private static let usualSecondsBetweenFixes = 120.0
 
   private static func zone(_ id: Int64, _ name: String, radius: Double, at metres: Double = 0) -> SafeZone {
-    SafeZone(id: id, name: name, area: Area(circles: [Circle(east(metres), radius: radius)]))
+    SafeZone(id: SafeZone.ID(row: id), name: name, area: Area(circles: [Circle(east(metres), radius: radius)]))
   }
 
   /// Gives the rule one fix after another. Its state is stored and read back between them.
   /// - Parameter fixes: One word for each fix: `metres east/accuracy/seconds since the last`. The last two are optional.
   /// - Returns: One word for each fix. It is `late`, `held`, or `.` for no change. Otherwise it has `ALARM` if the
   ///   patient has come to be in no zone, `-Name` for each zone that they left, and `+Name` for each that they entered.
-  private func judge(_ fixes: String, in zones: [SafeZone] = [home]) -> String {
-    var watch = Watch()
+  private func judge(_ fixes: String, in zones: [SafeZone] = [home]) throws -> String {
+    var state = SafeZoneState()
     var time = Instant(milliseconds: 1_800_000_000_000)
     var verdicts: [String] = []
     for word in fixes.split(separator: " ") {
@@ -32,9 +32,9 @@
       let accuracy = numbers.dropFirst().first ?? Self.usualAccuracy
       let seconds = numbers.dropFirst(2).first ?? Self.usualSecondsBetweenFixes
       time = time + seconds
-      watch = Watch(stored: watch.stored)
+      state = try JSONCoding.decodeStored(JSONCoding.stored(state).bytes)
 
-      switch watch.judge(Fix(east(numbers[0]), accuracy: accuracy, time: time), in: zones) {
+      switch state.judge(Fix(east(numbers[0]), accuracy: accuracy, time: time), in: zones) {
       case .late:
         verdicts.append("late")
       case .held:
@@ -63,34 +63,34 @@
     Walk(fixes: "0 5000/5/60 -5000/5/60 0/5/60", verdicts: ". held held ."),
     Walk(fixes: "0 3000/4000/5 3000/5/5 0/5/5", verdicts: ". . held ."),
   ])
-  func `one zone is left and entered by the rule`(walk: Walk) {
-    #expect(judge(walk.fixes) == walk.verdicts)
+  func `one zone is left and entered by the rule`(walk: Walk) throws {
+    #expect(try judge(walk.fixes) == walk.verdicts)
   }
 
-  @Test func `an alarm is for being in no zone at all`() {
+  @Test func `an alarm is for being in no zone at all`() throws {
     let nested = [Self.home, Self.town]
     let apart = [Self.home, Self.park]
 
-    #expect(judge("0 400 1200 900 0", in: nested) == ". -Home ALARM-Town +Town +Home")
-    #expect(judge("0 2000", in: nested) == ". ALARM-Home-Town")
-    #expect(judge("0 600 300 350", in: apart) == ". -Home+Park ALARM-Park .")
+    #expect(try judge("0 400 1200 900 0", in: nested) == ". -Home ALARM-Town +Town +Home")
+    #expect(try judge("0 2000", in: nested) == ". ALARM-Home-Town")
+    #expect(try judge("0 600 300 350", in: apart) == ". -Home+Park ALARM-Park .")
   }
 
-  @Test func `a small zone takes fixes of 50 m`() {
+  @Test func `a small zone takes fixes of 50 m`() throws {
     let flat = Self.zone(1, "Flat", radius: 20)
 
-    #expect(judge("300 0/51 0/50", in: [flat]) == "ALARM . +Flat")
+    #expect(try judge("300 0/51 0/50", in: [flat]) == "ALARM . +Flat")
   }
 
-  @Test func `a polygon takes fixes as vague as it is large`() {
+  @Test func `a polygon takes fixes as vague as it is large`() throws {
     let corners = [
       campus.moved(north: -200, east: -200),
       campus.moved(north: -200, east: 200),
       campus.moved(north: 200, east: 200),
       campus.moved(north: 200, east: -200),
     ]
-    let yard = SafeZone(id: 1, name: "Yard", area: Area(polygons: Polygon.pieces([corners])))
+    let yard = SafeZone(id: SafeZone.ID(row: 1), name: "Yard", area: Area(polygons: Polygon.pieces([corners])))
 
-    #expect(judge("0 249 251 0/230 0/220", in: [yard]) == ". . ALARM-Yard . +Yard")
+    #expect(try judge("0 249 251 0/230 0/220", in: [yard]) == ". . ALARM-Yard . +Yard")
   }
 }

@@ -10,6 +10,17 @@
       "POST /track/owntracks", raw: body, as: nil, headers: ["authorization": "Basic \(login)"])
   }
 
+  @Test func `a speed too large for a number does not lose the position`() async throws {
+    try await withSite { site in
+      let family = try await Family(site)
+      let query = "id=\(family.tracker.secret)&lat=40.3325&lon=-3.766&accuracy=9&speed=1e308"
+      let reply = try await site.call("GET /track/osmand?\(query)", as: nil)
+      #expect(reply.status == 200)
+      let fix = try await newestFix(of: family)
+      #expect(fix.at("lat").double == 40.3325)
+    }
+  }
+
   @Test func `each app's units become metres a second and per cent`() async throws {
     try await withSite { site in
       let family = try await Family(site)

@@ -40,7 +40,7 @@
 
       // An admin sees the roll with positions, the alert's author without, and another publisher not at all.
       let roll = try await site.ok("GET \(checkIns)")
-      let expectedCounts = try json("{safe: 1, help: 1, silent: 1}")
+      let expectedCounts = try expectedAnswer("{safe: 1, help: 1, silent: 1}")
       #expect(roll["counts"] == expectedCounts)
       #expect(roll["items.0.location.lat"] == campus.lat.json)
       let authorsRoll = try await site.ok("GET \(checkIns)", as: author)

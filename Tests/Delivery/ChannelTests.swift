@@ -1,3 +1,5 @@
+@testable import TocsinFCM
+
 @Suite struct ChannelTests {
   private static let android = "dQw4:APA91b_Aa-" + String(repeating: "x", count: 40)
 
@@ -6,7 +8,8 @@
     async throws
   {
     try await withSite(dialect, started: false) { site in
-      let (fcm, services) = try await (site.addMock(), [site.addMock(), site.addMock()])
+      let fcm = try await site.addMock()
+      let services = try await [site.addMock(), site.addMock()]
       let app: JSON = [
         "fcm": try await site.credentials.fcmSettings(for: fcm),
         "webpush": try site.credentials.webPushSettings(for: services[0].address, services[1].address),
@@ -31,7 +34,8 @@
   @Test func `encryption gives the example of RFC 8291`() throws {
     func bytes(_ text: String) throws -> Bytes { try #require(Bytes(base64: text)) }
     let browser = try Agreement(scalar: bytes("q1dXpw3UpT5VOmu_cf_v6ih07Aems3njxI-JWgLcM94"))
-    let (text, auth) = ("When I grow up, I want to be a watermelon".bytes, try bytes("BTBZMqHH6r4Tts7J_aSIgg"))
+    let text = "When I grow up, I want to be a watermelon".bytes
+    let auth = try bytes("BTBZMqHH6r4Tts7J_aSIgg")
     let sealed = try WebPushCipher.seal(
       text, for: browser.point, auth: auth,
       from: Agreement(scalar: bytes("yfWPiYE-n46HLnH0KqZOF1fJJU3MYrct3AELtAQ-oRw")),
@@ -52,20 +56,22 @@
       try await add(site)
       try await add(site, android: "fid:cJ3x9_aaaaaaaaaaaaaaaa")
       try await add(site, browser: "one", at: services[0])
-      #expect(try await site.send(4, "body: \(String(repeating: "水", count: 6000)), data: {floor: 2}") == "accepted 4")
+      try await site.send(4, "body: \(String(repeating: "水", count: 6000)), data: {floor: 2}", expecting: "accepted 4")
       let messages = fcm.state.pushes.map(\.payload)
       #expect(messages.contains { $0.at("fid") == "cJ3x9_aaaaaaaaaaaaaaaa" })
-      #expect(messages.allSatisfy { $0.at("data.floor") == "2" && $0.at("android.priority") == "high" })
+      #expect(messages.allSatisfy { $0.at("data.floor") == "2" })
+      #expect(messages.allSatisfy { $0.at("android.priority") == "high" })
       let push = try #require(services[0].state.pushes.first)
-      #expect(
-        push.payload.at("body").text.hasSuffix("水…") && push.body.count <= 2641 && push.headers["urgency"] == "high")
+      #expect(push.payload.at("body").text.hasSuffix("水…"))
+      #expect(push.body.count <= 2641)
+      #expect(push.headers["urgency"] == "high")
 
       let exported = try await site.ok("GET /v1/devices/export").body
       for device in try await site.ok("GET /v1/devices").items {
         try await site.ok("DELETE /v1/devices/\(device.at("id").text)")
       }
       try await site.ok("POST /v1/devices/import", raw: exported)
-      #expect(try await site.send() == "accepted 4")
+      try await site.send(expecting: "accepted 4")
     }
   }
 
@@ -80,9 +86,11 @@
       let id = try await site.publish()
       try await until { try await site.alert(id)["counts.accepted"] == 5002 }
       // Four connections for pushes, and one for the access token.
-      #expect([fcm.state.received, fcm.state.connections, services[0].state.accepted] == [5000, 5, 0])
+      #expect(fcm.state.connections == 5)
+      #expect(fcm.state.received == 5000)
+      #expect(services[0].state.accepted == 0)
       await services[0].change { $0.behaviour.isSilent = false }
-      #expect(try await site.finish(id, hurrying: true) == "accepted 5402")
+      try await site.finish(id, hurrying: true, expecting: "accepted 5402")
     }
   }
 
@@ -98,43 +106,57 @@
       await services[0].change { $0.behaviour.answer = web }
       let devices = try await [add(site), add(site, browser: "one", at: services[0])]
       let id = try await site.publish()
-      #expect(try await site.finish(id) == "failed 2")
-      #expect(try await site.ok("GET /v1/alerts/\(id)/deliveries").items.map { $0.at("reason").text } == [google, web])
+      try await site.finish(id, expecting: "failed 2")
+      let reasons = try await site.ok("GET /v1/alerts/\(id)/deliveries").items.map { $0.at("reason").text }
+      #expect(reasons == [google, web])
       for (device, state) in zip(devices, [phone, browser]) {
-        #expect(try await site.ok("GET /v1/devices/\(device)")["state"].text == state)
+        let deviceState = try await site.ok("GET /v1/devices/\(device)")["state"].text
+        #expect(deviceState == state)
       }
     }
   }
 
   @Test func `a Retry-After pauses that provider alone, and old credentials are renewed`() async throws {
     try await withChannels { site, fcm, services in
-      await fcm.change { ($0.behaviour.answer, $0.behaviour.retryAfter) = ("QUOTA_EXCEEDED", 600) }
-      await services[0].change { ($0.behaviour.answer, $0.behaviour.retryAfter) = ("TooManyRequests", 600) }
+      await fcm.change { state in
+        state.behaviour.answer = "QUOTA_EXCEEDED"
+        state.behaviour.retryAfter = 600
+      }
+      await services[0].change { state in
+        state.behaviour.answer = "TooManyRequests"
+        state.behaviour.retryAfter = 600
+      }
       try await add(site)
       try await add(site, browser: "one", at: services[0])
-      let (phone, id) = try await (site.register(1), site.publish())
+      let phone = try await site.register(1)
+      let id = try await site.publish()
       try await until {
         try await site.ok("GET /v1/alerts/\(id)/deliveries").body.text.ranges(of: /QUOTA|TooMany/).count == 2
       }
       for mock in [fcm, services[0]] { await mock.change { $0.behaviour.answer = nil } }
-      #expect(try await site.send(5, "audience: {devices: [\(phone.id)]}") == "accepted 1")
-      #expect(try await site.finish(id, hurrying: true) == "accepted 3")
+      try await site.send(5, "audience: {devices: [\(phone.id)]}", expecting: "accepted 1")
+      try await site.finish(id, hurrying: true, expecting: "accepted 3")
       for pushes in [fcm.state.pushes, services[0].state.pushes] {
-        #expect(pushes.count == 2 && pushes[1].time > pushes[0].time + 599)
+        #expect(pushes.count == 2)
+        #expect(pushes[1].time > pushes[0].time + 599)
       }
       site.clock.jump(by: 13 * 3600)
-      #expect(try await site.finish(site.publish(), hurrying: true) == "accepted 3" && fcm.state.grants == 2)
+      try await site.finish(site.publish(), hurrying: true, expecting: "accepted 3")
+      #expect(fcm.state.grants == 2)
     }
   }
 
   @Test func `a push that Edge's service throttles with 406 is tried again after the pause`() async throws {
     try await withChannels { site, _, services in
-      await services[0].change { ($0.behaviour.answer, $0.behaviour.retryAfter) = ("NotAcceptable", 60) }
+      await services[0].change { state in
+        state.behaviour.answer = "NotAcceptable"
+        state.behaviour.retryAfter = 60
+      }
       try await add(site, browser: "one", at: services[0])
       let id = try await site.publish(5)
       try await until { services[0].state.received > 0 }
       await services[0].change { $0.behaviour.answer = nil }
-      #expect(try await site.finish(id, hurrying: true) == "accepted 1")
+      try await site.finish(id, hurrying: true, expecting: "accepted 1")
       let pushes = services[0].state.pushes
       try #require(pushes.count >= 2)
       #expect(pushes[1].time > pushes[0].time + 59)
@@ -146,10 +168,12 @@
       await services[0].change { $0.behaviour.answer = "BadJwtToken" }
       try await add(site, browser: "one", at: services[0])
       for _ in 0..<3 { try await site.send() }
-      #expect(try await site.warningCodes().contains("channel_failing"))
+      let whileRefused = try await site.warningCodes()
+      #expect(whileRefused.contains("channel_failing"))
       await services[0].change { $0.behaviour.answer = nil }
       try await site.send()
-      #expect(try await !site.warningCodes().contains("channel_failing"))
+      let afterCure = try await site.warningCodes()
+      #expect(!afterCure.contains("channel_failing"))
     }
   }
 
@@ -157,7 +181,9 @@
     var pacer = Pacer(perMinute: 600, at: 0)
     let routine = (0..<6000).count { pacer.take(isUrgent: false, at: Double($0) / 100) }
     let urgent = (0..<6000).count { _ in pacer.take(isUrgent: true, at: 60) }
-    #expect((530...540).contains(routine) && urgent >= 59 && routine + urgent <= 600)
+    #expect((530...540).contains(routine))
+    #expect(urgent >= 59)
+    #expect(routine + urgent <= 600)
   }
 
   @Test func `only endpoints at known push services are taken, and only a subject that Safari takes`() async throws {
@@ -165,20 +191,20 @@
       func register(_ endpoint: String) async throws -> Int {
         var subscription = try WebPushRules.subscription("x", at: "")
         subscription["endpoint"] = endpoint.json
-        return try await site.call(
-          "POST /v1/devices", raw: (["platform": "webpush", "subscription": subscription] as JSON).bytes
-        ).status
+        let device: JSON = ["platform": "webpush", "subscription": subscription]
+        return try await site.call("POST /v1/devices", raw: device.bytes).status
       }
       for host in [
         "web.push.apple.com.example.org", "example.org\\.push.apple.com", "x@y.push.apple.com",
         "example.org?.push.apple.com", "web.push.apple.com:8443", "127.0.0.1",
       ] {
-        #expect(try await register("https://\(host)/x") == 400, "\(host)")
+        let status = try await register("https://\(host)/x")
+        #expect(status == 400, "\(host)")
       }
-      #expect(
-        try await [register("http://web.push.apple.com/x"), register("https://Web.push.apple.com:443/x?a=1")] == [
-          400, 201,
-        ])
+      let withoutTLS = try await register("http://web.push.apple.com/x")
+      let oddlyWritten = try await register("https://Web.push.apple.com:443/x?a=1")
+      #expect(withoutTLS == 400)
+      #expect(oddlyWritten == 201)
       for subject in ["mailto:me@localhost", "me@example.org", "https://localhost", "http://example.org"] {
         try site.set("{apps: {campus: {webpush: {subject: '\(subject)'}}}}")
         #expect(throws: Problem.self) { try site.configuration }
@@ -188,25 +214,31 @@
 
   @Test func `gorush's clients and old campus apps work`() async throws {
     try await withChannels { site, fcm, _ in
-      let login: Headers = ["authorization": "Basic " + "x:\(try await site.key("roles: [publisher]"))".bytes.base64]
+      let key = try await site.key("roles: [publisher]")
+      let login: Headers = ["authorization": "Basic " + "x:\(key)".bytes.base64]
       let request = """
         {notifications: [{platform: 1, tokens: ['\(token(1))', bad], message: Hello, badge: 3, sound: '', priority: high},
           {platform: 2, tokens: ['\(Self.android)'], data: {sync: true}}]}
         """
       let answer = try await site.call("POST /api/push", request, as: nil, headers: login)
-      #expect(answer["counts"] == 3 && answer["logs"].array?.count == 1)
+      #expect(answer["counts"] == 3)
+      #expect(answer["logs"].array?.count == 1)
       try await site.settle()
       #expect(site.accepted.map { $0.payload.at("aps.badge") } == [3])
       #expect(fcm.state.pushes.map { $0.payload["notification"] } == [nil])
-      #expect(
-        try await site.call("POST /api/push", "{notifications: []}")["message"] == "Notifications field is empty.")
-      #expect(try await site.call("GET /v1/alerts", as: nil, headers: login).status == 401)
+      let emptyMessage = try await site.call("POST /api/push", "{notifications: []}")["message"]
+      #expect(emptyMessage == "Notifications field is empty.")
+      let elsewhere = try await site.call("GET /v1/alerts", as: nil, headers: login).status
+      #expect(elsewhere == 401)
 
-      #expect(try await site.call("POST /legacy/saveID", raw: "uid=\(token(2))".bytes, as: nil)["result"] == "ok")
-      #expect(try await site.call("POST /legacy/saveID", raw: "uid=(null)".bytes, as: nil)["result"] == "Error")
-      #expect(try await site.send(3, "body: A < B") == "accepted 3")
+      let saved = try await site.call("POST /legacy/saveID", raw: "uid=\(token(2))".bytes, as: nil)["result"]
+      #expect(saved == "ok")
+      let notSaved = try await site.call("POST /legacy/saveID", raw: "uid=(null)".bytes, as: nil)["result"]
+      #expect(notSaved == "Error")
+      try await site.send(3, "body: A < B", expecting: "accepted 3")
       let feed = try await site.ok("GET /legacy/printXML", as: nil).body.text
-      #expect(feed.contains("<text>A &#60; B</text>") && !feed.contains("Hello"))
+      #expect(feed.contains("<text>A &#60; B</text>"))
+      #expect(!feed.contains("Hello"))
     }
   }
 }

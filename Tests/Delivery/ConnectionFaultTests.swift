@@ -1,3 +1,5 @@
+@testable import TocsinAPNs
+
 @Suite struct ConnectionFaultTests {
   @Test(arguments: [(#"{"reason":"Shutdown"}"#, 1), ("", 1), ("not json", 1), (#"{"reason":"Shutdown"}"#, 2)])
   func `no push is sent on a connection after its GOAWAY`(farewell: String, times: Int) async throws {
@@ -6,7 +8,7 @@
       try await site.send()
       await site.mock.forEachConnection { for _ in 0..<times { $0.goAway(after: nil, debugData: farewell.bytes) } }
       try await until { site.mock.state.connections == 2 }
-      #expect(try await site.send() == "accepted 1")
+      try await site.send(expecting: "accepted 1")
       #expect(site.pushes.map(\.connection) == [1, 2])
       let logged = try #require(site.log.value.first { $0.contains("GOAWAY") })
       #expect(logged.contains(farewell.contains("Shutdown") ? "Shutdown" : "\"\(farewell)\""))
@@ -17,10 +19,12 @@
     try await withSite { site in
       await site.mock.change { $0.behaviour.goawayEvery = 1000 }
       try await site.load(0..<20_000)
-      #expect(try await site.send() == "accepted 20000")
-      #expect(site.pushes.count == 20_000 && site.pushes.tokens.count == 20_000)
+      try await site.send(expecting: "accepted 20000")
+      #expect(site.pushes.count == 20_000)
+      #expect(site.pushes.tokens.count == 20_000)
       #expect(site.mock.state.connections >= 20)
-      #expect(try await site.channel().at("retried") == 0)
+      let retried = try await site.channel().at("retried")
+      #expect(retried == 0)
     }
   }
 
@@ -30,13 +34,15 @@
       try await site.send()
       try await until { try await site.channel().at("connections") == 2 }
       await site.mock.forEachConnection { $0.isSilent = true }
-      let (start, first) = (site.clock.now, try await site.publish(4))
+      let start = site.clock.now
+      let first = try await site.publish(4)
       try await until(hurrying: site.clock) {
         try await site.publish(0)
         return try await site.alert(first)["counts.accepted"] == 50
       }
       let resent = site.accepted.filter { $0.payload.at("tocsin.id").text == first }
-      #expect(resent.allSatisfy { $0.connection > 2 && $0.time < start + 20 })
+      #expect(resent.allSatisfy { $0.connection > 2 })
+      #expect(resent.allSatisfy { $0.time < start + 20 })
     }
   }
 
@@ -50,8 +56,9 @@
       try await site.send()
       relay.forgetConnections()
       try await until(hurrying: site.clock) { site.mock.state.connections == 2 }
-      #expect(try await site.send(5) == "accepted 1")
-      #expect(try await site.channel().at("retried") == 0)
+      try await site.send(5, expecting: "accepted 1")
+      let retried = try await site.channel().at("retried")
+      #expect(retried == 0)
     }
   }
 
@@ -59,14 +66,16 @@
     try await withSite { site in
       await site.mock.change { $0.behaviour.delay = 1.5 }
       try await site.load(0..<5000)
-      let (id, most) = (try await site.publish(), Shared(0))
+      let id = try await site.publish()
+      let most = Shared(0)
       try await until {
         await site.mock.forEachConnection { connection in most.change { $0 = max($0, connection.openStreams) } }
         return site.mock.state.received >= 5000
       }
-      #expect(try await site.finish(id) == "accepted 5000")
+      try await site.finish(id, expecting: "accepted 5000")
       // The mock ends a connection that exceeds its limit.
-      #expect(site.mock.state.connections == 2 && (500...1000).contains(most.value))
+      #expect(site.mock.state.connections == 2)
+      #expect((500...1000).contains(most.value))
     }
   }
 
@@ -74,7 +83,8 @@
     try await withSite { site in
       try await site.load(0..<4000)
       await site.mock.change { state in
-        (state.behaviour.delay, state.behaviour.streams) = (0.01, 100)
+        state.behaviour.delay = 0.01
+        state.behaviour.streams = 100
         state.script = { $0.token.hasSuffix("00") ? .refuse("BadDeviceToken") : nil }
       }
       let id = try await site.publish()
@@ -85,31 +95,37 @@
       try await until { try await site.channel().at("in_flight") == 0 }
       await site.mock.change { $0.behaviour.streams = 1000 }
       await site.mock.forEachConnection { $0.close() }
-      #expect(try await site.finish(id) == "accepted 3960, failed 40")
-      #expect(try await site.send() == "accepted 3960")
+      try await site.finish(id, expecting: "accepted 3960, failed 40")
+      try await site.send(expecting: "accepted 3960")
     }
   }
 
   @Test func `every address of a host is tried, and each reconnect looks it up again`() async throws {
     try await withSite(started: false) { site in
-      let (dead, lookUps, alive) = (try Wire(listens: false), Shared(0), site.mock.address)
-      var settings = try #require(Secrets(site.configuration).apns["campus/apns/production"])
-      settings.connections = 1
-      settings.destination.resolver = { _, _ in
+      let dead = try Wire(listens: false)
+      let lookUps = Shared(0)
+      let alive = site.mock.address
+      let channel = try #require(site.configuration.channels.first { $0.description == "campus/apns/production" })
+      let loaded = try #require(Secrets(site.configuration).credentials(of: channel) as? APNsCredentials)
+      var destination = loaded.destination
+      destination.resolver = { _, _ in
         lookUps.change { $0 += 1 }
         return [dead.address, alive]
       }
+      let credentials = APNsCredentials(
+        channelName: "test", topic: loaded.topic, signingKey: loaded.signingKey, destination: destination,
+        connections: 1)
       let loop = try EventLoop(name: "test")
-      let carrier = try await loop.make { [settings] in APNsCarrier(settings, name: "test", on: loop, log: .silent) }
-      try await carrier.run { carrier in
-        carrier.wake()
-        loop.every(0.05, carrier.tick)
+      let transport = try await loop.make { APNsTransport(credentials, on: loop, log: .silent) }
+      try await transport.run { transport in
+        transport.wake()
+        loop.every(0.05, transport.tick)
       }
-      try await until { try await carrier.run { $0.condition.connections } == 1 }
+      try await until { try await transport.run { $0.condition.connections } == 1 }
       await site.mock.forEachConnection { $0.close() }
       try await until { site.mock.state.connections == 2 }
       #expect(lookUps.value == 2)
-      try await carrier.run { $0.close() }
+      try await transport.run { $0.close() }
       await loop.stop()
     }
   }
@@ -126,7 +142,7 @@
       proxy.mode.change { $0 = .hangingProxy }
       try await until(hurrying: site.clock) { try await site.channel().at("error").text.contains("to answer CONNECT") }
       proxy.mode.change { $0 = .proxy }
-      #expect(try await site.finish(id, hurrying: true) == "accepted 1")
+      try await site.finish(id, hurrying: true, expecting: "accepted 1")
       #expect(proxy.requests.value.allSatisfy { $0.hasPrefix("CONNECT \(site.mock.address) ") })
       #expect(proxy.requests.value.last?.contains("Basic " + "user:secret".bytes.base64) == true)
     }
@@ -135,12 +151,15 @@
   @Test(arguments: [1, 4]) func `large payloads to a slow provider fill every connection`(connections: Int) async throws
   {
     try await withSite(.sqlite, "{apps: {campus: {apns: {connections: \(connections)}}}}") { site in
-      await site.mock.change { ($0.behaviour.delay, $0.behaviour.streams) = (1, 100) }
+      await site.mock.change { state in
+        state.behaviour.delay = 1
+        state.behaviour.streams = 100
+      }
       try await site.load(0..<1200)
       let id = try await site.publish(3, "body: \(String(repeating: "x", count: 5000))")
       try await until { try await site.channel().at("in_flight").int ?? 0 >= 90 * connections }
       await site.mock.change { $0.behaviour.delay = 0.15 }
-      #expect(try await site.finish(id) == "accepted 1200")
+      try await site.finish(id, expecting: "accepted 1200")
       #expect(site.pushes.allSatisfy { $0.body.count == 4096 })
     }
   }
@@ -151,15 +170,18 @@
       await site.mock.change { state in
         state.script = { push in
           guard tried.change({ $0.insert(push.token).inserted }) else { return nil }
-          return push.token.hasSuffix("01") ? .ignore : push.token.hasSuffix("02") ? .reset : nil
+          if push.token.hasSuffix("01") { return .ignore }
+          return push.token.hasSuffix("02") ? .reset : nil
         }
       }
       try await site.load(0..<2000)
       let id = try await site.publish()
       try await until { site.mock.state.accepted >= 1960 }
-      #expect(try await site.finish(id, hurrying: true) == "accepted 2000")
-      #expect(site.pushes.count == 2040 && Set(site.pushes.map { $0.headers["apns-id"] }).count == 2000)
-      #expect(try await site.channel().at("in_flight") == 0)
+      try await site.finish(id, hurrying: true, expecting: "accepted 2000")
+      #expect(site.pushes.count == 2040)
+      #expect(Set(site.pushes.map { $0.headers["apns-id"] }).count == 2000)
+      let inFlight = try await site.channel().at("in_flight")
+      #expect(inFlight == 0)
       let tries = site.pushes.filter { $0.token == token(1) }
       #expect(tries[1].time < tries[0].time + 20)
     }
@@ -169,15 +191,17 @@
     try await withSite { site in
       await site.mock.change { $0.behaviour.answer = "ServiceUnavailable" }
       try await site.load(0..<300)
-      let (id, start) = (try await site.publish(), site.clock.now)
+      let id = try await site.publish()
+      let start = site.clock.now
       try await until { try await site.channel().at("error").text.contains("ServiceUnavailable") }
       try await until(hurrying: site.clock) { site.clock.now > start + 60 }
       #expect(site.pushes.count < 700)
       await site.mock.change { $0.behaviour.answer = nil }
       let cure = site.clock.now
-      #expect(try await site.finish(id, hurrying: true) == "accepted 300")
+      try await site.finish(id, hurrying: true, expecting: "accepted 300")
       #expect(try #require(site.accepted.first).time < cure + 30)
-      #expect(try await site.channel().at("state") == "ok")
+      let state = try await site.channel().at("state")
+      #expect(state == "ok")
     }
   }
 }

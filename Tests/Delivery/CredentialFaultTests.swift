@@ -5,7 +5,7 @@
       for step in 0..<30 {
         // A connection that opens just before the others renew.
         if step == 4 { await site.mock.forEachConnection { $0.close() } }
-        #expect(try await site.send() == "accepted 4")
+        try await site.send(expecting: "accepted 4")
         site.clock.jump(by: 600)
       }
       #expect(site.pushes.allSatisfy { $0.reaction == .accept })
@@ -19,7 +19,7 @@
       try await site.load(0..<1000)
       try await site.send()
       await site.mock.change { $0.script = { $0.connection == 1 ? .refuse(reason) : nil } }
-      #expect(try await site.send() == "accepted 1000")
+      try await site.send(expecting: "accepted 1000")
       #expect(site.mock.state.connections == 2)
       #expect(Set(site.pushes.map { $0.headers["authorization"] }).count == 2)
     }
@@ -28,11 +28,13 @@
   @Test func `when fresh tokens count as expired the status names the clock, and no device suffers`() async throws {
     try await withSite { site in
       await site.mock.change { $0.behaviour.answer = "ExpiredProviderToken" }
-      let (phone, id) = (try await site.register(1), try await site.publish())
+      let phone = try await site.register(1)
+      let id = try await site.publish()
       try await until { try await site.channel().at("error").text.contains("clock") }
-      #expect(try await site.state(of: phone) == "active")
+      let state = try await site.state(of: phone)
+      #expect(state == "active")
       await site.mock.change { $0.behaviour.answer = nil }
-      #expect(try await site.finish(id, hurrying: true) == "accepted 1")
+      try await site.finish(id, hurrying: true, expecting: "accepted 1")
       #expect(site.pushes.count < 10)
     }
   }
@@ -52,13 +54,14 @@
       try await site.start()
       try await site.load(0..<200, query: "app=campus")
       try await site.load(200..<400, query: "app=town")
-      #expect(try await site.send() == "accepted 400")
+      try await site.send(expecting: "accepted 400")
       try await until { mock.state.connections >= 4 }
       try site.set("{apps: {town: {apns: {key_id: NEW, key_file: NEW}}}}")
       try await site.reload()
-      #expect(try await site.send(3, "audience: {apps: [town]}") == "accepted 200")
+      try await site.send(3, "audience: {apps: [town]}", expecting: "accepted 200")
       let pushes = mock.state.pushes
-      #expect(pushes.count == 600 && pushes.suffix(200).allSatisfy { $0.connection > 4 })
+      #expect(pushes.count == 600)
+      #expect(pushes.suffix(200).allSatisfy { $0.connection > 4 })
       #expect(pushes.allSatisfy { ($0.headers["apns-topic"] == "org.example.town") == ($0.token >= token(200)) })
     }
   }
@@ -68,11 +71,14 @@
       try await site.register(1)
       let id = try await site.publish()
       try await until { try await site.channel().at("error").text.contains("certificate is not trusted") }
-      #expect(try await site.alert(id)["counts.pending"] == 1 && site.pushes.isEmpty)
-      #expect(try await site.ok("GET /v1/status")["state"] == "degraded")
+      let pending = try await site.alert(id)["counts.pending"]
+      #expect(pending == 1)
+      #expect(site.pushes.isEmpty)
+      let serverState = try await site.ok("GET /v1/status")["state"]
+      #expect(serverState == "degraded")
       try site.set("{apps: {campus: {apns: {ca_file: ca.pem}}}}")
       try await site.reload()
-      #expect(try await site.finish(id) == "accepted 1")
+      try await site.finish(id, expecting: "accepted 1")
     }
   }
 
@@ -96,9 +102,12 @@
       let id = try await site.publish()
       try await until { try await site.alert(id)["counts.accepted"] == 500 }
       try await until { try await site.channel("town").at("error").text.contains("InvalidProviderToken") }
-      #expect(try await site.alert(id)["counts.pending"] == 1)
-      #expect(try await site.state(of: phone) == "active")
-      #expect(try await site.channel().at("state") == "ok")
+      let pending = try await site.alert(id)["counts.pending"]
+      #expect(pending == 1)
+      let phoneState = try await site.state(of: phone)
+      #expect(phoneState == "active")
+      let otherChannelState = try await site.channel().at("state")
+      #expect(otherChannelState == "ok")
     }
   }
 
@@ -111,14 +120,15 @@
         let export = [
           "openssl", "pkcs12", "-export", "-in", file, "-out", file + ".p12", "-passout", "pass:\(password)",
         ]
-        try #require(try await Program(export + options).wait() == 0)
+        let status = try await Program(export + options).wait()
+        try #require(status == 0)
         file += ".p12"
         #expect(complaint { try Identity(certificateFile: file, password: "other") }.contains("is wrong"))
       }
       try site.set("{apps: {campus: {apns: {key_file: null, cert_file: '\(file)', cert_password: '\(password)'}}}}")
       try await site.start()
       try await site.register(1)
-      #expect(try await site.send() == "accepted 1")
+      try await site.send(expecting: "accepted 1")
       #expect(site.pushes[0].headers["authorization"] == nil)
     }
   }
@@ -127,22 +137,28 @@
     try await withSite(started: false) { site in
       let good = try site.credentials.key.privatePEM().text
       let rsa = try await Program.run("openssl", "genrsa", "2048").output
-      let files: [(String, String?)] = [
-        (try site.credentials.server.certificate.pem().text, "a certificate"), (rsa, "RSA"), ("", "empty"),
-        (String(good.prefix(100)), "cut short"), (good.replacing("\n", with: "\r\n"), nil),
-        (good.replacing("\n", with: "\\n"), nil), ("\u{FEFF}" + good, nil),
-      ]
-      for (contents, words) in files {
+      let certificate = try site.credentials.server.certificate.pem().text
+      func refusal(of contents: String) throws -> String {
         try site.scratch.write("AuthKey.p8", contents.bytes)
-        #expect(complaint { try Secrets(site.configuration) }.contains(words ?? "nothing was thrown"))
+        return complaint { try Secrets(site.configuration) }
+      }
+
+      let wrongFiles = ["a certificate": certificate, "RSA": rsa, "empty": "", "cut short": String(good.prefix(100))]
+      for (words, contents) in wrongFiles {
+        #expect(try refusal(of: contents).contains(words))
+      }
+      let mangledFiles = [good.replacing("\n", with: "\r\n"), good.replacing("\n", with: "\\n"), "\u{FEFF}" + good]
+      for contents in mangledFiles {
+        #expect(try refusal(of: contents) == "nothing was thrown")
       }
     }
   }
 
-  @Test func `every signature has 64 bytes and verifies, even with a short integer`() throws {
+  @Test(.heavy) func `every signature has 64 bytes and verifies, even with a short integer`() throws {
     let key = try Key.generateP256()
     let signatures = try (0..<5000).map { try key.signES256([UInt8($0 % 256)]) }
-    #expect(signatures.enumerated().allSatisfy { $1.count == 64 && key.verifyES256($1, of: [UInt8($0 % 256)]) })
+    #expect(signatures.enumerated().allSatisfy { $1.count == 64 })
+    #expect(signatures.enumerated().allSatisfy { key.verifyES256($1, of: [UInt8($0 % 256)]) })
     #expect(signatures.contains { $0[0] == 0 || $0[32] == 0 })
     #expect(!key.verifyES256(signatures[0], of: [1]))
   }

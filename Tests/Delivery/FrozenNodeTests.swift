@@ -1,11 +1,11 @@
-@Suite struct FrozenNodeTests {
+@Suite(.heavy) struct FrozenNodeTests {
   /// The first node holds all 300 pushes of an alert, has had the first 100 accepted, and has not looked at the store
   /// since the alert's all-clear.
   private func worldWithAllClear() throws -> World {
     let world = try World(devices: 300, nodes: 2)
     let alert = try world.publish(.emergency)
     try world.runStore()
-    try world.books { try $0.cancel(alert, allClear: Amendment(allClear: Field(["body": "Over"])), by: World.actor) }
+    try world.sendAllClear(for: alert)
     return world
   }
 
@@ -22,12 +22,12 @@
     world.provider.isAvailable = false
     try world.pass(1)
     try world.pass(1, for: other)
-    #expect(Set(other.providers[0].open.map(\.push.revision)) == [2])
+    #expect(Set(other.providers[0].openRevisions) == [2])
   }
 
   @Test func `an all-clear waits no longer than the lease of a node that stays frozen`() throws {
     let world = try worldWithAllClear()
     try world.pass(Lease.length + 1, for: world.nodes[1])
-    #expect(Set(world.nodes[1].providers[0].open.map(\.push.revision)) == [2])
+    #expect(Set(world.nodes[1].providers[0].openRevisions) == [2])
   }
 }

@@ -1,8 +1,8 @@
-@Suite struct IsolationTests {
-  private let faulty = TimerKind("faulty")
+@Suite(.heavy) struct IsolationTests {
+  private let faulty = TimerKind<Device>("faulty")
 
   private func warningCodes(in world: World) throws -> [String] {
-    try world.books { try $0.warnings().map(\.code) }
+    try world.transaction { try $0.warnings().map(\.code) }
   }
 
   @Test(arguments: dialects) func `a timer that throws stops nothing, keeps no write, backs off and is shown`(
@@ -12,22 +12,23 @@
     let world = try World(devices: 12_001, at: dialect.fresh(in: scratch))
     let runs = Shared(0)
     let isMended = Shared(false)
-    world.chores.timers[faulty] = { books, _ in
+    let handler = TimerHandler(faulty) { _, transaction in
       runs.change { $0 += 1 }
-      try books.db.run("INSERT INTO restricted_topics VALUES ('written')")
-      if !isMended.value { try books.db.run("SELECT nothing FROM nowhere") }
+      try transaction.sql.run("INSERT INTO restricted_topics VALUES ('written')")
+      if !isMended.value { try transaction.sql.run("SELECT nothing FROM nowhere") }
     }
-    try world.books { try $0.setTimer(faulty, for: 1, at: $0.now) }
+    world.scheduler.timers.append(handler)
+    try world.transaction { try $0.timers.set(faulty, for: World.device(1), at: $0.now) }
     let alert = try world.publish(.emergency)
     try world.pass(10)
-    #expect(try world.books { try $0.alert(alert).revision.counts.targeted } == 12_001)
-    #expect(try world.books { try $0.db.number("SELECT COUNT(*) FROM restricted_topics") } == 0)
+    #expect(try world.alert(alert).revision.counts.targeted == 12_001)
+    #expect(try world.count("SELECT COUNT(*) FROM restricted_topics") == 0)
     #expect(runs.value == 4)
     #expect(try warningCodes(in: world) == ["timer_failing"])
 
     isMended.change { $0 = true }
     try world.pass(10)
-    #expect(try world.books { try $0.db.number("SELECT COUNT(*) FROM restricted_topics") } == 1)
+    #expect(try world.count("SELECT COUNT(*) FROM restricted_topics") == 1)
     #expect(try warningCodes(in: world) == [])
   }
 
@@ -41,22 +42,23 @@
     let world = try World(devices: 3)
     var scheduled = Draft(.emergency, Content(Text(body: "For staff.")), to: Audience(topics: ["staff"]))
     scheduled.sendAt = world.clock.now + 1
-    try world.books { books in
-      try books.publish(scheduled, by: World.actor)
-      try books.db.run("UPDATE revisions SET audience = \(audience)")
+    try world.transaction { transaction in
+      try transaction.publishing.publish(scheduled, by: World.publisher)
+      try transaction.sql.run("UPDATE revisions SET audience = \(audience)")
     }
     try world.pass(2)
     let other = try world.publish(.low)
     #expect(try world.acceptOpen() == [other, other, other])
     #expect(try warningCodes(in: world) == ["planning_failing"])
-    #expect(try world.books { try $0.alerts(before: .max, limit: 10).map(\.id) } == [other])
+    let listed = try world.transaction { try $0.alerts.list(before: .highest, limit: 10) }
+    #expect(listed.map(\.id) == [other])
   }
 
   @Test(arguments: ["UPDATE revisions SET content = '{'", "UPDATE batches SET devices = x'0500'"])
   func `a damaged batch in the queue is shown, and holds up no other`(damage: String) throws {
     let world = try World(devices: 3)
     try world.publish(.emergency)
-    try world.books { try $0.db.run(SQL(stringLiteral: damage)) }
+    try world.transaction { try $0.sql.run(SQL(stringLiteral: damage)) }
     let other = try world.publish(.low)
     #expect(try world.acceptOpen() == [other, other, other])
     #expect(try warningCodes(in: world) == ["sending_failing"])

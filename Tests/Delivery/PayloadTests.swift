@@ -25,8 +25,10 @@
          thread-id: t, mutable-content: 1}
         """
       let push = site.pushes[0]
-      #expect(push.payload["aps"] == (try json(aps)) && push.payload["screen"] == "exits")
-      #expect(push.payload.at("tocsin.id").text == id && push.payload.at("tocsin.kind") == "notice")
+      #expect(push.payload["aps"] == (try json(aps)))
+      #expect(push.payload["screen"] == "exits")
+      #expect(push.payload.at("tocsin.id").text == id)
+      #expect(push.payload.at("tocsin.kind") == "notice")
       #expect(push.headers["apns-collapse-id"] == "c")
     }
   }
@@ -34,23 +36,30 @@
   @Test func `a silent push is background with priority 5, whatever its own, and shows in no list`() async throws {
     try await withSite { site in
       let phone = try await site.register(1)
-      #expect(try await site.send(5, "body: null, apns: {background: true}") == "accepted 1")
+      try await site.send(5, "body: null, apns: {background: true}", expecting: "accepted 1")
       let push = site.pushes[0]
-      #expect(push.headers["apns-push-type"] == "background" && push.headers["apns-priority"] == "5")
+      #expect(push.headers["apns-push-type"] == "background")
+      #expect(push.headers["apns-priority"] == "5")
       #expect(push.payload["aps"] == ["content-available": 1])
-      #expect(try await site.list(of: phone).items + site.ok("GET /v1/feed").items == [])
+      let list = try await site.list(of: phone)
+      let feed = try await site.ok("GET /v1/feed")
+      #expect(list.items.isEmpty)
+      #expect(feed.items.isEmpty)
     }
   }
 
   @Test(arguments: ["नमस्ते ", "避難", "👨‍👩‍👧‍👦", "\"quoted\"\n", "\u{1}"])
   func `long text is cut between graphemes, and stays whole in the list`(piece: String) async throws {
     try await withSite { site in
-      let (phone, whole) = (try await site.register(1), String(repeating: piece, count: 9000 / piece.utf8.count))
-      #expect(try await site.send(3, "body: \(whole.json)") == "accepted 1")
+      let phone = try await site.register(1)
+      let whole = String(repeating: piece, count: 9000 / piece.utf8.count)
+      try await site.send(3, "body: \(whole.json)", expecting: "accepted 1")
       let shown = site.heard(by: phone)[0].text
       #expect((4050...4096).contains(site.pushes[0].body.count))
-      #expect(shown.last == "…" && Array(whole).starts(with: shown.dropLast()))
-      #expect(try await site.list(of: phone)["items.0.body"].text == whole)
+      #expect(shown.last == "…")
+      #expect(Array(whole).starts(with: shown.dropLast()))
+      let listedBody = try await site.list(of: phone)["items.0.body"].text
+      #expect(listedBody == whole)
     }
   }
 
@@ -60,9 +69,10 @@
       try await site.send(3, "body: x")
       let fitting = String(repeating: "x", count: 4097 - site.pushes[0].body.count)
       try await site.send(3, "body: \(fitting)")
-      #expect(site.pushes[1].body.count == 4096 && site.heard(by: phone)[1].text == fitting)
-      #expect(
-        try await site.call("POST /v1/alerts", raw: site.draft(3, "data: {a: \(fitting)}")).refuses(400, "`data`"))
+      #expect(site.pushes[1].body.count == 4096)
+      #expect(site.heard(by: phone)[1].text == fitting)
+      let oversized = try await site.call("POST /v1/alerts", raw: site.draft(3, "data: {a: \(fitting)}"))
+      #expect(oversized.refuses(400, "`data`"))
     }
   }
 
@@ -76,13 +86,15 @@
       }
       try await site.send(3, "translations: {es: {body: Salga}, pt: {body: Saia}, pt-BR: {body: Sai}}")
       #expect(phones.flatMap { site.heard(by: $0) } == ["Sai", "Salga", "Leave now.", "Leave now."])
-      #expect(try await site.list(of: phones[1])["items.0.body"] == "Salga")
+      let listedBody = try await site.list(of: phones[1])["items.0.body"]
+      #expect(listedBody == "Salga")
     }
   }
 
   @Test func `a drill says so in every language, in the payload and in its all-clear`() async throws {
     try await withSite { site in
-      let (english, spanish) = (try await site.register(1), try await site.register(2, "language: es"))
+      let english = try await site.register(1)
+      let spanish = try await site.register(2, "language: es")
       let id = try await site.publish(5, "drill: true, title: Fire, translations: {es: {body: Salga}}")
       try await site.finish(id)
       try await site.ok("POST /v1/alerts/\(id)/cancel", "{body: Over}")
@@ -106,10 +118,13 @@
         try await site.send(priority)
         return site.pushes.suffix(crowd + 1).filter { $0.headers["apns-expiration"] == "0" }.tokens
       }
-      #expect(try await unstored(2) == Set((0..<crowd).map(token)))
-      #expect(try await unstored(3).isEmpty)
+      let duringEmergency = try await unstored(2)
+      #expect(duringEmergency == Set((0..<crowd).map(token)))
+      let ofHigherPriority = try await unstored(3)
+      #expect(ofHigherPriority.isEmpty)
       try await site.ok("POST /v1/alerts/\(emergency)/cancel", "{}")
-      #expect(try await unstored(2).isEmpty)
+      let afterEmergency = try await unstored(2)
+      #expect(afterEmergency.isEmpty)
     }
   }
 }

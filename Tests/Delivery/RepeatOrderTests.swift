@@ -1,8 +1,8 @@
-@Suite struct RepeatOrderTests {
-  private func repetition(escalatingTo devices: [Int64]? = nil) -> Repetition {
+@Suite(.heavy) struct RepeatOrderTests {
+  private func repetition(escalatingTo devices: [Int]? = nil) -> Repetition {
     var repetition = Repetition(interval: 2, limit: 3)
     repetition.until = .each
-    repetition.escalation = devices.map { Audience(devices: $0) }
+    repetition.escalation = devices.map { Audience(devices: World.devices($0)) }
     return repetition
   }
 
@@ -12,7 +12,7 @@
     for _ in 0..<seconds * 2 {
       try world.pass(0.5)
       for provider in providers {
-        accepted += provider.open.map(\.push)
+        accepted += provider.open
         provider.answer { _ in .accepted }
       }
     }
@@ -36,25 +36,26 @@
 
     stalled.streamLimit = 3
     let late = try accept(on: [stalled], in: world, for: 12)
-    #expect(late.map(\.revision) == Array(repeating: 1, count: 10) + Array(repeating: 4, count: 10))
+    #expect(late.map(\.revision.row) == Array(repeating: 1, count: 10) + Array(repeating: 4, count: 10))
   }
 
   @Test func `escalation goes out on time while the first round is still under way`() throws {
     let world = try World(devices: 3001)
     world.provider.streamLimit = 25
-    try world.publish(.urgent, to: Audience(devices: Array(1...3000)), repeating: repetition(escalatingTo: [3001]))
+    try world.publish(
+      .urgent, to: Audience(devices: World.devices(1...3000)), repeating: repetition(escalatingTo: [3001]))
     let devices = try accept(on: [world.provider], in: world, for: 4).map(\.device)
-    #expect(devices.count { $0 == 3001 } == 1)
+    #expect(devices.count { $0 == World.device(3001) } == 1)
     #expect(Set(devices).count == devices.count)
   }
 
   @Test func `an update does not wait for the untold, and ends the first round behind a repeat too`() throws {
     let world = try World(devices: 3001)
     let alert = try world.publish(
-      .urgent, to: Audience(devices: Array(1...3000)), repeating: repetition(escalatingTo: [3001]))
+      .urgent, to: Audience(devices: World.devices(1...3000)), repeating: repetition(escalatingTo: [3001]))
     _ = try accept(on: [world.provider], in: world, for: 3)
-    let update = try world.books {
-      try $0.update(alert, with: Amendment(Content(Text(body: "Stay."))), by: World.actor)
+    let update = try world.transaction {
+      try $0.publishing.update(alert, with: Amendment(Content(Text(body: "Stay."))), by: World.publisher)
     }
     _ = try accept(on: [world.provider], in: world, for: 1)
     #expect(try Set(accept(on: [world.provider], in: world, for: 2).map(\.revision)) == [update.revision.id])
@@ -62,16 +63,17 @@
 
   @Test func `a repeat carries an update to someone who acknowledged only the older text`() throws {
     let world = try World(devices: 2)
+    let device = World.device(1)
     let alert = try world.publish(.urgent, repeating: repetition())
     _ = try accept(on: [world.provider], in: world, for: 1)
-    try world.books { books in
-      try books.acknowledge(alert, device: 1, person: nil)
-      try books.update(alert, with: Amendment(Content(Text(body: "Stay."))), by: World.actor)
+    try world.transaction { transaction in
+      try transaction.acknowledgements.acknowledge(alert, by: .device(device), from: device)
+      try transaction.publishing.update(alert, with: Amendment(Content(Text(body: "Stay."))), by: World.publisher)
     }
-    while try world.books({ try $0.alert(alert).repeats }) < 2 {
+    while try world.alert(alert).repeats < 2 {
       try world.pass(0.5)
-      world.provider.answer { $0.device == 1 ? .retry("TooManyRequests") : .accepted }
+      world.provider.answer { $0.device == device ? .retry("TooManyRequests") : .accepted }
     }
-    #expect(try accept(on: [world.provider], in: world, for: 20).contains { $0.device == 1 })
+    #expect(try accept(on: [world.provider], in: world, for: 20).contains { $0.device == device })
   }
 }

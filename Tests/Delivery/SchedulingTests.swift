@@ -1,11 +1,13 @@
-@Suite struct SchedulingTests {
+@Suite(.heavy) struct SchedulingTests {
   @Test func `a higher priority takes the next free streams`() throws {
     let world = try World(devices: 12_000)
     let routine = try world.publish(.low)
     #expect(try Set(world.acceptOpen()) == [routine])
     let urgent = try world.publish(.high)
     try world.acceptOpen()
-    for _ in 0..<100 { #expect(try Set(world.acceptOpen()) == [urgent]) }
+    for _ in 0..<100 {
+      #expect(try Set(world.acceptOpen()) == [urgent])
+    }
   }
 
   @Test func `large alerts of one priority take turns`() throws {
@@ -15,7 +17,8 @@
     let second = try world.publish(.high)
     for _ in 0..<100 { try world.acceptOpen() }
     let sent = try (0..<150).flatMap { _ in try world.acceptOpen() }
-    #expect((0.35...0.65).contains(Double(sent.count { $0 == second }) / Double(sent.count)))
+    let share = Double(sent.count { $0 == second }) / Double(sent.count)
+    #expect((0.35...0.65).contains(share))
   }
 
   @Test(arguments: [Priority.urgent, .emergency])
@@ -24,7 +27,7 @@
     let world = try World(devices: 12_000)
     try world.publish(.emergency)
     try world.acceptOpen()
-    let small = try world.publish(priority, to: Audience(devices: [11_999]))
+    let small = try world.publish(priority, to: Audience(devices: [World.device(11_999)]))
     #expect(try world.acceptOpen().contains(small))
   }
 
@@ -34,8 +37,8 @@
     world.provider.onSend = { _, _ in sent += 1 }
     try world.publish(.high)
     for _ in 0..<5 { try world.runStore() }
-    #expect(
-      try world.books { try $0.db.number("SELECT SUM(pending) FROM queue WHERE owner IS NOT NULL") } ?? 0 <= 10_000)
+    let held = try world.count("SELECT SUM(pending) FROM queue WHERE owner IS NOT NULL")
+    #expect(held <= 10_000)
     world.provider.streamLimit = 50_000
     for _ in 0..<10 {
       world.dispatcher?.wake()
@@ -48,16 +51,16 @@
     let world = try World(devices: 1)
     let alert = try world.publish(.emergency)
     try world.runStore()
-    try world.books { try $0.cancel(alert, allClear: Amendment(allClear: Field(["body": "Over"])), by: World.actor) }
+    try world.sendAllClear(for: alert)
     for _ in 0..<5 {
       world.clock.advance(by: 1)
       world.dispatcher?.tick()
       try world.runStore()
     }
-    #expect(world.provider.open.map(\.push.revision) == [1])
+    #expect(world.provider.openRevisions == [1])
     world.provider.answer { _ in .retry("ConnectionLost", inDoubt: true) }
     world.dispatcher?.tick()
-    #expect(world.provider.open.map(\.push.revision) == [2])
+    #expect(world.provider.openRevisions == [2])
   }
 
   @Test func `under overload low priorities get 429, and 4 and 5 are taken`() async throws {
@@ -68,10 +71,11 @@
       for _ in 0..<2 { try await site.publish(2) }
       try await until { try await site.channel().at("queued.2") == 3 }
       let refused = try await site.call("POST /v1/alerts", raw: site.draft(3))
-      #expect(refused.refuses(429, "4 and 5") && refused.headers["retry-after"] != nil)
+      #expect(refused.refuses(429, "4 and 5"))
+      #expect(refused.headers["retry-after"] != nil)
       for priority in 4...5 { try await site.publish(priority) }
-      #expect(
-        try await site.call("POST /v1/alerts", raw: site.draft(2), headers: ["idempotency-key": "a"]).id == first.id)
+      let replayed = try await site.call("POST /v1/alerts", raw: site.draft(2), headers: ["idempotency-key": "a"]).id
+      #expect(replayed == first.id)
     }
   }
 }

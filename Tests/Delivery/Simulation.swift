@@ -22,15 +22,15 @@ final class Simulation {
     init(_ node: World.Node) { self.node = node }
   }
 
-  private static let reminder = TimerKind("reminder")
-  private static let faultyTimer = TimerKind("faulty")
+  private static let reminder = TimerKind<Alert>("reminder")
+  private static let faultyTimer = TimerKind<Device>("faulty")
 
   private let world: World
   private let fates: [Fate]
   private let devices: Int
   private let witness: Witness
   private var random: SeededRandom
-  private var alerts: [Int64] = []
+  private var alerts: [Alert.ID] = []
   private var freezes = 0
   private let timerFailures = Shared(0)
 
@@ -40,17 +40,31 @@ final class Simulation {
 
   init(seed: UInt64, at location: DatabaseLocation) throws {
     random = SeededRandom(seed: seed)
-    devices = seed % 100 == 0 ? 5200 : seed % 10 == 0 ? 1100 : .random(in: 1...130, using: &random)
-    world = try World(devices: devices, channels: seed % 4 < 2 ? 1 : 2, nodes: seed % 3 == 0 ? 2 : 1, at: location)
+    if seed.isMultiple(of: 100) {
+      devices = 5200
+    } else if seed.isMultiple(of: 10) {
+      devices = 1100
+    } else {
+      devices = .random(in: 1...130, using: &random)
+    }
+    let channels = seed % 4 < 2 ? 1 : 2
+    let nodes = seed.isMultiple(of: 3) ? 2 : 1
+    world = try World(devices: devices, channels: channels, nodes: nodes, at: location)
     fates = world.nodes.map(Fate.init)
     witness = Witness(of: world)
-    world.chores.timers[Self.reminder] = { books, alert in
-      if try !books.remindSilent(of: alert) { try books.setTimer(Self.reminder, for: alert, at: books.now + 1) }
-    }
-    world.chores.timers[Self.faultyTimer] = { [timerFailures] books, _ in
-      timerFailures.change { $0 += 1 }
-      try books.db.run("INSERT INTO restricted_topics VALUES ('left by a timer that failed')")
-      try books.db.run("SELECT nothing FROM nowhere")
+    world.scheduler.timers += [Self.reminderHandler, Self.faultyHandler(counting: timerFailures)]
+  }
+
+  private static let reminderHandler = TimerHandler(reminder) { alert, transaction in
+    let isDone = try transaction.repeats.remindSilent(of: alert)
+    if !isDone { try transaction.timers.set(reminder, for: alert, at: transaction.now + 1) }
+  }
+
+  private static func faultyHandler(counting failures: Shared<Int>) -> TimerHandler {
+    TimerHandler(faultyTimer) { _, transaction in
+      failures.change { $0 += 1 }
+      try transaction.sql.run("INSERT INTO restricted_topics VALUES ('left by a timer that failed')")
+      try transaction.sql.run("SELECT nothing FROM nowhere")
     }
   }
 
@@ -58,7 +72,9 @@ final class Simulation {
   private func any<Item>(_ items: Item...) -> Item { items[.random(in: items.indices, using: &random)] }
 
   func run(adding coverage: inout Coverage) throws {
-    if happens(0.3) { try world.books { try $0.setTimer(Self.faultyTimer, for: 1, at: $0.now) } }
+    if happens(0.3) {
+      try world.transaction { try $0.timers.set(Self.faultyTimer, for: World.device(1), at: $0.now) }
+    }
     for _ in 0..<70 {
       try act()
       try misfortune()
@@ -70,9 +86,9 @@ final class Simulation {
     }
     for _ in 0..<300 where try hasWorkLeft() { try step(isFaulty: false) }
     witness.demand(try !hasWorkLeft(), "The queue did not drain")
-    try world.books(auditFaultyTimer)
+    try world.transaction(auditFaultyTimer)
 
-    coverage.counts.add(try world.books(witness.audit))
+    coverage.counts.add(try world.transaction(witness.audit))
     if let violation = witness.violation { throw Problem.invalid(violation) }
     coverage.repeats += witness.repeats
     coverage.reminders += witness.reminders
@@ -82,12 +98,13 @@ final class Simulation {
 
   private func hasWorkLeft() throws -> Bool {
     let unfinished: SQL = "SELECT 1 FROM queue UNION ALL SELECT 1 FROM revisions WHERE planned_through IS NOT NULL"
-    return try world.books { try $0.db.exists(unfinished) }
+    return try world.transaction { try $0.sql.exists(unfinished) }
   }
 
-  private func auditFaultyTimer(_ books: Books) throws {
-    witness.demand(try !books.db.exists("SELECT 1 FROM restricted_topics"), "A timer that failed kept its writes")
-    let isShown = try books.warnings().contains { $0.code == "timer_failing" }
+  private func auditFaultyTimer(_ transaction: AppTransaction) throws {
+    witness.demand(
+      try !transaction.sql.exists("SELECT 1 FROM restricted_topics"), "A timer that failed kept its writes")
+    let isShown = try transaction.warnings().contains { $0.code == "timer_failing" }
     witness.demand(isShown == (timerFailures.value > 0), "A timer's failure and its warning do not agree")
   }
 
@@ -99,15 +116,17 @@ final class Simulation {
     do {
       if happens(0.05) { try change(alert) }
       if happens(0.05) {
-        let device = Int64.random(in: 1...Int64(devices), using: &random)
-        try world.books { try $0.acknowledge(alert, device: device, person: nil) }
+        let device = anyDevice()
+        try world.transaction { try $0.acknowledgements.acknowledge(alert, by: .device(device), from: device) }
       }
     } catch let refusal as Problem where [404, 409].contains(refusal.status) {}
     for fate in fates where fate.frozenUntil == nil { fate.node.dispatcher?.wake() }
   }
 
-  private func someDevices(_ count: Int) -> [Int64] {
-    (0..<count).map { _ in Int64.random(in: 1...Int64(devices), using: &random) }
+  private func anyDevice() -> Device.ID { Device.ID(row: .random(in: 1...Int64(devices), using: &random)) }
+
+  private func someDevices(_ count: Int) -> [Device.ID] {
+    (0..<count).map { _ in anyDevice() }
   }
 
   private func publish() throws {
@@ -119,32 +138,39 @@ final class Simulation {
     var draft = Draft(Priority(clamping: any(0, 1, 2, 3, 4, 5)), Content(Text(body: "Leave now.")), to: audience)
     draft.lifetime = ttl
     draft.repetition = repetition
-    let alert = try world.books { try $0.publish(draft, by: World.actor).id }
+    let alert = try world.transaction { try $0.publishing.publish(draft, by: World.publisher).id }
     alerts.append(alert)
     let isReminded = happens(0.2)
-    if isReminded { try world.books { try $0.setTimer(Self.reminder, for: alert, at: $0.now + any(0.5, 3)) } }
+    if isReminded {
+      let delay = any(0.5, 3)
+      try world.transaction { try $0.timers.set(Self.reminder, for: alert, at: $0.now + delay) }
+    }
     witness.expect(
-      alert, toReach: Set(audience.devices ?? Array(1...Int64(devices))),
+      alert, toReach: Set(audience.devices ?? World.devices(1...devices)),
       escalatingTo: repetition?.escalation?.devices ?? [],
       outlastsRun: ttl == 1e6, isRepeated: repetition != nil || isReminded)
   }
 
-  private func change(_ alert: Int64) throws {
+  private func change(_ alert: Alert.ID) throws {
     witness.withdrawPromise(of: alert)
-    try world.books { books in
+    try world.transaction { transaction in
       if happens(0.5) {
-        return try books.cancel(
-          alert, allClear: any(nil, Amendment(allClear: Field(["body": "Changed"]))), by: World.actor)
+        let allClear = try any(nil, Amendment(allClear: Field(["body": "Changed"])))
+        try transaction.publishing.cancel(alert, allClear: allClear, by: World.publisher)
+      } else {
+        let fields = Field(["body": "Changed", "notify": happens(0.7)])
+        let update = try Amendment(update: fields, in: transaction.installation)
+        try transaction.publishing.update(alert, with: update, by: World.publisher)
       }
-      let change = Field(["body": "Changed", "notify": happens(0.7)])
-      return try books.update(alert, with: Amendment(update: change, in: books.installation), by: World.actor)
     }
   }
 
   // MARK: What goes wrong
 
   private func misfortune() throws {
-    if happens(0.02) { world.clock.jump(by: isCluster ? any(-3600, -5) : any(-3600, -5, 20, 3600)) }
+    if happens(0.02) {
+      world.clock.jump(by: isCluster ? any(-3600, -5) : any(-3600, -5, 20, 3600))
+    }
     for fate in fates where fate.frozenUntil == nil {
       for provider in fate.node.providers {
         // With few streams, a provider is so slow that repeats come due before it has tried everyone.
@@ -160,7 +186,7 @@ final class Simulation {
   }
 
   private func crash(_ fate: Fate) throws {
-    for item in fate.node.providers.flatMap(\.open) where happens(0.5) { witness.take(item.push) }
+    for push in fate.node.providers.flatMap(\.open) where happens(0.5) { witness.take(push) }
     witness.lostMemories += 1
     fate.lateReply = nil
     try world.boot(fate.node, seed: random.next(), endsLeases: !isCluster && happens(0.5))
@@ -169,8 +195,8 @@ final class Simulation {
   /// What the node has sent still reaches the providers. It wakes before its leases run out, or after.
   private func freeze(_ fate: Fate) {
     fate.frozenUntil = world.clock.uptime + any(3, 6, 14)
-    for item in fate.node.providers.flatMap(\.open) {
-      fate.unreadVerdicts[item.push] = accept(item.push)
+    for push in fate.node.providers.flatMap(\.open) {
+      fate.unreadVerdicts[push] = accept(push)
     }
     witness.lostMemories += 1
     freezes += 1
@@ -179,7 +205,8 @@ final class Simulation {
   // MARK: The passing of time
 
   private func step(isFaulty: Bool) throws {
-    world.clock.advance(by: isFaulty ? any(0.05, 0.05, 0.3, isCluster ? 1 : 2) : 1)
+    let longestStep = isCluster ? 1.0 : 2.0
+    world.clock.advance(by: isFaulty ? any(0.05, 0.05, 0.3, longestStep) : 1)
     for fate in fates {
       guard world.clock.uptime >= fate.frozenUntil ?? 0 else { continue }
       if fate.frozenUntil != nil { thaw(fate) }
@@ -187,8 +214,8 @@ final class Simulation {
       for provider in fate.node.providers { provider.answer { verdict(on: $0, isFaulty: isFaulty) } }
       Swift.exchange(&fate.lateReply, with: nil)?()
     }
-    try world.books { try $0.recordHeartbeat() }
-    if !isFaulty || happens(0.7) { try world.books(world.chores.step) }
+    try world.transaction { try $0.clock.recordHeartbeat() }
+    if !isFaulty || happens(0.7) { try world.transaction(world.scheduler.step) }
     for fate in fates where fate.frozenUntil == nil {
       try serveLedger(of: fate, isFaulty: isFaulty && !isCluster)
     }
@@ -201,7 +228,8 @@ final class Simulation {
   }
 
   private func verdict(on push: World.Push, isFaulty: Bool) -> Verdict? {
-    switch isFaulty ? Int.random(in: 0..<20, using: &random) : 19 {
+    guard isFaulty else { return accept(push) }
+    switch Int.random(in: 0..<20, using: &random) {
     case 0..<6: return nil
     case 6: return .refused
     case 7: return .retry("InternalServerError")
@@ -219,14 +247,16 @@ final class Simulation {
   }
 
   private func serveLedger(of fate: Fate, isFaulty: Bool) throws {
-    guard !isFaulty || happens(0.8), let (request, reply) = Swift.exchange(&fate.node.exchange, with: nil) else {
-      return
-    }
+    guard !isFaulty || happens(0.8), let exchange = fate.node.takeExchange() else { return }
     let outage = Result<LedgerReply, any Error>.failure(DatabaseError.unavailable("down"))
-    if isFaulty, happens(0.05) { return reply(outage) }
-    let answer = try world.books { try $0.exchange(request) }
+    if isFaulty, happens(0.05) { return exchange.reply(outage) }
+    let answer = try world.transaction { try $0.ledger.exchange(exchange.request) }
     // A commit can succeed and its answer be lost.
     let result = isFaulty && happens(0.05) ? outage : .success(answer)
-    if happens(0.3) { fate.lateReply = { reply(result) } } else { reply(result) }
+    if happens(0.3) {
+      fate.lateReply = { exchange.reply(result) }
+    } else {
+      exchange.reply(result)
+    }
   }
 }

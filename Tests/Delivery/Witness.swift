@@ -1,16 +1,16 @@
 /// Sees a simulation from the providers' side, and holds the invariants against what they saw.
 final class Witness {
   private struct Recipient: Hashable {
-    let alert: Int64
-    let device: Int64
+    let alert: Alert.ID
+    let device: Device.ID
   }
 
   private struct Expectation {
     /// For each channel, the living devices of the audience that nothing was sent to yet.
-    var untried: [Int: Set<Int64>]
-    let escalation: Set<Int64>
+    var untried: [Int: Set<Device.ID>]
+    let escalation: Set<Device.ID>
     /// The living devices that must get it. Nil if it may expire or was changed.
-    var promised: Set<Int64>?
+    var promised: Set<Device.ID>?
     let isRepeated: Bool
   }
 
@@ -21,11 +21,11 @@ final class Witness {
   var lostMemories = 0
 
   private let world: World
-  private var expectations: [Int64: Expectation] = [:]
+  private var expectations: [Alert.ID: Expectation] = [:]
   /// How often the provider took each push, and how often the sender could not know.
   private var taken: [World.Push: Int] = [:]
   private var doubted: [World.Push: Int] = [:]
-  private var newestTaken: [Recipient: Int64] = [:]
+  private var newestTaken: [Recipient: Revision.ID] = [:]
 
   init(of world: World) {
     self.world = world
@@ -34,14 +34,15 @@ final class Witness {
     }
   }
 
-  static func isDead(_ device: Int64) -> Bool { device % 17 == 0 }
+  static func isDead(_ device: Device.ID) -> Bool { device.row.isMultiple(of: 17) }
 
   func demand(_ holds: Bool, _ text: @autoclosure () -> String) {
     if !holds { violation = violation ?? text() }
   }
 
   func expect(
-    _ alert: Int64, toReach devices: Set<Int64>, escalatingTo escalation: [Int64], outlastsRun: Bool, isRepeated: Bool
+    _ alert: Alert.ID, toReach devices: Set<Device.ID>, escalatingTo escalation: [Device.ID], outlastsRun: Bool,
+    isRepeated: Bool
   ) {
     let living = devices.filter { !Self.isDead($0) }
     expectations[alert] = Expectation(
@@ -49,7 +50,7 @@ final class Witness {
       promised: outlastsRun ? living : nil, isRepeated: isRepeated)
   }
 
-  func withdrawPromise(of alert: Int64) { expectations[alert]?.promised = nil }
+  func withdrawPromise(of alert: Alert.ID) { expectations[alert]?.promised = nil }
 
   private func noteSent(_ push: World.Push, of revision: Revision) {
     demand(world.clock.now < revision.expiresAt, "\(push) was sent after its expiry")
@@ -66,19 +67,19 @@ final class Witness {
     guard !Self.isDead(push.device) else { return }
     taken[push, default: 0] += 1
     let recipient = Recipient(alert: push.alert, device: push.device)
-    demand(newestTaken[recipient, default: 0] <= push.revision, "\(push) landed on a newer revision")
+    demand(newestTaken[recipient, default: .lowest] <= push.revision, "\(push) landed on a newer revision")
     newestTaken[recipient] = push.revision
   }
 
   func doubt(_ push: World.Push) { doubted[push, default: 0] += 1 }
 
-  /// Holds the books against what the providers saw, and returns the counts of all revisions together.
-  func audit(_ books: Books) throws -> Counts {
+  /// Holds the records against what the providers saw, and returns the counts of all revisions together.
+  func audit(_ transaction: AppTransaction) throws -> Counts {
     var totals = Counts()
-    for id in try books.db.numbers("SELECT id FROM revisions") {
-      let revision = try #require(try books.revision(id))
+    for id in try transaction.sql.values("SELECT id FROM revisions", as: Revision.ID.self) {
+      let revision = try #require(try transaction.alerts.revision(id))
       totals.add(revision.counts)
-      audit(revision, entries: try books.entries(of: id, in: 1...Int64.max))
+      audit(revision, entries: try transaction.deliveries.all(of: id, in: World.device(1)...Device.ID.highest))
     }
     demand(taken.isEmpty, "A device outside the audience got a push")
     for (alert, expectation) in expectations {
@@ -88,11 +89,11 @@ final class Witness {
     return totals
   }
 
-  private func audit(_ revision: Revision, entries: [RosterEntry]) {
+  private func audit(_ revision: Revision, entries: [DeliveryRecord]) {
     let counts = revision.counts
     let listed = Set(entries.map(\.device))
-    demand(
-      listed.count == entries.count && listed.count == counts.targeted, "Revision \(revision.id) lists a device twice")
+    demand(listed.count == entries.count, "Revision \(revision.id) lists a device twice")
+    demand(listed.count == counts.targeted, "Revision \(revision.id) miscounts its devices")
     let tally = Outcome.allCases.map { outcome in entries.count { $0.outcome == outcome } }
     demand(tally == [0, counts.accepted, counts.failed, counts.expired, counts.cancelled], "\(counts) is not \(tally)")
     for entry in entries {

@@ -1,4 +1,4 @@
-@Suite struct FuzzTests {
+@Suite(.heavy) struct FuzzTests {
   private static let roundsPerSeed = 150
   private static let mostDamagedBytes = 3
 

@@ -2,7 +2,8 @@
 
 @Suite struct HTTPTests {
   private func parse(_ bytes: Bytes, by size: Int) -> String {
-    var (parser, story) = (HTTP1Parser(headerLimit: 200), "")
+    var parser = HTTP1Parser(headerLimit: 200)
+    var story = ""
     for piece in bytes.chunks(of: size) {
       parser.feed(piece)
       do {
@@ -30,7 +31,10 @@
   ].map { ($0.replacing("\n", with: "\r\n").bytes, $1) }
 
   @Test func `a request reads the same whole and byte by byte, and ambiguous framing is refused`() {
-    for (bytes, story) in Self.requests { #expect(parse(bytes, by: 1000) == story && parse(bytes, by: 1) == story) }
+    for (bytes, story) in Self.requests {
+      #expect(parse(bytes, by: 1000) == story)
+      #expect(parse(bytes, by: 1) == story)
+    }
   }
 
   @Test func `damaged requests read the same in any pieces`() {
@@ -49,24 +53,30 @@
       let wire = try Wire(to: #require(site.gateway).address)
       wire.send(
         "POST /v1/devices HTTP/1.1\r\nHost: h\r\nTransfer-Encoding: chunked\r\nExpect: 100-continue\r\n\r\n".bytes)
-      #expect(try await wire.read(through: "\r\n\r\n") == "HTTP/1.1 100 Continue\r\n\r\n")
+      let interim = try await wire.read(through: "\r\n\r\n")
+      #expect(interim == "HTTP/1.1 100 Continue\r\n\r\n")
       wire.send("c\r\n{\"platform\":\r\na\r\n\"tracker\"}\r\n0\r\n\r\n".bytes)
-      #expect(try await wire.read(through: "}").hasPrefix("HTTP/1.1 201"))
+      let created = try await wire.read(through: "}")
+      #expect(created.hasPrefix("HTTP/1.1 201"))
       wire.send("GET /healthz HTTP/1.1\r\nHost: h\r\nConnection: close\r\n\r\n".bytes)
-      #expect(try await wire.read().hasSuffix(#"{"status":"ok"}"#))
+      let health = try await wire.read()
+      #expect(health.hasSuffix(#"{"status":"ok"}"#))
     }
   }
 
   @Test func `slow and idle clients are dropped`() async throws {
     try await withSite(.sqlite, "{limits: {idle_seconds: 3}}") { site in
       let address = try #require(site.gateway).address
-      let (slow, idle) = try (Wire(to: address), Wire(to: address))
+      let slow = try Wire(to: address)
+      let idle = try Wire(to: address)
       for wire in [slow, idle] {
         wire.send("GET /healthz HTTP/1.1\r\nHost: h\r\n\r\n\(wire === slow ? "GET /healthz HT" : "")".bytes)
         _ = try await wire.read(through: "}")
       }
-      #expect(try await slow.read().hasPrefix("HTTP/1.1 408"))
-      #expect(try await idle.read().isEmpty)
+      let toSlow = try await slow.read()
+      #expect(toSlow.hasPrefix("HTTP/1.1 408"))
+      let toIdle = try await idle.read()
+      #expect(toIdle.isEmpty)
     }
   }
 
@@ -94,7 +104,8 @@
           "POST /v1/devices HTTP/1.1\r\nHost: h\r\nContent-Length: 60000000\r\n\r\n".bytes
             + Bytes(repeating: 32, count: 8 << 20))
       }
-      let (padding, device) = (Bytes(repeating: 32, count: 20 << 20), #"{"platform": "tracker"}"#.bytes)
+      let padding = Bytes(repeating: 32, count: 20 << 20)
+      let device = #"{"platform": "tracker"}"#.bytes
       try await until { try await site.call("POST /v1/devices", raw: padding + device, as: nil).status == 429 }
       try await site.ok("POST /v1/alerts", raw: padding + site.draft(5))
       crowd.removeAll()
@@ -120,10 +131,12 @@
         try await program.wait()
         return program.output
       }
-      #expect(try await curl("--data-binary", "@\(file)", site.url + "/v1/devices/import").hasSuffix(" \(version) 200"))
-      #expect(try await curl(site.url + "/v1/devices/export").split(separator: "\r\n").count == 6002)
-      #expect(
-        try await curl("-H", "a: \(String(repeating: "b", count: 17_000))", site.url + "/healthz").hasSuffix("431"))
+      let imported = try await curl("--data-binary", "@\(file)", site.url + "/v1/devices/import")
+      #expect(imported.hasSuffix(" \(version) 200"))
+      let exportedLines = try await curl(site.url + "/v1/devices/export").split(separator: "\r\n").count
+      #expect(exportedLines == 6002)
+      let longHeader = try await curl("-H", "a: \(String(repeating: "b", count: 17_000))", site.url + "/healthz")
+      #expect(longHeader.hasSuffix("431"))
     }
   }
 }

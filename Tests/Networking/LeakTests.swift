@@ -6,17 +6,19 @@ import TocsinNetworking
 import TocsinSupport
 
 /// Whatever has been stopped must be freed. These tests watch through weak references.
-@Suite struct LeakTests {
+@Suite(.heavy) struct LeakTests {
   @Test func `a stopped mock and a closed client are freed`() async throws {
     let witness = DeinitWitness()
     try await exchangeOnePush(reaction: .accept, closingClient: true, witness: witness)
-    #expect(try await witness.survivors() == [])
+    let survivors = try await witness.survivors()
+    #expect(survivors == [])
   }
 
   @Test func `an open client and its unanswered push are freed when their loops stop`() async throws {
     let witness = DeinitWitness()
     try await exchangeOnePush(reaction: .ignore, closingClient: false, witness: witness)
-    #expect(try await witness.survivors() == [])
+    let survivors = try await witness.survivors()
+    #expect(survivors == [])
   }
 
   @Test func `a client that is still connecting is freed when its loop stops`() async throws {
@@ -31,7 +33,8 @@ import TocsinSupport
 
     await loop.stop()
     lookUpMayEnd.signal()
-    #expect(try await witness.survivors() == [])
+    let survivors = try await witness.survivors()
+    #expect(survivors == [])
   }
 
   @Test func `a stopped server lets go of its handler while the loop runs on`() async throws {
@@ -40,7 +43,8 @@ import TocsinSupport
     let server = try await loop.make { try makeServer(on: loop, holding: witness.watch(Marker(), as: "handler")) }
 
     await server.wait { server, done in server.stop(grace: 0, then: done) }
-    #expect(try await witness.survivors() == [])
+    let survivors = try await witness.survivors()
+    #expect(survivors == [])
     await loop.stop()
   }
 
@@ -56,7 +60,8 @@ import TocsinSupport
     }
 
     await loop.stop()
-    #expect(try await witness.survivors() == [])
+    let survivors = try await witness.survivors()
+    #expect(survivors == [])
     await #expect(throws: CancellationError.self) { try await value.run { $0.doNothing() } }
   }
 

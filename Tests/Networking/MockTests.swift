@@ -1,9 +1,13 @@
+@testable import TocsinAPNs
+
 @Suite struct MockTests {
   private func call(_ site: Site, _ route: String, _ body: String, headers: [String: String] = [:]) async throws -> JSON
   {
     let (method, path) = try #require(route.cut(at: " "))
     var fetch = Fetch("https://\(site.mock.address)\(path)")
-    (fetch.method, fetch.body, fetch.caFile) = (method, body.bytes, site.credentials.caFile)
+    fetch.method = method
+    fetch.body = body.bytes
+    fetch.caFile = site.credentials.caFile
     for (name, value) in headers where !value.isEmpty { fetch.headers.add(name, value) }
     let answer = try await fetch.send()
     return (try? JSON(parsing: answer.body)) ?? answer.status.json
@@ -15,9 +19,11 @@
         let signer = try SigningKey(key, named: "", teamID: MockCredentials.teamID, keyID: MockCredentials.keyID)
         return try "bearer " + signer.token(issuedAt: site.clock.now - age)
       }
-      let (route, body) = ("POST /3/device/\(token(1))", #"{"aps":{}}"#)
+      let route = "POST /3/device/\(token(1))"
+      let body = #"{"aps":{}}"#
       let good = ["authorization": try bearer(site.credentials.key), "apns-topic": "org.example.app"]
-      #expect(try await call(site, route, body, headers: good) == 200)
+      let accepted = try await call(site, route, body, headers: good)
+      #expect(accepted == 200)
       let wrongHeaders = [
         ("authorization", "", "MissingProviderToken"),
         ("authorization", try bearer(.generateP256()), "InvalidProviderToken"),
@@ -27,19 +33,23 @@
         ("apns-collapse-id", String(repeating: "c", count: 65), "BadCollapseId"),
       ]
       for (name, value, reason) in wrongHeaders {
-        #expect(
-          try await call(site, route, body, headers: good.merging([name: value]) { $1 }).at("reason").text == reason)
+        let given = try await call(site, route, body, headers: good.merging([name: value]) { $1 }).at("reason").text
+        #expect(given == reason)
       }
-      #expect(try await call(site, "POST /3/device/xyz", body, headers: good).at("reason") == "BadDeviceToken")
+      let badToken = try await call(site, "POST /3/device/xyz", body, headers: good).at("reason")
+      #expect(badToken == "BadDeviceToken")
       let large = body + String(repeating: " ", count: 4096)
-      #expect(try await call(site, route, large, headers: good).at("reason") == "PayloadTooLarge")
+      let tooLarge = try await call(site, route, large, headers: good).at("reason")
+      #expect(tooLarge == "PayloadTooLarge")
     }
   }
 
   @Test func `the mock is steered and read over HTTP`() async throws {
     try await withSite { site in
-      #expect(try await call(site, "PUT /mock/behaviour", #"{"answer":"Nonsense"}"#).at("status") == 400)
-      #expect(try await call(site, "PUT /mock/behaviour", #"{"tokens":{"\#(token(1))":"Unregistered"}}"#) == 204)
+      let nonsense = try await call(site, "PUT /mock/behaviour", #"{"answer":"Nonsense"}"#).at("status")
+      #expect(nonsense == 400)
+      let steered = try await call(site, "PUT /mock/behaviour", #"{"tokens":{"\#(token(1))":"Unregistered"}}"#)
+      #expect(steered == 204)
       try await site.load(0..<2)
       try await site.send()
       let answers = try await call(site, "GET /mock/pushes", "").at("items.*.answer").array ?? []

@@ -17,13 +17,17 @@
       guard let parser, let folder = CommandLine.arguments.last else {
         return print(Parser.allCases.map(\.rawValue).joined(separator: " "))
       }
-      for (index, seed) in parser.seeds.enumerated() { try? File(writing: "\(folder)/seed-\(index)").write(seed.bytes) }
-      var (count, words) = (CommandLine.argc, CommandLine.unsafeArgv)
-      exit(
-        runDriver(&count, &words) { start, count in
-          if Fuzzer.parser?.withstands(Bytes(UnsafeBufferPointer(start: start, count: count))) == false { abort() }
-          return 0
-        })
+      for (index, seed) in parser.seeds.enumerated() {
+        try? File(writing: "\(folder)/seed-\(index)").write(seed.bytes)
+      }
+      var count = CommandLine.argc
+      var words = CommandLine.unsafeArgv
+      let status = runDriver(&count, &words) { start, count in
+        let input = Bytes(UnsafeBufferPointer(start: start, count: count))
+        if Fuzzer.parser?.withstands(input) == false { abort() }
+        return 0
+      }
+      exit(status)
     }
   }
 #endif

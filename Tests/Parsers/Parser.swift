@@ -1,13 +1,12 @@
-import Alerts
+import TocsinFeeds
 import TocsinFormats
 import TocsinGeo
+import TocsinNetworking
+import TocsinPlaces
+import TocsinRuns
+import TocsinStore
 import TocsinSupport
-
-@testable import Disasters
-@testable import Places
-@testable import Runs
-@testable import TocsinNetworking
-@testable import TocsinWording
+import TocsinWording
 
 /// Each parser that is written here, with inputs to start from. `make fuzz` and the tests share them.
 enum Parser: String, CaseIterable {
@@ -16,39 +15,14 @@ enum Parser: String, CaseIterable {
   /// False if a rule that holds for all input is broken. Refusing the input is fine, and crashing is not.
   func withstands(_ bytes: Bytes) -> Bool {
     switch self {
-    case .http: return Self.requests(in: bytes, by: 4096) == Self.requests(in: bytes, by: 3)
-    case .table:
-      var reader = TableReader(columns: ["token": [], "lat": []], key: "token")
-      _ = try? reader.read(bytes, isLast: true)
-      return Self.rows(in: bytes, by: 4096) == Self.rows(in: bytes, by: 3)
-    case .template:
-      _ = Markup.plain(bytes.text, limit: 100)
-      _ = Template.render(bytes[...], [["a": "<", "b": [["a": 1]]]])
-      return !Template.render("{{a}}".bytes[...], [["a": bytes.text]]).utf8.contains(UInt8(ascii: "<"))
-    case .dates:
-      _ = Day(bytes.text)
-      _ = Instant(lenient: bytes.text)?.description
-      return Instant(rfc3339: bytes.text).map { Instant(rfc3339: $0.precise) == $0 } ?? true
-    case .feed:
-      _ = try? Document.entries(in: bytes)
-      return true
-    case .area:
-      guard let area = try? Area(Field(JSON(parsing: bytes))) else { return true }
-      _ = (
-        Cell.ranges(covering: area.boxes(margin: 100)), area.touches(Coordinate(lat: 1, lon: 179), within: 5000),
-        area.touches(area)
-      )
-      return Area(stored: area.stored)?.vertices == area.vertices
-    case .places:
-      let rows = [[:], ["lat": "2", "lon": "3"]].flatMap {
-        (try? PlaceFile(bytes, common: ["kind": "exit"], named: $0).rows) ?? []
-      }
-      return rows.allSatisfy { abs($0.place.position.lat) <= 90 && $0.place.reach.isFinite }
-    case .gpx:
-      guard let file = try? GPX(bytes) else { return true }
-      let copy = try? GPX(GPX.document(name: file.name, description: file.description, file.points))
-      return (file.meter.splits + [file.meter.distance]).allSatisfy(\.isFinite) && copy != nil
-        && Meter(stored: file.meter.json).kept == file.points.count
+    case .http: Self.checkHTTP(bytes)
+    case .table: Self.checkTable(bytes)
+    case .template: Self.checkTemplate(bytes)
+    case .dates: Self.checkDates(bytes.text)
+    case .feed: Self.checkFeed(bytes)
+    case .area: Self.checkArea(bytes)
+    case .places: Self.checkPlaces(bytes)
+    case .gpx: Self.checkGPX(bytes)
     }
   }
 
@@ -95,13 +69,83 @@ enum Parser: String, CaseIterable {
     }
   }
 
+  // MARK: The rules
+
+  /// Requests read the same in large pieces and in small ones.
+  private static func checkHTTP(_ bytes: Bytes) -> Bool {
+    requests(in: bytes, by: 4096) == requests(in: bytes, by: 3)
+  }
+
+  /// Rows read the same in large pieces and in small ones.
+  private static func checkTable(_ bytes: Bytes) -> Bool {
+    var reader = TableReader(columns: ["token": [], "lat": []], key: "token")
+    _ = try? reader.read(bytes, isLast: true)
+    return rows(in: bytes, by: 4096) == rows(in: bytes, by: 3)
+  }
+
+  /// No value can open a tag.
+  private static func checkTemplate(_ bytes: Bytes) -> Bool {
+    _ = Markup.plain(bytes.text, limit: 100)
+    let item: JSON = ["a": 1]
+    let values: JSON = ["a": "<", "b": JSON.array([item])]
+    _ = Template.render(bytes[...], [values])
+    let escaped = Template.render("{{a}}".bytes[...], [["a": bytes.text]])
+    return !escaped.utf8.contains(UInt8(ascii: "<"))
+  }
+
+  /// A time that was read comes back from its written form.
+  private static func checkDates(_ text: String) -> Bool {
+    _ = Day(text)
+    _ = Instant(lenient: text)?.description
+    guard let time = Instant(rfc3339: text) else { return true }
+    return Instant(rfc3339: time.precise) == time
+  }
+
+  private static func checkFeed(_ bytes: Bytes) -> Bool {
+    _ = try? Document.entries(in: bytes)
+    return true
+  }
+
+  /// An area that was read can be searched, and comes back from its stored form.
+  private static func checkArea(_ bytes: Bytes) -> Bool {
+    guard let area = try? Area(Field(JSON(parsing: bytes))) else { return true }
+    _ = Cell.ranges(covering: area.boxes(margin: 100))
+    _ = area.touches(Coordinate(lat: 1, lon: 179), within: 5000)
+    _ = area.touches(area)
+    return Area(stored: area.stored)?.vertices == area.vertices
+  }
+
+  /// Every place is on the earth, whether its columns are guessed or named.
+  private static func checkPlaces(_ bytes: Bytes) -> Bool {
+    let namings: [[String: String]] = [[:], ["lat": "2", "lon": "3"]]
+    let files = namings.compactMap { try? PlaceFile(bytes, common: ["kind": "exit"], named: $0) }
+    return files.flatMap(\.rows).allSatisfy { row in
+      abs(row.place.position.lat) <= 90 && row.place.reach.isFinite
+    }
+  }
+
+  /// A run that was read has finite figures, can be written and read again, and its meter survives the store.
+  private static func checkGPX(_ bytes: Bytes) -> Bool {
+    guard let file = try? GPX(bytes) else { return true }
+    guard file.meter.distance.isFinite, file.meter.splits.allSatisfy(\.isFinite) else { return false }
+    do {
+      _ = try GPX(GPX.document(name: file.name, description: file.description, file.points))
+      let stored = try JSONCoding.stored(file.meter)
+      return try JSONCoding.decodeStored(stored.bytes, as: Meter.self).kept == file.points.count
+    } catch {
+      return false
+    }
+  }
+
   private static func rows(in bytes: Bytes, by size: Int) -> [CSVReader.Row] {
     var reader = CSVReader(separator: UInt8(ascii: ";"))
-    return (bytes.chunks(of: size) + [[]]).flatMap { reader.read(Bytes($0), isLast: $0.isEmpty) }
+    let rows = bytes.chunks(of: size).flatMap { reader.read(Bytes($0), isLast: false) }
+    return rows + reader.read([], isLast: true)
   }
 
   private static func requests(in bytes: Bytes, by size: Int) -> Bytes {
-    var (parser, story) = (HTTP1Parser(headerLimit: 200), Bytes())
+    var parser = HTTP1Parser(headerLimit: 200)
+    var story = Bytes()
     for piece in bytes.chunks(of: size) {
       parser.feed(piece)
       do {

@@ -32,6 +32,7 @@ struct AccessRule: Sendable {
         "GET /app",
         "GET /app/manifest",
         "GET /assets/{name}",
+        "GET /assets/{folder}/{name}",
         "GET /healthz",
         "GET /readyz",
         "GET /v1/places",

@@ -3,7 +3,8 @@
     try await withSite { site in
       let client = try #require(text(ofFile: projectRoot + "/docs/ios.md").firstMatch(of: /(?s)```swift\n(.*?)```/)).1
       let steps = """
-        let (server, alert) = (URL(string: CommandLine.arguments[1])!, CommandLine.arguments[2])
+        let server = URL(string: CommandLine.arguments[1])!
+        let alert = CommandLine.arguments[2]
         var tocsin = Tocsin(server: server)
         tocsin.device = try await tocsin.register(token: Data(repeating: 171, count: 32), isSandbox: false)
         try await tocsin.report(lat: \(campus.lat), lon: \(campus.lon), accuracy: 5, time: Date())
@@ -16,8 +17,9 @@
       let alert = try await site.publish(4, "audience: {area: \(campus.circle(100))}")
       let app = try await Program.run("./app", site.url, alert, in: site.scratch.path)
       #expect(app.status == 0, "\(app.errors)")
-      #expect(try await site.finish(alert) == "accepted 1")
-      #expect(try await site.alert(alert)["counts.acknowledged"] == 1)
+      try await site.finish(alert, expecting: "accepted 1")
+      let acknowledged = try await site.alert(alert)["counts.acknowledged"]
+      #expect(acknowledged == 1)
     }
   }
 }

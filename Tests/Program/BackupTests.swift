@@ -11,22 +11,28 @@ import TocsinKit
     from: Dialect, to: Dialect
   ) async throws {
     try await withSite(from) { old in
-      let (phone, file) = (try await old.register(1), old.scratch.path + "/backup")
+      let phone = try await old.register(1)
+      let file = old.scratch.path + "/backup"
       try await old.load(2..<1200)
       let gone = try await old.register(5000)
       try await old.ok("DELETE /v1/devices/\(gone.id)")
       let scheduled = try await old.publish(3, "send_at: '\(old.clock.now + 600)'")
       let making = try await tocsin("backup", file, at: old)
       #expect(making.output.contains("1,199 devices"), "\(making.errors)")
-      #expect(try await tocsin("backup", file, at: old).errors.contains("exists already"))
-      #expect(try await tocsin("restore", file, "--replace", at: old).status == 1)
+      let secondBackup = try await tocsin("backup", file, at: old).errors
+      #expect(secondBackup.contains("exists already"))
+      let restoreWhileServing = try await tocsin("restore", file, "--replace", at: old).status
+      #expect(restoreWhileServing == 1)
       try await withSite(to, started: false) { new in
-        #expect(try await tocsin("restore", file, at: new).errors == "")
+        let restoreErrors = try await tocsin("restore", file, at: new).errors
+        #expect(restoreErrors == "")
         try await new.start()
         try await new.pass(601)
-        #expect(try await new.finish(scheduled) == "accepted 1199")
-        #expect(try await new.list(of: phone).items.count == 1)
-        #expect(try await new.register(5001).id != gone.id)
+        try await new.finish(scheduled, expecting: "accepted 1199")
+        let listed = try await new.list(of: phone).items.count
+        #expect(listed == 1)
+        let newID = try await new.register(5001).id
+        #expect(newID != gone.id)
       }
     }
   }
@@ -40,16 +46,18 @@ import TocsinKit
       let whole = try File.contents(of: file, limit: 1 << 24)
       for bytes in [Bytes(whole.prefix(whole.count / 2)), "token\n".bytes, []] {
         let refusal = try await tocsin("restore", site.scratch.write("bad", bytes), "--replace", at: site)
-        #expect(refusal.status == 1 && refusal.errors.contains("/bad"))
+        #expect(refusal.status == 1)
+        #expect(refusal.errors.contains("/bad"))
       }
-      #expect(try await tocsin("restore", file, at: site).errors.contains("--replace"))
+      let withoutReplace = try await tocsin("restore", file, at: site).errors
+      #expect(withoutReplace.contains("--replace"))
       #expect(try site.count("SELECT COUNT(*) FROM devices") == 1)
       let former = try #require(
         await tocsin("restore", file, "--replace", at: site).output.firstMatch(of: /now (\S+)\.\n/)
       ).1
       #expect(try site.count("SELECT COUNT(*) FROM devices") == 0)
       #expect(
-        try Session(.sqlite(path: String(former))).transaction { try $0.number("SELECT COUNT(*) FROM devices") } == 1)
+        try Session(.sqlite(path: String(former))).transaction { try $0.count("SELECT COUNT(*) FROM devices") } == 1)
     }
   }
 
@@ -58,13 +66,14 @@ import TocsinKit
       let identity = site.credentials.server
       try site.scratch.write("server.pem", identity.certificate.pem() + identity.key.privatePEM())
       try await site.start()
-      #expect(try await !site.warningCodes().contains("certificate_expiring"))
+      let earlyWarnings = try await site.warningCodes()
+      #expect(!earlyWarnings.contains("certificate_expiring"))
       site.clock.jump(by: identity.certificate.expiry.seconds(since: site.clock.now) - 20 * 86400)
       try await until { site.log.value.contains { $0.contains("The certificate of the server expires") } }
-      #expect(try await site.ok("GET /v1/status")["warnings.0.text"].text.contains("Renew it"))
-      #expect(
-        try await site.ok("GET /metrics").body.text.contains(
-          "{owner=\"the server\"} \(identity.certificate.expiry.seconds)"))
+      let warning = try await site.ok("GET /v1/status")["warnings.0.text"].text
+      #expect(warning.contains("Renew it"))
+      let metrics = try await site.ok("GET /metrics").body.text
+      #expect(metrics.contains("{owner=\"the server\"} \(identity.certificate.expiry.seconds)"))
     }
   }
 
@@ -73,7 +82,8 @@ import TocsinKit
       let server = try await TocsinServer(
         configurationFile: site.configurationFile, environment: ["TOCSIN_LOG_LEVEL": "error"])
       try await server.reload()
-      #expect(try await Fetch(server.url + "/readyz").send().status == 200)
+      let readiness = try await Fetch(server.url + "/readyz").send().status
+      #expect(readiness == 200)
       await server.stop()
     }
   }

@@ -1,17 +1,22 @@
 import Glibc
 
-@Suite struct CommandTests {
+@Suite(.heavy) struct CommandTests {
   private let tocsin = Program.tocsin
 
   @Test func `help and version go to standard output, and mistakes to standard error`() async throws {
-    #expect(try await Program.run(tocsin, "--version").output == "tocsin \(version)\n")
-    #expect(try await Program.run(tocsin, "send", "--help").output.contains("--priority"))
+    let version = try await Program.run(tocsin, "--version").output
+    #expect(version == "tocsin \(Release.version)\n")
+    let help = try await Program.run(tocsin, "send", "--help").output
+    #expect(help.contains("--priority"))
     let mistakes = [
       (["srve"], "`serve`"), (["send", "--evryone"], "--everyone"), (["serve", "--config", "no.yaml"], "no.yaml"),
     ]
     for (words, hint) in mistakes {
       let program = try Program([tocsin] + words)
-      #expect(try await program.wait() != 0 && program.output.isEmpty && program.errors.contains(hint))
+      let status = try await program.wait()
+      #expect(status != 0)
+      #expect(program.output.isEmpty)
+      #expect(program.errors.contains(hint))
     }
   }
 
@@ -20,31 +25,39 @@ import Glibc
     try await until { demo.output.contains("Ctrl-C") }
     #expect(demo.output.contains("2,000 targeted: 2,000 accepted"))
     let lines = demo.output.split(separator: "\n").drop { !$0.contains("curl") }.prefix(2)
-    #expect(try await Program.run("sh", "-c", lines.joined(separator: "\n")).output.contains("north gate"))
+    let curlOutput = try await Program.run("sh", "-c", lines.joined(separator: "\n")).output
+    #expect(curlOutput.contains("north gate"))
     try await until { demo.output.contains("got {\"body\":\"Meet at the north gate.\"}") }
     demo.signal(SIGINT)
-    #expect(try await demo.wait() == 0)
+    let status = try await demo.wait()
+    #expect(status == 0)
   }
 
   @Test func `init, the mock's own settings and check lead to a working configuration`() async throws {
     let folder = try Scratch()
-    #expect(try await Program.run(tocsin, "init", in: folder.path).status == 0)
-    #expect(try await Program.run(tocsin, "init", in: folder.path).errors.contains("exists already"))
-    #expect(try await Program.run(tocsin, "check", in: folder.path).status == 0)
+    let firstInit = try await Program.run(tocsin, "init", in: folder.path).status
+    #expect(firstInit == 0)
+    let secondInit = try await Program.run(tocsin, "init", in: folder.path).errors
+    #expect(secondInit.contains("exists already"))
+    let check = try await Program.run(tocsin, "check", in: folder.path).status
+    #expect(check == 0)
     let unready = try await Program.run(
       tocsin, "check", in: folder.path, environment: ["TOCSIN_APPS_MAIN_FCM_SERVICE_ACCOUNT_FILE": "vapid.pem"])
-    #expect(unready.status == 1 && unready.errors.contains("vapid.pem is not JSON"))
+    #expect(unready.status == 1)
+    #expect(unready.errors.contains("vapid.pem is not JSON"))
 
     let mock = try Program([tocsin, "mock-apns", "--listen", "127.0.0.1:0"], in: folder.path)
     try await until { mock.errors.contains("What it received") }
     let section = mock.errors.split(separator: "\n").filter { $0.hasPrefix("  ") }.joined(separator: "\n")
     try folder.write("tocsin.yaml", "admin_key_file: admin.key\napps:\n  main:\n\(section)".bytes)
     let ready = try await Program.run(tocsin, "check", in: folder.path)
-    #expect(ready.status == 0 && ready.output.contains("takes the credential"), "\(ready.errors)")
+    #expect(ready.status == 0, "\(ready.errors)")
+    #expect(ready.output.contains("takes the credential"), "\(ready.errors)")
     try await until { mock.output.contains("A check of the credential") }
     let wrong = try await Program.run(
       tocsin, "check", in: folder.path, environment: ["TOCSIN_APPS_MAIN_APNS_KEY_ID": "X"])
-    #expect(wrong.status == 1 && wrong.errors.contains("key_id"))
+    #expect(wrong.status == 1)
+    #expect(wrong.errors.contains("key_id"))
   }
 
   @Test func `import names each bad line, export gives the rest back, and send reports the counts`() async throws {
@@ -52,14 +65,20 @@ import Glibc
       let server = ["TOCSIN_URL": site.url, "TOCSIN_KEY": Site.admin]
       let file = try site.scratch.write("devices.csv", "Token;Topics\n\(token(1));staff\n(null);\n\(token(2));".bytes)
       let loading = try await Program.run(tocsin, "import", file, environment: server)
-      #expect(loading.status == 1 && loading.errors.contains("devices.csv:3:") && loading.output.contains("Imported 2"))
-      #expect(try await Program.run(tocsin, "export", environment: server).output.contains("\(token(1)),campus,apns"))
+      #expect(loading.status == 1)
+      #expect(loading.errors.contains("devices.csv:3:"))
+      #expect(loading.output.contains("Imported 2"))
+      let exported = try await Program.run(tocsin, "export", environment: server).output
+      #expect(exported.contains("\(token(1)),campus,apns"))
       let counting = try await Program.run(tocsin, "send", "--everyone", "--dry-run", "Hello", environment: server)
-      #expect(counting.output.contains("2 devices") && site.pushes.isEmpty)
+      #expect(counting.output.contains("2 devices"))
+      #expect(site.pushes.isEmpty)
       let sending = try await Program.run(tocsin, "send", "--topic", "staff", "Hello", environment: server)
-      #expect(sending.status == 0 && sending.output.contains("1 targeted: 1 accepted"))
+      #expect(sending.status == 0)
+      #expect(sending.output.contains("1 targeted: 1 accepted"))
       let missing = try await Program.run(tocsin, "send", "--topic", "nobody", "Hello", environment: server)
-      #expect(missing.status == 1 && missing.errors.contains("No device matches"))
+      #expect(missing.status == 1)
+      #expect(missing.errors.contains("No device matches"))
     }
   }
 }

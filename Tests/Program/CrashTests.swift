@@ -10,10 +10,8 @@ import Glibc
       let seen = Shared(0)
       await site.mock.change { state in
         state.script = { _ in
-          seen.change {
-            $0 += 1
-            return $0
-          } > 8000 ? .ignore : nil
+          seen.change { $0 += 1 }
+          return seen.value > 8000 ? .ignore : nil
         }
       }
       let id = try await site.publish()
@@ -22,8 +20,9 @@ import Glibc
       await site.mock.change { $0.script = nil }
       #expect(site.mock.state.received < 30_000)
       try await site.spawn()
-      #expect(try await site.finish(id) == "accepted 30000")
-      #expect(site.accepted.tokens.count == 30_000 && site.pushes.count <= 50_000)
+      try await site.finish(id, expecting: "accepted 30000")
+      #expect(site.accepted.tokens.count == 30_000)
+      #expect(site.pushes.count <= 50_000)
       #expect(Set(site.pushes.map { $0.headers["apns-id"] }).count == 30_000)
     }
   }
@@ -33,28 +32,36 @@ import Glibc
       await site.mock.change { $0.behaviour.answer = "InvalidProviderToken" }
       try await site.spawn()
       try await site.register(1)
-      let (brief, lasting) = (try await site.publish(3, "ttl: 60"), try await site.publish(3, "body: Lasting"))
+      let brief = try await site.publish(3, "ttl: 60")
+      let lasting = try await site.publish(3, "body: Lasting")
       try await site.stop()
       await site.mock.change { $0.behaviour.answer = nil }
       site.clock.jump(by: 61)
       try await site.start()
-      #expect(try await [site.finish(brief), site.finish(lasting)] == ["expired 1", "accepted 1"])
+      let counts = try await [site.finish(brief), site.finish(lasting)]
+      #expect(counts == ["expired 1", "accepted 1"])
       #expect(site.accepted.map { $0.payload.at("aps.alert.body") } == ["Lasting"])
     }
   }
 
   @Test(arguments: dialects) func `after SIGTERM nothing repeats`(dialect: Dialect) async throws {
     try await withSite(dialect, "{drain_seconds: 60}", started: false) { site in
-      await site.mock.change { ($0.behaviour.delay, $0.behaviour.streams) = (1, 200) }
+      await site.mock.change { state in
+        state.behaviour.delay = 1
+        state.behaviour.streams = 200
+      }
       let program = try await site.spawn()
       try await site.load(0..<4000)
       let id = try await site.publish()
       try await until { site.mock.state.received > 300 }
       program.signal(SIGTERM)
-      #expect(try await program.wait() == 0 && site.pushes.count < 4000)
+      let status = try await program.wait()
+      #expect(status == 0)
+      #expect(site.pushes.count < 4000)
       await site.mock.change { $0.behaviour.delay = 0 }
       try await site.spawn()
-      #expect(try await site.finish(id) == "accepted 4000" && site.pushes.count == 4000)
+      try await site.finish(id, expecting: "accepted 4000")
+      #expect(site.pushes.count == 4000)
     }
   }
 
@@ -70,7 +77,7 @@ import Glibc
       try await until { program.errors.contains("The reload failed") }
       try site.scratch.write("AuthKey.p8", site.credentials.key.privatePEM())
       program.signal(SIGHUP)
-      #expect(try await site.finish(id) == "accepted 1")
+      try await site.finish(id, expecting: "accepted 1")
     }
   }
 
@@ -86,9 +93,13 @@ import Glibc
         if reply.status == 202 { taken.append(reply.id) }
         return reply.refuses(503, "full")
       }
-      #expect(try await site.call("GET /readyz").status == 503 && !taken.isEmpty)
+      let readiness = try await site.call("GET /readyz").status
+      #expect(readiness == 503)
+      #expect(!taken.isEmpty)
       try await Program.run("prlimit", "--pid", "\(program.id)", "--fsize=unlimited:")
-      for id in taken + [try await site.publish()] { #expect(try await site.finish(id) == "accepted 1") }
+      for id in taken + [try await site.publish()] {
+        try await site.finish(id, expecting: "accepted 1")
+      }
       #expect(try site.count("SELECT COUNT(*) FROM alerts") == taken.count + 1)
       #expect(try site.count("SELECT COUNT(*) FROM pragma_integrity_check WHERE integrity_check = 'ok'") == 1)
     }

@@ -1,5 +1,3 @@
-@_exported import TocsinGeo
-
 let campus = Coordinate(lat: 40.3325, lon: -3.766)
 
 /// Real files from other programs, which cannot be part of the project.

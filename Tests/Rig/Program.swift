@@ -5,7 +5,8 @@ final class Program: Sendable {
   static let tocsin = URL(filePath: CommandLine.arguments[0]).deletingLastPathComponent().appending(path: "tocsin").path
 
   private let process = Process()
-  private let streams = [Shared(Bytes()), Shared(Bytes())]
+  private let outputBytes = Shared(Bytes())
+  private let errorBytes = Shared(Bytes())
   private let openStreams = Shared(2)
 
   init(_ words: [String], in folder: String? = nil, environment: [String: String] = [:]) throws {
@@ -14,14 +15,22 @@ final class Program: Sendable {
     process.currentDirectoryURL = folder.map { URL(filePath: $0) }
     let inherited = ProcessInfo.processInfo.environment.filter { ["PATH", "HOME", "LD_LIBRARY_PATH"].contains($0.key) }
     process.environment = inherited.merging(environment) { $1 }
-    let pipes = [Pipe(), Pipe()]
-    (process.standardInput, process.standardOutput, process.standardError) = (FileHandle.nullDevice, pipes[0], pipes[1])
+    let outputPipe = Pipe()
+    let errorPipe = Pipe()
+    process.standardInput = FileHandle.nullDevice
+    process.standardOutput = outputPipe
+    process.standardError = errorPipe
     try process.run()
-    for (pipe, stream) in zip(pipes, streams) {
-      _ = try SystemThread(name: "output") { [openStreams] in
-        while case let data = pipe.fileHandleForReading.availableData, !data.isEmpty { stream.change { $0 += data } }
-        openStreams.change { $0 -= 1 }
+    try collect(outputPipe, into: outputBytes)
+    try collect(errorPipe, into: errorBytes)
+  }
+
+  private func collect(_ pipe: Pipe, into stream: Shared<Bytes>) throws {
+    _ = try SystemThread(name: "output") { [openStreams] in
+      while case let data = pipe.fileHandleForReading.availableData, !data.isEmpty {
+        stream.change { $0 += data }
       }
+      openStreams.change { $0 -= 1 }
     }
   }
 
@@ -37,8 +46,8 @@ final class Program: Sendable {
   }
 
   var id: Int32 { process.processIdentifier }
-  var output: String { streams[0].value.text }
-  var errors: String { streams[1].value.text }
+  var output: String { outputBytes.value.text }
+  var errors: String { errorBytes.value.text }
   var status: Int32 { process.terminationStatus }
   var isRunning: Bool { process.isRunning }
 

@@ -1,5 +1,7 @@
 struct Phone: Sendable {
-  let id: String, secret: String, token: String
+  let id: String
+  let secret: String
+  let token: String
 }
 
 /// The steps that most tests share. `fields` are members in YAML's flow style, laid over the usual ones.
@@ -13,7 +15,8 @@ extension Site {
 
   func load(_ numbers: Range<Int>, query: String = "") async throws {
     let rows = "token\n" + numbers.map(token).joined(separator: "\n")
-    #expect(try await ok("POST /v1/devices/import?\(query)", raw: rows.bytes)["imported"].int == numbers.count)
+    let report = try await ok("POST /v1/devices/import?\(query)", raw: rows.bytes)
+    #expect(report["imported"].int == numbers.count)
   }
 
   func key(_ fields: String) async throws -> String {
@@ -42,8 +45,25 @@ extension Site {
       counts = alert["counts"]
       return counts.at("pending") == 0 && ["sent", "cancelled"].contains(alert["state"])
     }
-    return ["accepted", "failed", "expired", "cancelled"].filter { counts.at($0) != 0 }.map { "\($0) \(counts.at($0))" }
-      .joined(separator: ", ")
+    let outcomes = ["accepted", "failed", "expired", "cancelled"].filter { counts.at($0) != 0 }
+    return outcomes.map { "\($0) \(counts.at($0))" }.joined(separator: ", ")
+  }
+
+  /// Waits until nothing is pending, and checks the counts that are not zero.
+  func finish(
+    _ id: String, hurrying: Bool = false, expecting expected: String, sourceLocation: SourceLocation = #_sourceLocation
+  ) async throws {
+    let counts = try await finish(id, hurrying: hurrying, sourceLocation: sourceLocation)
+    #expect(counts == expected, sourceLocation: sourceLocation)
+  }
+
+  /// Publishes an alert, and checks the counts that it ends with.
+  func send(
+    _ priority: Int = 3, _ fields: String = "", expecting expected: String,
+    sourceLocation: SourceLocation = #_sourceLocation
+  ) async throws {
+    let id = try await publish(priority, fields)
+    try await finish(id, expecting: expected, sourceLocation: sourceLocation)
   }
 
   @discardableResult func send(_ priority: Int = 3, _ fields: String = "") async throws -> String {
@@ -75,7 +95,8 @@ extension Site {
   /// The status of an app's channel to production.
   func channel(_ app: String = "campus") async throws -> JSON {
     let channels = try await ok("GET /v1/status")["channels"].array
-    return try #require(channels?.first { $0.at("app").text == app && $0.at("environment") == "production" })
+    let ofApp = channels?.filter { $0.at("app").text == app }
+    return try #require(ofApp?.first { $0.at("environment") == "production" })
   }
 
   var pushes: [MockAPNs.Push] { mock.state.pushes }

@@ -1,65 +1,62 @@
 import Glibc
 
-/// An answer of the API.
-struct Reply: Sendable {
-  let status: Int
-  let headers: Headers
-  let body: Bytes
-  let json: JSON
-
-  subscript(path: String) -> JSON { json.at(path) }
-
-  var id: String { self["id"].text }
-  var items: [JSON] { self["items"].array ?? [] }
-
-  /// Whether it is a refusal with that status whose detail has those words.
-  func refuses(_ status: Int, _ words: String = "") -> Bool {
-    self.status == status && (words.isEmpty || self["detail"].text.contains(words))
-      && headers["content-type"] == "application/problem+json"
-  }
-}
-
-extension Reply: CustomTestStringConvertible {
-  var testDescription: String { "\(status) \(body.prefix(600).text)" }
-}
-
 /// A gateway with its mock of APNs, used through its API alone. It runs in this process or as a program.
 final class Site {
   static let admin = "the-first-admin-key"
 
   let scratch: Scratch
-  let clock = TestClock(), startedAt = SystemClock().now
+  let clock = TestClock()
+  let startedAt = SystemClock().now
   let credentials: MockCredentials
   let mock: MockAPNs
   let database: DatabaseLocation
   let log = Shared<[String]>([])
   var settings: JSON
-  private(set) var gateway: Gateway?, program: Program?
+  /// What a gateway in this process is made of.
+  var plugins = Plugins.standard
+  private(set) var gateway: Gateway?
+  private(set) var program: Program?
   private(set) var url = ""
   private var otherMocks: [MockAPNs] = []
 
   fileprivate init(_ dialect: Dialect, _ extra: String) async throws {
     scratch = try Scratch()
-    (credentials, database) = try (MockCredentials(in: scratch.path), dialect.fresh(in: scratch))
+    credentials = try MockCredentials(in: scratch.path)
+    database = try dialect.fresh(in: scratch)
     mock = try await MockAPNs(tls: credentials.tls(), rules: AppleRules(signers: [credentials.signer]), clock: clock)
     await mock.change { $0.memory = 1_000_000 }
     try scratch.write("admin.key", Self.admin.bytes)
-    let base: JSON = [
+    let app: JSON = ["apns": credentials.settings(for: mock.address)]
+    let usual: JSON = [
       "listen": "127.0.0.1:0", "admin_key_file": "admin.key", "database": database.setting, "log_level": "debug",
-      "drain_seconds": 2, "apps": ["campus": ["apns": credentials.settings(for: mock.address)]],
+      "drain_seconds": 2, "apps": ["campus": app],
     ]
-    settings = base.merging(try json(extra))
+    settings = usual.merging(try json(extra))
   }
 
-  var configurationFile: String { get throws { try scratch.write("tocsin.yaml", settings.bytes) } }
-  var configuration: Configuration { get throws { try Configuration(file: configurationFile, environment: [:]) } }
+  // MARK: Settings
 
+  var configurationFile: String {
+    get throws { try scratch.write("tocsin.yaml", settings.bytes) }
+  }
+
+  var configuration: Configuration {
+    get throws { try Configuration(file: configurationFile, environment: [:], plugins: plugins) }
+  }
+
+  /// Lays settings in YAML's flow style over those that the site has.
   func set(_ extra: String) throws { settings = settings.merging(try json(extra)) }
 
+  // MARK: Starting and stopping
+
   func start() async throws {
-    let lines = Log(level: .debug) { [log] line in log.change { $0.append(line) } }
-    let gateway = try await Gateway(configuration, clock: clock, log: lines)
-    (self.gateway, url) = (gateway, "\(settings["tls"] == nil ? "http" : "https")://\(gateway.address)")
+    let lines = Log(level: .debug) { [log] line in
+      log.change { $0.append(line) }
+    }
+    let gateway = try await Gateway(configuration, clock: clock, log: lines, passwordCost: .negligible)
+    self.gateway = gateway
+    let scheme = settings["tls"] == nil ? "http" : "https"
+    url = "\(scheme)://\(gateway.address)"
   }
 
   /// Starts `tocsin serve`, on the machine's own clock.
@@ -68,15 +65,20 @@ final class Site {
     let program = try Program(wrapper + [Program.tocsin, "serve", "--config", configurationFile])
     self.program = program
     try await until { program.errors.contains("Serving") || !program.isRunning }
-    let line = try #require(program.errors.split(separator: "\n").first { $0.contains("Serving") }, "\(program.errors)")
-    url = "http://" + (try JSON(parsing: String(line)).at("address").text)
+    let lines = program.errors.split(separator: "\n")
+    let announcement = try #require(lines.first { $0.contains("Serving") }, "\(program.errors)")
+    let address = try JSON(parsing: String(announcement)).at("address").text
+    url = "http://" + address
     return program
   }
 
+  /// Stops a gateway in this process in good order, and kills a program.
   func stop() async throws {
-    await exchange(&gateway, with: nil)?.stop()
+    await gateway?.stop()
+    gateway = nil
     program?.signal(SIGKILL)
-    try await exchange(&program, with: nil)?.wait()
+    try await program?.wait()
+    program = nil
   }
 
   func restart() async throws {
@@ -96,8 +98,12 @@ final class Site {
 
   fileprivate func end() async throws {
     try await stop()
-    for mock in otherMocks + [mock] { await mock.stop() }
+    for mock in otherMocks + [mock] {
+      await mock.stop()
+    }
   }
+
+  // MARK: Calling
 
   /// `route` is such as `POST /v1/alerts`, and `body` is JSON in YAML's flow style.
   @discardableResult func call(
@@ -105,13 +111,14 @@ final class Site {
   ) async throws -> Reply {
     let (method, path) = try #require(route.cut(at: " "))
     var fetch = Fetch(url + path)
-    (fetch.method, fetch.headers, fetch.caFile, fetch.timeout) = (method, headers, credentials.caFile, 90)
+    fetch.method = method
+    fetch.headers = headers
+    fetch.caFile = credentials.caFile
+    fetch.timeout = Int(patience)
     fetch.body = try raw ?? body.map { try json($0).bytes }
     if let secret { fetch.headers.add("authorization", "Bearer \(secret)") }
     let answer = try await fetch.send()
-    return Reply(
-      status: answer.status, headers: answer.headers, body: answer.body,
-      json: (try? JSON(parsing: answer.body)) ?? .null)
+    return Reply(status: answer.status, headers: answer.headers, body: answer.body)
   }
 
   /// A call that must succeed.
@@ -120,28 +127,33 @@ final class Site {
     sourceLocation: SourceLocation = #_sourceLocation
   ) async throws -> Reply {
     let reply = try await call(route, body, raw: raw, as: secret)
-    try #require(
-      (200..<300).contains(reply.status), "\(route): \(reply.testDescription)", sourceLocation: sourceLocation)
+    let isSuccess = (200..<300).contains(reply.status)
+    try #require(isSuccess, "\(route): \(reply.testDescription)", sourceLocation: sourceLocation)
     return reply
   }
 
   /// Reads the store beside the gateway.
   func count(_ query: SQL) throws -> Int {
-    try Int(Session(database, writing: false).transaction(writing: false) { try $0.number(query) } ?? 0)
+    try Session(database, writing: false).transaction(writing: false) { try $0.count(query) }
   }
 }
 
-/// `settings` are laid over the usual configuration. Unless `started`, the body starts the gateway itself.
+/// Runs `body` with a new site, once it is the test's turn.
+/// - Parameters:
+///   - settings: They are laid over the usual configuration.
+///   - started: False leaves it to the body to start the gateway.
 func withSite(
   _ dialect: Dialect = .sqlite, _ settings: String = "{}", started: Bool = true, _ body: (Site) async throws -> Void
 ) async throws {
-  let site = try await Site(dialect, settings)
-  do {
-    if started { try await site.start() }
-    try await body(site)
-  } catch {
+  try await Turns.take {
+    let site = try await Site(dialect, settings)
+    do {
+      if started { try await site.start() }
+      try await body(site)
+    } catch {
+      try await site.end()
+      throw error
+    }
     try await site.end()
-    throw error
   }
-  try await site.end()
 }

@@ -1,7 +1,10 @@
 /// A web server on loopback whose pages a test sets.
 final class Website: Sendable {
   struct Visit: Sendable {
-    let method: String, path: String, headers: Headers, body: Bytes
+    let method: String
+    let path: String
+    let headers: Headers
+    let body: Bytes
   }
 
   let pages = Shared<[String: @Sendable (Visit) -> Response]>([:])
@@ -34,9 +37,10 @@ final class Website: Sendable {
   /// Serves a text with an `ETag`.
   func serve(_ path: String, _ text: String) {
     let tag = "\"\(sha256(text.bytes).hex)\""
-    pages.change {
-      $0[path] = {
-        $0.headers["if-none-match"] == tag ? Response(304) : Response(headers: ["etag": tag], body: text.bytes)
+    pages.change { pages in
+      pages[path] = { visit in
+        guard visit.headers["if-none-match"] != tag else { return Response(304) }
+        return Response(headers: ["etag": tag], body: text.bytes)
       }
     }
   }

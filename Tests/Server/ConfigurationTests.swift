@@ -1,3 +1,5 @@
+@testable import TocsinServing
+
 @Suite struct ConfigurationTests {
   @Test(arguments: [
     ("{lisen: x}", "`listen`"),
@@ -21,8 +23,8 @@
     try await withSite(started: false) { site in
       let configuration = try Configuration(file: site.configurationFile, environment: variables)
 
-      #expect(configuration.listen.port == 9)
-      #expect(!configuration.isRegistrationOpen)
+      #expect(configuration.network.listen.port == 9)
+      #expect(try !RegistrationPolicy(configuration.settings).isOpen)
       let warnings: String = configuration.warnings.joined()
       #expect(warnings.contains("TOCSIN_LISEN"))
     }
@@ -32,7 +34,7 @@
     let pages = try files(under: projectRoot + "/docs").filter { $0.hasSuffix(".md") }
     let manual = try pages.map { try text(ofFile: "\(projectRoot)/docs/\($0)") }.joined()
 
-    for key in ConfigurationKeys.all {
+    for key in Configuration.keys(with: .standard).all {
       // The manual names a setting of an app or a provider without the sections around it.
       let afterWildcard = key.split(separator: "*.").last ?? ""
       let name = afterWildcard.replacing(/^(apns|fcm|webpush)\./, with: "")

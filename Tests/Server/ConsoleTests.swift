@@ -36,7 +36,7 @@
 
       let deliveries = try await site.ok("GET /v1/devices/\(phone.id)/deliveries")
       let reasons = try await site.ok("GET /v1/alerts/\(toEveryone)/reasons")
-      let expectedReason: JSON = ["reason": "BadDeviceToken", "devices": 2]
+      let expectedReason: JSON = ["devices": 2, "reason": "BadDeviceToken"]
       #expect(deliveries["items.*.reason"] == ["BadDeviceToken"])
       #expect(reasons.items == [expectedReason])
     }

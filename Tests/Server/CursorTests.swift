@@ -42,7 +42,7 @@
       let cursor = try await family.call("GET", history)["next"].text
 
       let secondPage = try await family.call("GET", "\(history)&cursor=\(cursor)")
-      #expect(secondPage["items.*.lat"] == [41.0].json)
+      #expect(secondPage["items.*.lat"] == [41])
 
       for list in ["disasters", "news", "zones", "topics", "alerts", "devices", "keys", "audit", "people"] {
         let reply = try await site.call("GET /v1/\(list)?cursor=\(cursor)")
@@ -57,8 +57,10 @@
   @Test func `a cursor of the first release still works, unless no list could take it`() throws {
     let ids = try PublicIDs(key: Bytes(repeating: 1, count: 16))
 
-    let positive = ids.position(ofCursor: ids.text(.cursor, 7), in: "/v1/keys")
-    let negative = ids.position(ofCursor: ids.text(.cursor, -7), in: "/v1/keys")
+    let cursorOfFirstRelease = PublicIDKind(4, noun: "cursor")
+
+    let positive = ids.position(ofCursor: ids.text(ofRow: 7, kind: cursorOfFirstRelease), in: "/v1/keys")
+    let negative = ids.position(ofCursor: ids.text(ofRow: -7, kind: cursorOfFirstRelease), in: "/v1/keys")
 
     #expect(positive == 7)
     #expect(negative == nil)

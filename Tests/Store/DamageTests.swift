@@ -30,10 +30,10 @@
       let inside = try await site.register(5, at: campus)
       try await site.register(6, at: campus)
       try await family.walk(0)
-      try Session(site.database).transaction { db in
-        try db.run("UPDATE positions SET lat = 1e300 WHERE device_id = (SELECT MAX(id) FROM devices)")
-        try db.run("UPDATE devices SET registered_at = \(Int64.min)")
-        try db.run(
+      try Session(site.database).transaction { sql in
+        try sql.run("UPDATE positions SET lat = 1e300 WHERE device_id = (SELECT MAX(id) FROM devices)")
+        try sql.run("UPDATE devices SET registered_at = \(Int64.min)")
+        try sql.run(
           "UPDATE patients SET state = json_set(state, '$.thresholds.silence_minutes', 1e300, '$.last_good', \(Int64.max))"
         )
       }

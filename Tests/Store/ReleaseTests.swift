@@ -3,11 +3,10 @@ import FoundationEssentials
 /// `Tests/Releases` has a database from each release, and what that release answered from it. They are never edited.
 @Suite struct ReleaseTests {
   private static let folder = projectRoot + "/Tests/Releases"
-  private static let releases = ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).filter {
-    $0.hasSuffix(".db")
-  }
+  private static let fileNames = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
+  private static let releases = fileNames.filter { $0.hasSuffix(".db") }
 
-  @Test func `this release has left its database`() { #expect(Self.releases.contains("\(version).db")) }
+  @Test func `this release has left its database`() { #expect(Self.releases.contains("\(Release.version).db")) }
 
   @Test(arguments: releases, dialects) func `a release's database opens whole, and sends`(
     file: String, dialect: Dialect
@@ -15,51 +14,59 @@ import FoundationEssentials
     let record = try JSON(parsing: File.contents(of: "\(Self.folder)/\(file.dropLast(3)).json"))
     try await withSite(dialect, started: false) { site in
       let copy = try site.scratch.write("release", File.contents(of: "\(Self.folder)/\(file)"))
-      _ = try Backup.restore(copy, to: site.database, replacing: false, migrations: Gateway.migrations)
-      site.clock.jump(by: try #require(Instant(rfc3339: record.at("time").text)).seconds(since: site.clock.now))
+      _ = try Backup.restore(copy, to: site.database, replacing: false, migrations: Plugins.standard.migrations)
+      let recordedAt = try #require(Instant(rfc3339: record.at("time").text))
+      site.clock.jump(by: recordedAt.seconds(since: site.clock.now))
       try await site.start()
       for question in try #require(record["questions"]?.array) {
         let answer = try await site.ok("GET " + question.at("path").text, as: question.at("as").text)
         #expect(Self.holds(answer.json, all: question.at("answer")), "\(question.at("path")): \(answer.body.text)")
       }
-      #expect(try await site.signIn("ana@example.org").status == 201)
+      let signIn = try await site.signIn("ana@example.org").status
+      #expect(signIn == 201)
       try await site.pass(601)
-      #expect(try await site.finish(record.at("scheduled").text) == "accepted 3")
+      try await site.finish(record.at("scheduled").text, expecting: "accepted 3")
     }
   }
 
-  @Test(arguments: dialects) func `letters and events that waited in the first release's queues still wait, in order`(
+  @Test(.heavy, arguments: dialects)
+  func `letters and events that waited in the first release's queues still wait, in order`(
     dialect: Dialect
   ) throws {
     let scratch = try Scratch()
     let session = try Session(dialect.fresh(in: scratch))
-    try session.transaction { db in
-      try db.migrate(to: Gateway.migrations.filter { $0.number <= 12 })
-      let person = try db.insert("INSERT INTO people (name, created_at) VALUES ('Ana', 0)")
-      try db.run(
+    try session.transaction { sql in
+      try sql.migrate(to: Plugins.standard.migrations.filter { $0.number <= 12 })
+      let person = try sql.insert("INSERT INTO people (name, created_at) VALUES ('Ana', 0)")
+      try sql.run(
         """
         INSERT INTO outbox (person_id, recipient, subject, body, purpose, priority, due_at, expires_at)
-        VALUES (\(person), 'ana@example.org', 'Reset', 'Open the link.', 'reset', 2, 0, \(db.now + 60))
+        VALUES (\(person), 'ana@example.org', 'Reset', 'Open the link.', 'reset', 2, 0, \(sql.now + 60))
         """)
       for name in ["msg_first", "msg_second"] {
-        try db.run(
+        try sql.run(
           """
           INSERT INTO announcements (webhook, message_id, body, priority, due_at, expires_at)
-          VALUES ('relay', \(name), \(#"{"data":{"alert":{"id":"a"}}}"#), 4, 0, \(db.now + 60))
+          VALUES ('relay', \(name), \(#"{"data":{"alert":{"id":"a"}}}"#), 4, 0, \(sql.now + 60))
           """)
       }
     }
-    try session.transaction { db in
-      try db.migrate(to: Gateway.migrations)
-      let books = try Books(db, Installation(channels: [], in: db))
-      let letters = try books.leaseMessages(for: .email, upTo: 9, lasting: 9).map(\.message)
-      #expect(
-        letters.map { [$0.address, $0.subject, $0.body, $0.purpose] } == [
-          ["ana@example.org", "Reset", "Open the link.", "reset"]
-        ])
-      let events = try books.leaseMessages(for: .webhook(named: "relay"), upTo: 9, lasting: 9)
-      #expect(events.map(\.message.messageID) == ["msg_first"])
-      #expect(try books.status(of: .webhook(named: "relay")).waiting == 2)
+    try session.transaction { sql in
+      try sql.migrate(to: Plugins.standard.migrations)
+      let outgoing = try AppTransaction(writing: sql, Installation(channels: [], in: sql)).outgoing
+      let relay = Outlet(name: "webhook relay")
+
+      let letters = try outgoing.lease(on: .email, upTo: 9, lasting: 9).map(\.message)
+      let events = try outgoing.lease(on: relay, upTo: 9, lasting: 9).map(\.message)
+
+      #expect(letters.count == 1)
+      let letter = try #require(letters.first)
+      #expect(letter.address == "ana@example.org")
+      #expect(letter.subject == "Reset")
+      #expect(letter.body == "Open the link.")
+      #expect(letter.purpose == "reset")
+      #expect(events.map(\.messageID) == ["msg_first"])
+      #expect(try outgoing.status(of: relay).waiting == 2)
     }
   }
 
@@ -67,7 +74,8 @@ import FoundationEssentials
   private static func holds(_ new: JSON?, all old: JSON) -> Bool {
     if let members = old.members { return members.allSatisfy { holds(new?[$0.name], all: $0.value) } }
     if let items = old.array {
-      return new?.array.map { $0.count == items.count && zip($0, items).allSatisfy(holds) } ?? false
+      guard let newItems = new?.array, newItems.count == items.count else { return false }
+      return zip(newItems, items).allSatisfy(holds)
     }
     if let number = old.double, let other = new?.double { return abs(number - other) < 1e-6 }
     return new == old
@@ -77,10 +85,10 @@ import FoundationEssentials
   func `a new release leaves its database`() async throws {
     try await withSite { site in
       let family = try await Family(site)
-      let (ana, (ben, _, _)) = (family.caretaker.session, try await family.invite("Ben"))
-      let (phone, key) = try await (
-        site.register(3, at: campus, "language: es, topics: [staff]"), site.key("roles: [publisher]")
-      )
+      let ana = family.caretaker.session
+      let ben = try await family.invite("Ben").user
+      let phone = try await site.register(3, at: campus, "language: es, topics: [staff]")
+      let key = try await site.key("roles: [publisher]")
       try await site.ok("PUT /v1/zones/TOWN/CENTRE", campus.circle(500))
       try await site.ok("POST /v1/templates", "{name: Evacuate, alert: {priority: 5, body: Leave.}}")
       try await site.ingest(site.cap("flood"))
@@ -119,14 +127,14 @@ import FoundationEssentials
       var questions: [JSON] = []
       for (secret, list) in paths {
         for path in list {
-          questions.append([
-            "path": "/v1/" + path, "as": secret, "answer": try await site.ok("GET /v1/" + path, as: secret).json,
-          ])
+          let answer = try await site.ok("GET /v1/" + path, as: secret)
+          questions.append(["path": "/v1/" + path, "as": secret, "answer": answer.json])
         }
       }
-      _ = try Backup.write(site.database, to: "\(Self.folder)/\(version).db", migrations: Gateway.migrations)
+      _ = try Backup.write(
+        site.database, to: "\(Self.folder)/\(Release.version).db", migrations: Plugins.standard.migrations)
       let record: JSON = ["time": site.clock.now + 1, "scheduled": scheduled, "questions": questions]
-      try File(writing: "\(Self.folder)/\(version).json", mode: 0o644).write(record.bytes + [10])
+      try File(writing: "\(Self.folder)/\(Release.version).json", mode: 0o644).write(record.bytes + [10])
     }
   }
 }

@@ -4,9 +4,16 @@ package struct Migration: Sendable {
   package let name: String
   let script: String
   let extras: [Dialect: String]
+  let conversion: (@Sendable (Transaction) throws -> Void)?
 
-  /// `extras` is for what the two databases cannot share, such as triggers.
-  package init(_ number: Int, _ name: String, _ script: String, extras: [Dialect: String] = [:]) {
+  /// - Parameters:
+  ///   - extras: What the two databases cannot share, such as triggers.
+  ///   - conversion: A change of the rows that SQL cannot express. It runs after the scripts.
+  package init(
+    _ number: Int, _ name: String, _ script: String = "", extras: [Dialect: String] = [:],
+    conversion: (@Sendable (Transaction) throws -> Void)? = nil
+  ) {
+    self.conversion = conversion
     self.number = number
     self.name = name
     self.script = script
@@ -23,8 +30,9 @@ extension Transaction {
     let applied = try appliedMigrations(knowing: migrations)
     let missing = migrations.filter { !applied.contains($0.number) }
     for migration in missing.sorted(by: { $0.number < $1.number }) {
-      try script(migration.script)
+      if !migration.script.isEmpty { try script(migration.script) }
       if let extra = migration.extras[dialect] { try script(extra) }
+      try migration.conversion?(self)
       try run("INSERT INTO migrations VALUES (\(migration.number), \(migration.name), \(now))")
     }
   }

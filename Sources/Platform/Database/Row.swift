@@ -36,21 +36,4 @@ import TocsinSupport
     guard isNull(column) else { return }
     throw DatabaseError.damaged("The column \(names[column]) is empty")
   }
-
-  // POSITIONAL-BEGIN
-  package final func int(_ column: Int) -> Int { Int(int64(column).clamped(to: -(1 << 53)...1 << 53)) }
-  package final func bool(_ column: Int) -> Bool { int64(column) != 0 }
-  package final func instant(_ column: Int) -> Instant { Instant(stored: int64(column)) }
-
-  package final func optional<Value>(_ column: Int, _ read: (Int) throws -> Value) rethrows -> Value? {
-    isNull(column) ? nil : try read(column)
-  }
-
-  package final func choice<Choice: RawRepresentable<String>>(_ column: Int) throws -> Choice {
-    guard let choice = Choice(rawValue: text(column)) else {
-      throw DatabaseError.damaged("The store holds an unknown \(Choice.self): \(text(column).quoted)")
-    }
-    return choice
-  }
-  // POSITIONAL-END
 }

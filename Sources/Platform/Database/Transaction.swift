@@ -51,12 +51,6 @@ package final class Transaction {
   /// The result of a query that counts or sums. No row and NULL count as 0.
   package func count(_ sql: SQL) throws -> Int { try value(sql) ?? 0 }
 
-  /// The first column of every row.
-  package func numbers(_ sql: SQL) throws -> [Int64] { try all(sql) { $0.int64(0) } }
-
-  /// The first column of the first row, or nil if there is none or it is NULL.
-  package func number(_ sql: SQL) throws -> Int64? { try first(sql) { $0.optional(0, $0.int64) } ?? nil }
-
   package func exists(_ sql: SQL) throws -> Bool { try first("\(sql) LIMIT 1") { _ in true } ?? false }
 
   /// Waits for the other nodes' transactions that hold the name, and holds it to the end of this one. Those that hold

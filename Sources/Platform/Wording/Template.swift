@@ -13,7 +13,7 @@ package enum Template {
   }
 
   /// - Parameter scopes: The objects in which a name is looked up. The last is the innermost, and is tried first.
-  static func render(_ template: ArraySlice<UInt8>, _ scopes: [JSON]) -> String {
+  package static func render(_ template: ArraySlice<UInt8>, _ scopes: [JSON]) -> String {
     var output = ""
     var rest = template
     while let open = rest.firstRange(of: "{{".utf8), let close = rest[open.upperBound...].firstRange(of: "}}".utf8) {

@@ -1,45 +1,68 @@
-import Alerts
 import TocsinFormats
+import TocsinModel
+import TocsinProviderKit
+import TocsinStore
 import TocsinSupport
 
 /// The headers and the body that one revision has for all devices of one language.
-package struct APNsMessage: Sendable {
-  package static let sizeLimit = 4096
+struct APNsMessage: Sendable {
+  /// The most bytes that Apple takes in a body.
+  static let sizeLimit = 4096
 
   let body: Payload
-  package let pushType: Bytes, priority: Bytes, expiration: Bytes, collapseID: Bytes
+  /// `alert` shows something, and `background` only wakes the app.
+  let pushType: Bytes
+  /// 10 is sent at once, and 5 when it suits the phone's battery.
+  let priority: Bytes
+  /// Until when Apple stores the push for an offline phone, in seconds since 1970.
+  let expiration: Bytes
+  /// A push replaces an earlier one with the same id.
+  let collapseID: Bytes
 
-  package init(_ revision: Revision, alertID: String, language: String?, hasCriticalAlerts: Bool) {
-    let content = revision.content
-    var options = content.apple
-    if content.asksCheckIn, options.category == nil { options.category = "TOCSIN_CHECK_IN" }
+  init(_ revision: Revision, alertID: String, language: String?, hasCriticalAlerts: Bool) {
+    var options = revision.content.apple
+    if revision.content.asksCheckIn, options.category == nil {
+      options.category = "TOCSIN_CHECK_IN"
+    }
+    let canWait = options.isBackground || revision.priority <= .low
     pushType = (options.isBackground ? "background" : "alert").bytes
-    priority = (options.isBackground || revision.priority <= .low ? "5" : "10").bytes
+    priority = (canWait ? "5" : "10").bytes
     expiration = String(revision.expiresAt.seconds).bytes
     collapseID = (options.collapseID ?? alertID).bytes
-    let rest = [JSON.Member("tocsin", revision.stamp(alertID: alertID))] + (content.data.members ?? [])
+
+    let customMembers = revision.customMembers(alertID: alertID)
+    func encode(aps: JSON) -> Bytes {
+      JSON.object([JSON.Member("aps", aps)] + customMembers).bytes
+    }
     guard !options.isBackground else {
-      body = Payload(JSON.object([JSON.Member("aps", ["content-available": 1])] + rest).bytes)
+      body = Payload(encode(aps: ["content-available": 1]))
       return
     }
-    let presentation = Self.presentation(revision.priority, options, hasCriticalAlerts: hasCriticalAlerts)
+    let isCritical = revision.priority == .emergency && hasCriticalAlerts
+    let presentation = Self.presentation(revision.priority, options, isCritical: isCritical)
     body = Payload(revision, language: language, limit: Self.sizeLimit) { text in
-      JSON.object([JSON.Member("aps", .object([JSON.Member("alert", text.json)] + presentation))] + rest).bytes
+      encode(aps: .object([JSON.Member("alert", text.json)] + presentation))
     }
   }
 
-  private static func presentation(_ priority: Priority, _ options: AppleOptions, hasCriticalAlerts: Bool) -> [JSON
-    .Member]
-  {
-    let isCritical = priority == .emergency && hasCriticalAlerts
-    let level = isCritical ? "critical" : priority.isUrgent ? "time-sensitive" : priority <= .low ? "passive" : "active"
-    let sound = options.sound ?? (priority.isRoutine ? nil : "default")
-    let all: JSON = [
-      "interruption-level": level,
-      "sound": isCritical ? ["critical": 1, "name": sound, "volume": 1] as JSON : sound.json,
-      "badge": options.badge, "category": options.category, "thread-id": options.threadID,
-      "mutable-content": options.isMutable ? 1 : nil,
+  /// The members of `aps` that follow the text.
+  private static func presentation(_ priority: Priority, _ options: AppleOptions, isCritical: Bool) -> [JSON.Member] {
+    let soundName = options.sound ?? (priority.isRoutine ? nil : "default")
+    let sound: JSON = isCritical ? ["critical": 1, "name": soundName, "volume": 1] : soundName.json
+    let mutableContent: Int? = options.isMutable ? 1 : nil
+    let members: JSON = [
+      "interruption-level": isCritical ? "critical" : interruptionLevel(of: priority),
+      "sound": sound,
+      "badge": options.badge,
+      "category": options.category,
+      "thread-id": options.threadID,
+      "mutable-content": mutableContent,
     ]
-    return all.compacted.members ?? []
+    return members.compacted.members ?? []
+  }
+
+  private static func interruptionLevel(of priority: Priority) -> String {
+    if priority.isUrgent { return "time-sensitive" }
+    return priority <= .low ? "passive" : "active"
   }
 }

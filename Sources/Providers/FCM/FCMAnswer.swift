@@ -1,9 +1,11 @@
 import TocsinFormats
+import TocsinProviderKit
 import TocsinSupport
 
 /// What an error of FCM means.
 enum FCMAnswer: Equatable {
   case verdict(Verdict)
+  /// FCM does not take the access token.
   case staleAccess
   case overQuota
   case serverError(String)
@@ -15,22 +17,37 @@ enum FCMAnswer: Equatable {
     let details = error?["details"]?.array ?? []
     let code = details.lazy.compactMap { $0["errorCode"]?.string?.asReason }.first
     let reason = code ?? error?["status"]?.string?.asReason ?? "HTTP\(status)"
-    let said = error?["message"]?.string?.lowercased() ?? ""
-    let fields = details.flatMap { $0["fieldViolations"]?.array ?? [] }.compactMap { $0["field"]?.string }
+    let message = error?["message"]?.string?.lowercased() ?? ""
     switch (status, code) {
-    case (_, "UNREGISTERED"): self = .verdict(.gone(reason, since: nil))
-    case (_, "SENDER_ID_MISMATCH"): self = .verdict(.unknownToken(reason))
-    // It concerns the iPhones and browsers behind Firebase, and the project's Android phones still work.
-    case (_, "THIRD_PARTY_AUTH_ERROR"): self = .verdict(.failed(reason))
+    case (_, "UNREGISTERED"):
+      self = .verdict(.gone(reason, since: nil))
+    case (_, "SENDER_ID_MISMATCH"):
+      self = .verdict(.unknownToken(reason))
+    case (_, "THIRD_PARTY_AUTH_ERROR"):
+      // This error concerns the iPhones and browsers behind Firebase, and the project's Android phones still work.
+      self = .verdict(.failed(reason))
     case (400, _):
-      let blamesToken = fields.contains { $0 == "message.token" || $0 == "message.fid" }
-      self = .verdict(blamesToken || said.contains("registration token") ? .unknownToken(reason) : .badMessage(reason))
-    case (401, _): self = .staleAccess
-    case (403, _), (404, _): self = .projectRefused(reason)
-    // One busy phone must not pause the project.
-    case (429, _): self = said.contains("device") ? .verdict(.retry(reason)) : .overQuota
-    case (500..., _): self = .serverError(reason)
-    default: self = .verdict(.failed(reason))
+      let blamesToken = Self.namesTokenField(details) || message.contains("registration token")
+      self = .verdict(blamesToken ? .unknownToken(reason) : .badMessage(reason))
+    case (401, _):
+      self = .staleAccess
+    case (403, _), (404, _):
+      self = .projectRefused(reason)
+    case (429, _):
+      // One busy phone must not pause the project.
+      self = message.contains("device") ? .verdict(.retry(reason)) : .overQuota
+    case (500..., _):
+      self = .serverError(reason)
+    default:
+      self = .verdict(.failed(reason))
+    }
+  }
+
+  private static func namesTokenField(_ details: [JSON]) -> Bool {
+    let violations = details.flatMap { $0["fieldViolations"]?.array ?? [] }
+    return violations.contains { violation in
+      let field = violation["field"]?.string
+      return field == "message.token" || field == "message.fid"
     }
   }
 }

@@ -1,50 +1,96 @@
-import Alerts
 import TocsinFormats
+import TocsinModel
+import TocsinProviderKit
+import TocsinStore
 import TocsinSupport
 
 /// The request that one revision has for all Android devices of one language.
 struct FCMMessage {
   /// FCM counts keys and values against 4,096 bytes. The rest is room for what it adds.
   private static let sizeLimit = 4000
-  private static let levels = ["MIN", "LOW", "DEFAULT", "HIGH", "MAX", "MAX"]
+  /// The bytes that the text keeps, however large the data is.
+  private static let leastTextRoom = 500
+  /// The bytes of quotes, colon and comma around one member of the data.
+  private static let memberOverhead = 6
+  /// The seconds, 28 days, for which FCM stores a push at most.
+  private static let longestStorage = 2_419_200
 
   let isUrgent: Bool
   private let expiresAt: Instant
-  /// The JSON before the notification, and from there to the value of `android.ttl`.
-  private var start: Bytes
+  /// The JSON before the notification.
+  private let start: Bytes
+  /// Empty for a background push.
+  private let notification: Payload
+  /// The JSON from the notification to the value of `android.ttl`.
   private let middle: Bytes
-  private var notification = Payload([])
 
   init(_ revision: Revision, alertID: String, language: String?) {
-    let (content, priority) = (revision.content, revision.priority)
-    (isUrgent, expiresAt) = (priority.isUrgent, revision.expiresAt)
-    let members = [JSON.Member("tocsin", revision.stamp(alertID: alertID))] + (content.data.members ?? [])
-    let data = members.map { ($0.name, $0.value.string ?? $0.value.description) }
-    let room = Self.sizeLimit - data.reduce(0) { $0 + $1.0.utf8.count + $1.1.utf8.count + 6 }
-    start = #"{"message":{"data":"#.bytes + JSON.object(data.map { JSON.Member($0, $1.json) }).bytes
-    var android: JSON = ["priority": priority.isRoutine ? "normal" : "high"]
-    if !content.apple.isBackground {
-      start +=
-        #","notification":"#.bytes
-      notification = Payload(revision, language: language, limit: max(room, 500)) { $0.json.bytes }
-      let shown: JSON = [
-        "tag": content.apple.collapseID ?? alertID, "channel_id": "tocsin-\(priority.rawValue)",
-        "notification_priority": "PRIORITY_" + Self.levels[priority.rawValue],
-        "sound": content.apple.sound ?? (priority.isRoutine ? nil : "default"),
-      ]
-      android["notification"] = shown.compacted
+    isUrgent = revision.priority.isUrgent
+    expiresAt = revision.expiresAt
+
+    // FCM takes only strings as the values of `data`.
+    var data: [JSON.Member] = []
+    var textRoom = Self.sizeLimit
+    for member in revision.customMembers(alertID: alertID) {
+      let value = member.value.string ?? member.value.description
+      data.append(JSON.Member(member.name, value.json))
+      textRoom -= member.name.utf8.count + value.utf8.count + Self.memberOverhead
     }
-    middle = #","android":"#.bytes + android.bytes.dropLast() + #","ttl":""#.bytes
+
+    var start = #"{"message":{"data":"#.bytes + JSON.object(data).bytes
+    var android: JSON = ["priority": revision.priority.isRoutine ? "normal" : "high"]
+    if revision.content.apple.isBackground {
+      notification = Payload([])
+    } else {
+      start += #","notification":"#.utf8
+      notification = Payload(revision, language: language, limit: max(textRoom, Self.leastTextRoom)) { $0.json.bytes }
+      android["notification"] = Self.presentation(of: revision, alertID: alertID)
+    }
+    self.start = start
+
+    // The `android` object is left open, since its `ttl` differs from push to push.
+    var middle = #","android":"#.bytes
+    middle += android.bytes.dropLast()
+    middle += #","ttl":""#.utf8
+    self.middle = middle
   }
 
   /// A token holds nothing that JSON would escape.
   func body(to token: ArraySlice<UInt8>, postscript: ArraySlice<UInt8>?, yields: Bool, now: Instant) -> Bytes {
-    let ttl = yields ? 0 : (expiresAt.seconds - now.seconds).clamped(to: 0...2_419_200)
-    let isInstallation = token.starts(with: Token.installationPrefix.utf8)
-    var body = start + notification.bytes(with: postscript) + middle
-    body += #"\#(ttl)s"},"\#(isInstallation ? "fid" : "token")":""#.utf8
-    body += token.dropFirst(isInstallation ? Token.installationPrefix.utf8.count : 0)
+    let secondsLeft = Int(expiresAt.seconds - now.seconds)
+    let timeToLive = yields ? 0 : secondsLeft.clamped(to: 0...Self.longestStorage)
+    let prefix = FCMTokenFormat.installationPrefix.utf8
+    let isInstallation = token.starts(with: prefix)
+    let addressName = isInstallation ? "fid" : "token"
+
+    var body = start + notification.bytes(with: postscript)
+    body += middle
+    body += #"\#(timeToLive)s"},"\#(addressName)":""#.utf8
+    body += token.dropFirst(isInstallation ? prefix.count : 0)
     body += #""}}"#.utf8
     return body
+  }
+
+  /// The value of `android.notification`.
+  private static func presentation(of revision: Revision, alertID: String) -> JSON {
+    let options = revision.content.apple
+    let sound = options.sound ?? (revision.priority.isRoutine ? nil : "default")
+    let members: JSON = [
+      "tag": options.collapseID ?? alertID,
+      "channel_id": "tocsin-\(revision.priority.rawValue)",
+      "notification_priority": notificationPriority(of: revision.priority),
+      "sound": sound,
+    ]
+    return members.compacted
+  }
+
+  private static func notificationPriority(of priority: Priority) -> String {
+    switch priority {
+    case .background: "PRIORITY_MIN"
+    case .low: "PRIORITY_LOW"
+    case .normal: "PRIORITY_DEFAULT"
+    case .high: "PRIORITY_HIGH"
+    case .urgent, .emergency: "PRIORITY_MAX"
+    }
   }
 }

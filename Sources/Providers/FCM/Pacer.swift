@@ -1,18 +1,28 @@
 /// Keeps the sends of any sixty seconds under a quota: a fifth of it at once, and the rest evenly.
-package struct Pacer {
-  private let depth: Double, perSecond: Double
-  private var level: Double, filledAt: Double
+struct Pacer {
+  /// The most sends that can be saved up.
+  private let burst: Double
+  private let perSecond: Double
+  /// The sends that are saved up, as of the uptime `refilledAt`.
+  private var available: Double
+  private var refilledAt: Double
 
-  package init(perMinute quota: Int, at now: Double) {
-    (depth, perSecond) = (Double(quota) / 5, Double(quota) * 4 / 5 / 60)
-    (level, filledAt) = (depth, now)
+  init(perMinute quota: Int, at now: Double) {
+    let quota = Double(quota)
+    burst = quota / 5
+    perSecond = quota * 4 / 5 / 60
+    available = burst
+    refilledAt = now
   }
 
-  /// What is not urgent leaves half of the burst to what is.
-  package mutating func take(isUrgent: Bool, at now: Double) -> Bool {
-    (level, filledAt) = (min(depth, level + (now - filledAt) * perSecond), now)
-    guard level >= 1 + (isUrgent ? 0 : depth / 2) else { return false }
-    level -= 1
+  /// Counts a send if one may go. What is not urgent leaves half of the burst to what is.
+  mutating func take(isUrgent: Bool, at now: Double) -> Bool {
+    let earned = (now - refilledAt) * perSecond
+    available = min(burst, available + earned)
+    refilledAt = now
+    let reserve = isUrgent ? 0 : burst / 2
+    guard available >= 1 + reserve else { return false }
+    available -= 1
     return true
   }
 }

@@ -1,51 +1,47 @@
-import Alerts
-import TocsinCryptography
+import TocsinFeatureKit
 import TocsinFormats
 import TocsinNetworking
 import TocsinSupport
 
-/// How one app reaches the browsers' push services.
-package struct WebPushSettings: Sendable {
-  /// The VAPID key as browsers take it.
-  package let publicKey: String
-  let hosts: [String], tls: TLSContext, proxy: ProxyRule?
-  private let key: Key, subject: String
+/// An app's `webpush` section, before its files are read.
+struct WebPushSettings: Sendable {
+  /// The file of the VAPID key.
+  let keyFile: String
+  let caFile: String?
+  /// Where a push service can reach the operator.
+  let subject: String
+  /// The usual hosts, and then the operator's own.
+  let allowedHosts: [String]
 
-  package init(keyFile: String, subject: String, hosts: [String], tls: TLSContext, proxy: ProxyRule?) throws {
-    key = try Key(private: File.contents(of: keyFile), name: keyFile)
-    guard key.isP256 else { throw CryptoError("\(keyFile) holds an \(key.kind) key. VAPID needs one of P-256.") }
-    (publicKey, self.subject, self.hosts, self.tls, self.proxy) = (key.point.base64URL, subject, hosts, tls, proxy)
+  init(_ section: Field, folder: Folder) throws(Problem) {
+    keyFile = try folder.path(section.required("key_file"))
+    caFile = try section["ca_file"].read(folder.path)
+    subject = try Self.subject(section.required("subject"))
+    let ownHosts = try section["allowed_hosts"]?.list(limit: 100, mayBeEmpty: true).map(Self.hostPattern)
+    allowedHosts = PushHosts.usual + (ownHosts ?? [])
   }
 
-  /// Valid for twelve hours.
-  func authorization(for origin: Endpoint, at now: Instant) throws -> Bytes {
-    let claims: JSON = ["aud": origin.description, "exp": now.seconds + 12 * 3600, "sub": subject]
-    return
-      "vapid t=\(try jsonWebToken(["typ": "JWT", "alg": "ES256"], claims, signedBy: key.signES256)), k=\(publicKey)"
-      .bytes
-  }
-}
-
-/// What one revision has for all browsers of one language, before encryption.
-struct WebPushMessage: Sendable {
-  /// Mozilla takes 2,744 bytes for a phone and the others 4,096, of which encryption uses 103.
-  private static let usualLimit = 2641, limit = 3993
-
-  let text: Payload, urgency: Bytes, topic: Bytes
-  let priority: Priority, expiresAt: Instant
-
-  init(_ revision: Revision, alertID: String, language: String?) {
-    let content = revision.content
-    (priority, expiresAt) = (revision.priority, revision.expiresAt)
-    urgency = ["very-low", "low", "normal", "high"][min(3, priority.rawValue)].bytes
-    topic = sha256((content.apple.collapseID ?? alertID).bytes).prefix(24).base64URL.bytes
-    let room = (content.data.bytes.count + 900).clamped(to: Self.usualLimit...Self.limit)
-    text = Payload(revision, language: language, limit: room) { text in
-      let all: JSON = [
-        "title": text.title, "body": text.body, "tocsin": revision.stamp(alertID: alertID),
-        "data": content.data == [:] ? JSON.null : content.data,
-      ]
-      return all.compacted.bytes
+  private static func subject(_ field: Field) throws(Problem) -> String {
+    let subject = try field.string(limit: 300).trimmed
+    let host = subject.hasPrefix("mailto:") ? subject.cut(at: "@")?.after.lowercased() : Endpoint(subject)?.host
+    guard let host, isPublicName(host), !subject.hasPrefix("http:"), !subject.contains(" ") else {
+      throw field.refusal(
+        "must be mailto:you@your.domain or an https:// address, and not at localhost. Safari refuses any other.")
     }
+    return subject
+  }
+
+  private static func isPublicName(_ host: String) -> Bool {
+    guard host.contains("."), IPAddress(host) == nil else { return false }
+    return !host.hasSuffix(".localhost") && !host.hasSuffix(".local")
+  }
+
+  private static func hostPattern(_ field: Field) throws(Problem) -> String {
+    let text = try field.string(limit: 300).trimmed.lowercased()
+    let wildcard = text.hasPrefix("*.") ? "*." : ""
+    guard !text.contains("/"), let endpoint = Endpoint("https://\(text.dropFirst(wildcard.count))") else {
+      throw field.refusal("must be a host, such as push.example.org:8443 or *.example.org.")
+    }
+    return wildcard + endpoint.authority
   }
 }

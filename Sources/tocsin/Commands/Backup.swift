@@ -1,34 +1,41 @@
-import Server
 import TocsinDatabase
+import TocsinServing
 import TocsinSupport
 
 let backupCommand = Command(
   name: "backup", operands: "FILE", summary: "Copy the database into a new file, also while it serves",
-  options: [.config]
-) { arguments in
-  let (database, file) = (try arguments.configuration().database, arguments.operands[0])
-  let tables = try await blocking { try Backup.write(database, to: file, migrations: Gateway.migrations) }
-  say("Wrote \(file), with \(summary(of: tables)). It does not hold the configuration or its keys.")
-}
+  options: [.config], action: backUp)
 
 let restoreCommand = Command(
   name: "restore", operands: "FILE", summary: "Make a backup the database of a stopped server",
-  options: [Option("replace", nil, "Rename a SQLite database that is in the way"), .config]
-) { arguments in
-  let (database, file, replacing) = try (
-    arguments.configuration().database, arguments.operands[0], arguments.has("replace")
-  )
-  let (tables, former) = try await blocking {
-    try Backup.restore(file, to: database, replacing: replacing, migrations: Gateway.migrations)
+  options: [Option("replace", nil, "Rename a SQLite database that is in the way"), .config], action: restore)
+
+private func backUp(_ arguments: Arguments) async throws {
+  let database = try arguments.configuration().database
+  let file = arguments.operands[0]
+  let tables = try await blocking { try Backup.write(database, to: file, migrations: Plugins.standard.migrations) }
+  say("Wrote \(file), with \(summary(of: tables)). It does not hold the configuration or its keys.")
+}
+
+private func restore(_ arguments: Arguments) async throws {
+  let database = try arguments.configuration().database
+  let file = arguments.operands[0]
+  let replacing = try arguments.has("replace")
+  let restored = try await blocking {
+    try Backup.restore(file, to: database, replacing: replacing, migrations: Plugins.standard.migrations)
   }
-  if let former { say("The database that was there is now \(former).") }
-  say("Restored \(summary(of: tables)). Alerts that were live then and have not expired go on when the server starts.")
+  if let former = restored.former { say("The database that was there is now \(former).") }
+  let contents = summary(of: restored.tables)
+  say("Restored \(contents). Alerts that were live then and have not expired go on when the server starts.")
 }
 
 private func summary(of tables: [Move.Table]) -> String {
-  ["devices": "device", "people": "person", "alerts": "alert"].sorted(by: <).map { name, one in
-    let count = tables.first { $0.name == name }?.rows ?? 0
-    return "\(count.grouped) \(count == 1 ? one : name)"
+  func count(_ name: String, singular: String) -> String {
+    let rows = tables.first { $0.name == name }?.rows ?? 0
+    return "\(rows.grouped) \(rows == 1 ? singular : name)"
   }
-  .joined(separator: ", ")
+  let alerts = count("alerts", singular: "alert")
+  let devices = count("devices", singular: "device")
+  let people = count("people", singular: "person")
+  return "\(alerts), \(devices), \(people)"
 }

@@ -1,7 +1,7 @@
 import FoundationEssentials
-import People
 import TocsinCryptography
 import TocsinFormats
+import TocsinModel
 import TocsinSupport
 import TocsinWording
 
@@ -10,24 +10,32 @@ let initCommand = Command(
   options: [
     Option("config", "FILE", "The file to write. Default: $TOCSIN_CONFIG, or tocsin.yaml"),
     Option("database", "FILE", "Where the data goes. Default: tocsin.db beside it"),
-  ]
-) { arguments in
-  let file = arguments.operands.first.map { "\($0)/tocsin.yaml" } ?? arguments.namedConfiguration ?? "tocsin.yaml"
-  let folder = file.lastIndex(of: "/").map { String(file[...$0]) } ?? ""
+  ],
+  action: initialize)
+
+private func initialize(_ arguments: Arguments) throws {
+  let fileInFolder = arguments.operands.first.map { "\($0)/tocsin.yaml" }
+  let file = fileInFolder ?? arguments.namedConfiguration ?? "tocsin.yaml"
   guard !File.exists(file) else { throw Problem.invalid("\(file) exists already, and `init` replaces nothing.") }
+
+  // The folder is empty, or it ends in a slash.
+  let folder = file.lastIndex(of: "/").map { String(file[...$0]) } ?? ""
   if !folder.isEmpty { try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true) }
-  let keyFile = folder + "admin.key"
-  let hasKey = File.exists(keyFile)
-  if !hasKey { try File(writing: keyFile, replacing: false).write((APIKey.newSecret() + "\n").bytes) }
-  let pushKey = folder + "vapid.pem"
-  if !File.exists(pushKey) { try File(writing: pushKey, replacing: false).write(Key.generateP256().privatePEM()) }
-  let database = "database: \(arguments.text("database")?.json.description ?? "tocsin.db")"
-  try File(writing: file, mode: 0o640, replacing: false).write(
-    Templates.file("tocsin.yaml").replacing("database: tocsin.db".utf8, with: database.utf8))
+
+  let adminKeyFile = folder + "admin.key"
+  let hasAdminKey = File.exists(adminKeyFile)
+  if !hasAdminKey { try File(writing: adminKeyFile, replacing: false).write("\(APIKey.newSecret())\n".bytes) }
+
+  let pushKeyFile = folder + "vapid.pem"
+  if !File.exists(pushKeyFile) {
+    try File(writing: pushKeyFile, replacing: false).write(Key.generateP256().privatePEM())
+  }
+
+  try writeConfiguration(to: file, database: arguments.text("database"))
   say(
     """
-    Wrote \(file), and \(hasKey ? "kept" : "wrote") the admin key in \(keyFile).
-    Keep a copy of \(pushKey): every browser's subscription depends on it.
+    Wrote \(file), and \(hasAdminKey ? "kept" : "wrote") the admin key in \(adminKeyFile).
+    Keep a copy of \(pushKeyFile): every browser's subscription depends on it.
     Put your own address in `subject`. For an app of your own, fill in `apns` or `fcm`. Then:
 
       tocsin check --config \(file)
@@ -35,4 +43,11 @@ let initCommand = Command(
 
     Phones subscribe at /app, which needs HTTPS and no account anywhere.
     """)
+}
+
+private func writeConfiguration(to path: String, database: String?) throws {
+  let readableByGroup: UInt32 = 0o640
+  let databaseLine = "database: \(database?.json.description ?? "tocsin.db")"
+  let contents = try Templates.file("tocsin.yaml").replacing("database: tocsin.db".utf8, with: databaseLine.utf8)
+  try File(writing: path, mode: readableByGroup, replacing: false).write(contents)
 }

@@ -1,13 +1,13 @@
 import Glibc
-import Server
 import TocsinFormats
-import TocsinNetworking
+import TocsinServing
 import TocsinSupport
 
 let serveCommand = Command(
-  name: "serve", summary: "Run the server until SIGTERM. SIGHUP reloads keys and certificates", options: [.config]
-) {
-  arguments in
+  name: "serve", summary: "Run the server until SIGTERM. SIGHUP reloads keys and certificates", options: [.config],
+  action: serve)
+
+private func serve(_ arguments: Arguments) async throws {
   let signals = try await watchSignals()
   let configuration = try arguments.configuration()
   let log = Log(level: configuration.logLevel)
@@ -15,33 +15,13 @@ let serveCommand = Command(
   let gateway = try await Gateway(configuration, log: log)
   for await signal in signals {
     guard signal == SIGHUP else { break }
-    do { try await gateway.reload(arguments.configuration()) } catch {
+    do {
+      try await gateway.reload(arguments.configuration())
+    } catch {
       log.error("The reload failed, and the old settings stay", ["reason": "\(error)"])
     }
   }
   await gateway.stop()
-}
-
-let checkCommand = Command(
-  name: "check", summary: "Test the configuration, the keys and the connections", options: [.config]
-) { arguments in
-  let configuration = try arguments.configuration()
-  say("ok       \(arguments.configurationFile) is valid.")
-  var faults = 0
-  for finding in await Checkup(configuration).findings {
-    switch finding {
-    case .good(let text): say("ok       \(text)")
-    case .warning(let text): say("warning  \(text)")
-    case .fault(let text):
-      faults += 1
-      File.standardError.print("fault    \(text)")
-    }
-  }
-  guard faults == 0 else { throw Problem.invalid("\(faults) \(faults == 1 ? "thing needs" : "things need") fixing.") }
-}
-
-func watchSignals() async throws -> AsyncStream<Int32> {
-  try await EventLoop(name: "signals").signals([SIGTERM, SIGINT, SIGHUP])
 }
 
 /// The usual soft limit of 1,024 is below `limits.connections`.

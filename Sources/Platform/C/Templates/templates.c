@@ -7,38 +7,8 @@ static const unsigned char locales_ca_js[] = {
 static const unsigned char locales_es_js[] = {
 #embed "../../../../Templates/locales/es.js"
 };
-static const unsigned char openapi_alerts_yaml[] = {
-#embed "../../../../Templates/openapi/alerts.yaml"
-};
-static const unsigned char openapi_api_yaml[] = {
-#embed "../../../../Templates/openapi/api.yaml"
-};
-static const unsigned char openapi_areas_yaml[] = {
-#embed "../../../../Templates/openapi/areas.yaml"
-};
-static const unsigned char openapi_care_yaml[] = {
-#embed "../../../../Templates/openapi/care.yaml"
-};
-static const unsigned char openapi_check_in_yaml[] = {
-#embed "../../../../Templates/openapi/check-in.yaml"
-};
-static const unsigned char openapi_console_yaml[] = {
-#embed "../../../../Templates/openapi/console.yaml"
-};
-static const unsigned char openapi_devices_yaml[] = {
-#embed "../../../../Templates/openapi/devices.yaml"
-};
-static const unsigned char openapi_migrants_yaml[] = {
-#embed "../../../../Templates/openapi/migrants.yaml"
-};
-static const unsigned char openapi_people_yaml[] = {
-#embed "../../../../Templates/openapi/people.yaml"
-};
-static const unsigned char openapi_places_yaml[] = {
-#embed "../../../../Templates/openapi/places.yaml"
-};
-static const unsigned char openapi_runs_yaml[] = {
-#embed "../../../../Templates/openapi/runs.yaml"
+static const unsigned char openapi_yaml[] = {
+#embed "../../../../Templates/openapi.yaml"
 };
 static const unsigned char pages_alerts_html[] = {
 #embed "../../../../Templates/pages/alerts.html"
@@ -51,9 +21,6 @@ static const unsigned char pages_frame_html[] = {
 };
 static const unsigned char pages_link_html[] = {
 #embed "../../../../Templates/pages/link.html"
-};
-static const unsigned char phrases_yaml[] = {
-#embed "../../../../Templates/phrases.yaml"
 };
 static const unsigned char tocsin_yaml[] = {
 #embed "../../../../Templates/tocsin.yaml"
@@ -250,22 +217,11 @@ static const unsigned char web_shared_views_js[] = {
 static const embedded_template templates[] = {
     ENTRY("locales/ca.js", locales_ca_js),
     ENTRY("locales/es.js", locales_es_js),
-    ENTRY("openapi/alerts.yaml", openapi_alerts_yaml),
-    ENTRY("openapi/api.yaml", openapi_api_yaml),
-    ENTRY("openapi/areas.yaml", openapi_areas_yaml),
-    ENTRY("openapi/care.yaml", openapi_care_yaml),
-    ENTRY("openapi/check-in.yaml", openapi_check_in_yaml),
-    ENTRY("openapi/console.yaml", openapi_console_yaml),
-    ENTRY("openapi/devices.yaml", openapi_devices_yaml),
-    ENTRY("openapi/migrants.yaml", openapi_migrants_yaml),
-    ENTRY("openapi/people.yaml", openapi_people_yaml),
-    ENTRY("openapi/places.yaml", openapi_places_yaml),
-    ENTRY("openapi/runs.yaml", openapi_runs_yaml),
+    ENTRY("openapi.yaml", openapi_yaml),
     ENTRY("pages/alerts.html", pages_alerts_html),
     ENTRY("pages/console.html", pages_console_html),
     ENTRY("pages/frame.html", pages_frame_html),
     ENTRY("pages/link.html", pages_link_html),
-    ENTRY("phrases.yaml", phrases_yaml),
     ENTRY("tocsin.yaml", tocsin_yaml),
     ENTRY("web/app/alerts.js", web_app_alerts_js),
     ENTRY("web/app/bundle.js", web_app_bundle_js),

@@ -1,8 +1,8 @@
 import TocsinSupport
 
 /// A strict reader of HTTP/1.1 requests (RFC 9112). It refuses whatever two servers could frame differently.
-struct HTTP1Parser {
-  enum Event: Equatable {
+package struct HTTP1Parser {
+  package enum Event: Equatable {
     /// `isLegacy` is true for HTTP/1.0.
     case head(RequestHead, keepsAlive: Bool, isLegacy: Bool)
     case body(Bytes)
@@ -33,19 +33,19 @@ struct HTTP1Parser {
   /// How far the search for the end of the head has come, so that a slow client costs no more than a fast one.
   private var searched = 0
 
-  init(headerLimit: Int) { self.headerLimit = headerLimit }
+  package init(headerLimit: Int) { self.headerLimit = headerLimit }
 
   /// How many bytes were fed and are not yet read.
   var buffered: Int { buffer.count - start }
 
-  mutating func feed(_ bytes: some Collection<UInt8>) {
+  package mutating func feed(_ bytes: some Collection<UInt8>) {
     buffer.removeFirst(start)
     start = 0
     buffer += bytes
   }
 
   /// Returns nil when more bytes are needed. After an error the connection must close.
-  mutating func next() throws(Problem) -> Event? {
+  package mutating func next() throws(Problem) -> Event? {
     while true {
       switch state {
       case .head:

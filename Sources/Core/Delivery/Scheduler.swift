@@ -1,0 +1,34 @@
+import TocsinDatabase
+import TocsinModel
+import TocsinStore
+
+/// The work that no request waits for: timers, ending what has expired, and listing audiences. Each part can fail
+/// without stopping the others.
+package struct Scheduler: Sendable {
+  package var timers: [TimerHandler]
+
+  /// - Parameter timers: Those of the plug-ins. The core's own are added.
+  package init(timers: [TimerHandler] = []) {
+    self.timers = [Repeats.timerHandler] + timers
+  }
+
+  /// Does one bounded slice of each kind of work. Returns how urgent the rest is, or nil if nothing is left.
+  package func step(_ transaction: AppTransaction) throws -> Urgency? {
+    let hasMoreTimers = try transaction.timers.fireDue(with: timers)
+    let hasMoreEndedBatches = try tendQueue(transaction)
+    if let priority = try transaction.planner.planNext() {
+      return priority.isUrgent ? .urgent : .bulk
+    }
+    if hasMoreTimers { return .normal }
+    return hasMoreEndedBatches ? .bulk : nil
+  }
+
+  /// - Returns: Whether more batches may have ended.
+  private func tendQueue(_ transaction: AppTransaction) throws -> Bool {
+    let result = try transaction.faults.attempt(.upkeep("the queue")) {
+      try transaction.queue.startRepeats()
+      return try transaction.queue.settleEnded()
+    }
+    return result.value ?? false
+  }
+}

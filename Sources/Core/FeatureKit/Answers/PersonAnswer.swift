@@ -1,0 +1,45 @@
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+/// A person as they themselves, their caretakers and admins see them.
+package struct PersonAnswer: Encodable, Sendable {
+  struct Terms: Encodable {
+    let version: String
+    let acceptedAt: Instant
+  }
+
+  let id: Person.ID
+  let name: String
+  @Nullable var email: String?
+  let emailVerified: Bool
+  @Nullable var username: String?
+  @Nullable var phone: String?
+  @Nullable var language: String?
+  let timeZone: String
+  let hasPhoto: Bool
+  let dependant: Bool
+  let roles: [Role]
+  let maxPriority: Priority
+  @Nullable var externalID: String?
+  @Nullable var terms: Terms?
+  let createdAt: Instant
+
+  package init(_ person: Person, in transaction: AppTransaction) throws {
+    id = person.id
+    name = person.name
+    email = person.email
+    emailVerified = person.isVerified
+    username = person.username
+    phone = person.phone
+    language = person.language
+    timeZone = person.timeZone.name
+    hasPhoto = try !transaction.people.withPhoto(among: [person.id]).isEmpty
+    dependant = person.isDependant
+    roles = person.grant.roles
+    maxPriority = person.grant.maxPriority
+    externalID = try transaction.identities.externalID(of: person.id)
+    terms = person.terms.map { Terms(version: $0.version, acceptedAt: $0.acceptedAt) }
+    createdAt = person.createdAt
+  }
+}

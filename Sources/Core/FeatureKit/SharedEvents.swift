@@ -1,0 +1,80 @@
+import TocsinGeo
+import TocsinModel
+import TocsinStore
+
+// The events by which features work together without naming each other.
+
+/// Someone has asked the response team for help, with what they wrote and where they say they are.
+package struct HelpRequested: Event {
+  package let person: Person.ID
+  package let text: String?
+  package let fix: Fix?
+
+  package init(person: Person.ID, text: String?, fix: Fix?) {
+    self.person = person
+    self.text = text
+    self.fix = fix
+  }
+}
+
+/// A new call for help has gone out, of which outside systems may want to hear.
+package enum HelpCalled: Event {
+  /// An SOS, with the alert that carries it.
+  case alert(Alert)
+  /// A request to the response team, with its public id.
+  case request(String)
+}
+
+/// Asks who looks after a person.
+package struct CaretakersWanted: Event {
+  package typealias Reply = [Person.ID]
+  package let person: Person.ID
+}
+
+/// Asks whom a person has chosen to tell of their check-ins. Those who have blocked them are left out.
+package struct ContactsWanted: Event {
+  package typealias Reply = [Person.ID]
+  package let person: Person.ID
+}
+
+/// Asks whether a person wants to hear nothing from another.
+package struct BlockWanted: Event {
+  package typealias Reply = Bool
+  package let person: Person.ID
+  package let other: Person.ID
+}
+
+/// A person has added someone who has no sign-in, and for whom they will act.
+package struct DependantAdded: Event {
+  package let dependant: Person.ID
+  package let caretaker: Person.ID
+
+  package init(dependant: Person.ID, caretaker: Person.ID) {
+    self.dependant = dependant
+    self.caretaker = caretaker
+  }
+}
+
+/// Asks for all that is stored of a person. Each reply is an object, whose members join the export.
+package struct PersonExportWanted: Event {
+  package typealias Reply = any Encodable & Sendable
+  package let person: Person.ID
+
+  package init(person: Person.ID) {
+    self.person = person
+  }
+}
+
+extension AppTransaction {
+  package func caretakers(of person: Person.ID) throws -> [Person.ID] {
+    Array(try notify(CaretakersWanted(person: person)).joined())
+  }
+
+  package func contacts(of person: Person.ID) throws -> [Person.ID] {
+    Array(try notify(ContactsWanted(person: person)).joined())
+  }
+
+  package func isBlocked(_ other: Person.ID, by person: Person.ID) throws -> Bool {
+    try notify(BlockWanted(person: person, other: other)).contains(true)
+  }
+}

@@ -1,0 +1,60 @@
+import TocsinSupport
+
+/// An alert with its newest revision.
+package struct Alert: Sendable, PubliclyIdentified {
+  package typealias ID = RowID<Alert>
+  package static let publicIDKind = PublicIDKind(2, noun: "alert")
+
+  package enum State: String, Sendable {
+    case held, scheduled, sending, sent, cancelled
+  }
+
+  package var revision: Revision
+  package var author: String
+  package var createdAt: Instant
+  package var startsAt: Instant
+  package var isPublic = false
+  /// What the publisher chose, if they did not leave it to the audience.
+  package var publicChoice: Bool?
+  package var isCancelled = false
+  /// Whether it waits for a person's approval.
+  package var isHeld = false
+  /// The id of the principal who last wrote a held alert, and so cannot approve it. Nil if anyone can.
+  package var writtenBy: String?
+  /// Whether only its recipients may see it.
+  package var isPersonal = false
+  package var repetition: Repetition?
+  package var repeats = 0
+  package var acknowledged = 0
+  /// When it was last updated or cancelled, if ever.
+  package var changedAt = Instant.epoch
+
+  package init(revision: Revision, author: String, createdAt: Instant, startsAt: Instant) {
+    self.revision = revision
+    self.author = author
+    self.createdAt = createdAt
+    self.startsAt = startsAt
+  }
+
+  package var id: ID { revision.alert }
+
+  /// Whether it belongs in its recipients' lists.
+  package var isListed: Bool {
+    let wasCancelledBeforeStart = isCancelled && changedAt < startsAt
+    return !revision.content.apple.isBackground && !isHeld && !wasCancelledBeforeStart
+  }
+
+  /// Whether anyone may read it.
+  package func isShown(at now: Instant) -> Bool { isPublic && startsAt <= now }
+
+  package func isLive(at now: Instant) -> Bool {
+    !isCancelled && !isHeld && startsAt <= now && now < revision.expiresAt
+  }
+
+  package func state(at now: Instant) -> State {
+    if isCancelled { return .cancelled }
+    if isHeld { return .held }
+    if revision.plannedThrough != nil { return startsAt > now ? .scheduled : .sending }
+    return revision.counts.pending > 0 ? .sending : .sent
+  }
+}

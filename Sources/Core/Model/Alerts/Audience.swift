@@ -1,0 +1,101 @@
+import TocsinCryptography
+import TocsinFormats
+import TocsinGeo
+import TocsinSupport
+
+/// Who an alert is for. Values within a key unite, keys intersect, and no key at all means everyone.
+package struct Audience: Equatable, Sendable {
+  package var topics: [String]?
+  /// In rising order, each once.
+  package private(set) var devices: [Device.ID]?
+  package private(set) var people: [Person.ID]?
+  package var apps: [String]?
+  package var area: Shape?
+  package var zones: [ZoneName]?
+  /// The union of `zones`, once they have been looked up.
+  package var zoneShape: Shape?
+  /// Whether devices with no recent fix count as inside the area.
+  package var includesUnlocated = false
+
+  package static let everyone = Audience()
+
+  package init(
+    topics: [String]? = nil, devices: [Device.ID]? = nil, people: [Person.ID]? = nil, apps: [String]? = nil,
+    area: Area? = nil
+  ) {
+    self.topics = topics
+    self.devices = devices.map { Set($0).sorted() }
+    self.people = people.map { Set($0).sorted() }
+    self.apps = apps
+    self.area = area.map(Shape.init)
+  }
+
+  /// Whether an alert to this audience is public unless its publisher says otherwise.
+  package var isOpen: Bool { topics == nil && !isNamed }
+  package var isLocated: Bool { area != nil || zones != nil }
+  package var isNamed: Bool { devices != nil || people != nil }
+  /// Whether it names people and nothing else, so that they belong to it even without a device.
+  package var namesOnlyPeople: Bool { people != nil && self == Audience(people: people) }
+  /// A position must touch them all.
+  package var shapes: [Shape] { [area, zoneShape].compactMap { $0 } }
+
+  /// The counts of an alert to both a place and named recipients would tell where those are.
+  package static func checkLocatesNobody(_ audiences: [Audience?]) throws(Problem) {
+    let hasPlace = audiences.contains { $0?.isLocated == true }
+    let hasNames = audiences.contains { $0?.isNamed == true }
+    guard hasPlace, hasNames else { return }
+    throw .invalid(
+      "An `audience` with `area` or `zones` cannot be joined with `devices` or `people`: that would locate them.")
+  }
+}
+
+/// An area as an audience holds it. Its vertices are stored apart, and loaded only by whoever tests a position.
+package struct Shape: Equatable, Sendable {
+  package let digest: String
+  /// What the API shows in place of the vertices.
+  package let summary: JSON
+  /// The area and its stored form, for a shape that was not read from the store.
+  package let loaded: (area: Area, stored: Bytes)?
+
+  package init(_ area: Area) {
+    let stored = area.stored
+    digest = sha256(stored).prefix(16).hex
+    summary = area.summary
+    loaded = (area, stored)
+  }
+
+  package init(digest: String, summary: JSON) {
+    self.digest = digest
+    self.summary = summary
+    loaded = nil
+  }
+
+  package static func == (left: Shape, right: Shape) -> Bool { left.digest == right.digest }
+}
+
+/// A named area's scheme and code, such as `UGC:MNZ020`. Letter case makes no difference.
+package struct ZoneName: Hashable, Sendable, CustomStringConvertible {
+  /// Bytes of the scheme, and of the code.
+  package static let partLimit = 128
+
+  package let scheme: String
+  package let code: String
+
+  package init?(scheme: String, code: String) {
+    self.scheme = scheme.trimmed.uppercased()
+    self.code = code.trimmed.uppercased()
+    guard Self.isPart(self.scheme), Self.isPart(self.code) else { return nil }
+  }
+
+  /// A scheme can hold colons itself, so the code is what follows the last.
+  package init?(_ text: String) {
+    guard let colon = text.lastIndex(of: ":") else { return nil }
+    self.init(scheme: String(text[..<colon]), code: String(text[colon...].dropFirst()))
+  }
+
+  private static func isPart(_ text: String) -> Bool {
+    (1...partLimit).contains(text.utf8.count) && text.utf8.allSatisfy { $0 >= UInt8(ascii: " ") }
+  }
+
+  package var description: String { "\(scheme):\(code)" }
+}

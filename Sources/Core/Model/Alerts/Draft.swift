@@ -1,0 +1,57 @@
+import TocsinSupport
+
+/// An alert before it is accepted.
+package struct Draft: Sendable {
+  package var priority: Priority
+  package var content: Content
+  package var audience: Audience
+  /// Seconds. Nil leaves it to the priority.
+  package var lifetime: Double?
+  package var sendAt: Instant?
+  /// Nil leaves it to the audience whether the alert is public.
+  package var publicChoice: Bool?
+  package var repetition: Repetition?
+  /// Who the readers are told it is from, if not the publisher's own name.
+  package var author: String?
+  /// A second audience, which is told wherever it is.
+  package var others: Audience?
+  /// Whether it waits for a person's approval.
+  package var isHeld = false
+  /// Whether only its recipients may see it.
+  package var isPersonal = false
+
+  package init(_ priority: Priority, _ content: Content, to audience: Audience) {
+    self.priority = priority
+    self.content = content
+    self.audience = audience
+  }
+
+  package var isPublic: Bool { publicChoice ?? (audience.isOpen && !content.apple.isBackground) }
+}
+
+/// What an update or an all-clear asks for. What it leaves out stays as it was.
+package struct Amendment: Sendable {
+  /// All that the alert is to say, in place of what it said.
+  package var content: Content?
+  package var rewording = Rewording()
+  package var priority: Priority?
+  /// Seconds from now.
+  package var lifetime: Double?
+  package var audience: Audience?
+  /// A second audience, which is told wherever it is.
+  package var others: Audience?
+  /// False sends it only to those who do not have the alert yet.
+  package var notifies = true
+
+  package init(_ content: Content) {
+    self.content = content
+  }
+
+  package init(_ rewording: Rewording) {
+    self.rewording = rewording
+  }
+
+  package func applied(to old: Content) -> Content {
+    rewording.applied(to: content ?? old)
+  }
+}

@@ -1,0 +1,68 @@
+import TocsinGeo
+import TocsinSupport
+
+package struct Device: Sendable, PubliclyIdentified {
+  package typealias ID = RowID<Device>
+  package static let publicIDKind = PublicIDKind(1, noun: "device")
+
+  /// The values are stored.
+  package enum State: Int, CaseIterable, Sendable {
+    case active = 0
+    /// The provider did not know the token, which a wrong environment also causes.
+    case suspended = 1
+    /// The app was removed.
+    case gone = 2
+
+    package var name: String { "\(self)" }
+  }
+
+  package let id: ID
+  package let app: String
+  package let platform: Platform
+  package let environment: Environment
+  package let registeredAt: Instant
+  package var state = State.active
+  package var language: String?
+  /// Nil for a tracker.
+  package var token: Bytes?
+  package var person: Person.ID?
+  /// Private alerts up to this revision were meant for an earlier holder of the token.
+  package var privateFrom = Revision.ID.lowest
+
+  package init(id: ID, app: String, platform: Platform, environment: Environment, registeredAt: Instant) {
+    self.id = id
+    self.app = app
+    self.platform = platform
+    self.environment = environment
+    self.registeredAt = registeredAt
+  }
+}
+
+/// What a device, or a row of an import, says about itself.
+package struct Registration: Sendable {
+  package let channel: Channel
+  package let token: Bytes?
+  package var language: String?
+  /// Nil leaves a known device's topics as they are.
+  package var topics: [String]?
+  /// Only an import says otherwise, so that an export comes back as it was.
+  package var state = Device.State.active
+  package var location: Fix?
+
+  package init(channel: Channel, token: Bytes?) {
+    self.channel = channel
+    self.token = token
+  }
+}
+
+/// Whose a device is.
+package struct DeviceOwnership: Sendable {
+  package let person: Person.ID
+  /// The session whose sign-out unties the device. Nil if someone else, such as an app's backend, tied it.
+  package let session: LoginSession.ID?
+
+  package init(person: Person.ID, session: LoginSession.ID? = nil) {
+    self.person = person
+    self.session = session
+  }
+}

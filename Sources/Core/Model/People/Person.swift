@@ -1,0 +1,67 @@
+import TocsinFormats
+import TocsinSupport
+
+package struct Person: Sendable, PubliclyIdentified {
+  package typealias ID = RowID<Person>
+  package static let publicIDKind = PublicIDKind(6, noun: "person")
+
+  /// The terms of use that a person has accepted.
+  package struct AcceptedTerms: Sendable {
+    package let version: String
+    package let acceptedAt: Instant
+
+    package init(version: String, acceptedAt: Instant) {
+      self.version = version
+      self.acceptedAt = acceptedAt
+    }
+  }
+
+  package let id: ID
+  package let name: String
+  package let createdAt: Instant
+  package var email: String?
+  /// Whether the person has shown that `email` is theirs.
+  package var isVerified = false
+  package var username: String?
+  package var phone: String?
+  package var language: String?
+  package var timeZone = NamedTimeZone.utc
+  package var grant = Grant(roles: [])
+  /// Whether the person has no sign-in, so that others act for them.
+  package var isDependant = false
+  package var terms: AcceptedTerms?
+  package var passwordHash: String?
+
+  package init(id: ID, name: String, createdAt: Instant) {
+    self.id = id
+    self.name = name
+    self.createdAt = createdAt
+  }
+}
+
+/// What a request asks of one optional value.
+package enum Change<Value: Sendable>: Sendable {
+  case keep
+  /// Nil clears the value.
+  case set(Value?)
+
+  package func applied(to old: Value?) -> Value? {
+    guard case .set(let new) = self else { return old }
+    return new
+  }
+}
+
+/// Checked changes to a person.
+package struct ProfileChange: Sendable {
+  /// Nil keeps the name.
+  package var name: String?
+  package var email = Change<String>.keep
+  package var username = Change<String>.keep
+  package var phone = Change<String>.keep
+  package var language = Change<String>.keep
+  /// The name of a time zone.
+  package var timeZone = Change<String>.keep
+  package var photo = Change<Bytes>.keep
+
+  package init() {}
+}

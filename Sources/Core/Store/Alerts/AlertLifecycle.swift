@@ -1,0 +1,180 @@
+import TocsinDatabase
+import TocsinFormats
+import TocsinModel
+import TocsinSupport
+
+/// Writes an alert's life: its revisions, their start and their end. It checks nobody's rights, and only
+/// `PublishingGate` and the repeats may use it.
+struct AlertLifecycle: TransactionScoped {
+  static let highestAllClear = Priority.urgent
+  private static let revisionLimit = 1000
+
+  let transaction: AppTransaction
+
+  func create(_ draft: Draft, author: String, writtenBy: String?) throws -> Alert {
+    let wantedStart = draft.sendAt ?? now
+    let expiry = wantedStart + (draft.lifetime ?? draft.priority.usualLifetime)
+    var revision = Revision(draft.priority, draft.content, expiresAt: expiry)
+    revision.startsAt = max(wantedStart, now)
+    revision.audience = try transaction.zones.resolve(draft.audience)
+    revision.escalation = draft.others
+
+    var alert = Alert(revision: revision, author: author, createdAt: now, startsAt: revision.startsAt)
+    alert.isPublic = draft.isPublic && !draft.isHeld
+    alert.publicChoice = draft.publicChoice
+    alert.isHeld = draft.isHeld
+    alert.writtenBy = writtenBy
+    alert.isPersonal = draft.isPersonal
+    alert.repetition = draft.repetition
+    alert.repetition?.escalation = try draft.repetition?.escalation.map(transaction.zones.resolve)
+    alert.revision.alert = try sql.insert(
+      """
+      INSERT INTO alerts (author, revision, priority, created_at, starts_at, expires_at, is_public, public_choice, is_held,
+        written_by, is_personal, repetition)
+      VALUES (\(author), 1, \(draft.priority), \(now), \(alert.startsAt), \(expiry), \(alert.isPublic), \(alert.publicChoice),
+        \(alert.isHeld), \(writtenBy), \(alert.isPersonal), \(json: alert.repetition))
+      """, as: Alert.self)
+
+    try transaction.shapes.keep(of: [revision.audience, alert.repetition?.escalation], for: alert.id)
+    if revision.audience.isLocated { try transaction.liveAreas.relist(alert) }
+    try insertRevision(of: &alert)
+    try transaction.repeats.scheduleFirst(of: alert)
+    return alert
+  }
+
+  func update(_ alert: inout Alert, with change: Amendment) throws {
+    guard !alert.isCancelled else {
+      throw Problem.conflict("The alert is cancelled. Publish a new one.", code: "alert_cancelled")
+    }
+    guard change.lifetime != nil || now < alert.revision.expiresAt else {
+      throw Problem.conflict("The alert has expired. Give a `ttl` to bring it back.", code: "alert_expired")
+    }
+    let audience = try change.audience.map(transaction.zones.resolve)
+    if let audience {
+      let earlier: [Audience?] = try sql.all("SELECT audience FROM revisions WHERE alert_id = \(alert.id)") { row in
+        try row.decoded("audience", as: Audience.self)
+      }
+      try Audience.checkLocatesNobody(earlier + [audience, alert.repetition?.escalation])
+      try transaction.shapes.keep(of: [audience], for: alert.id)
+    }
+    try supersede(&alert, scope: change.notifies ? .all : .newcomers) { revision in
+      revision.content = change.applied(to: revision.content)
+      revision.priority = change.priority ?? revision.priority
+      revision.audience = audience ?? revision.audience
+      revision.escalation = change.others ?? revision.escalation
+      if let lifetime = change.lifetime { revision.expiresAt = revision.startsAt + lifetime }
+    }
+  }
+
+  func cancel(_ alert: inout Alert, allClear: Amendment?) throws {
+    let hadBegun = !alert.isCancelled && !alert.isHeld && alert.startsAt <= now
+    alert.isCancelled = true
+    if hadBegun { try transaction.notify(AlertCancelled(alert: alert)) }
+    try transaction.notify(InstructionChanged(alert: alert))
+    try transaction.timers.clear(.repetition, for: alert.id)
+    guard let allClear else {
+      try revoke(alert.revision)
+      return try save(&alert)
+    }
+    try supersede(&alert, scope: .reached) { revision in
+      revision.content = allClear.applied(to: Self.emptyAllClear(replacing: revision.content))
+      revision.priority = min(allClear.priority ?? revision.priority, Self.highestAllClear)
+      revision.escalation = nil
+      revision.startsAt = now
+      revision.expiresAt = now + (allClear.lifetime ?? revision.priority.usualLifetime)
+    }
+  }
+
+  /// An all-clear keeps only what makes it replace the alert on the phone.
+  private static func emptyAllClear(replacing old: Content) -> Content {
+    var content = Content(Text(body: ""), kind: "all_clear")
+    content.data = old.data
+    content.isDrill = old.isDrill
+    content.apple.collapseID = old.apple.collapseID
+    content.apple.threadID = old.apple.threadID
+    return content
+  }
+
+  /// Lets a held alert go.
+  func release(_ alert: inout Alert) throws {
+    alert.isHeld = false
+    alert.startsAt = max(now, alert.startsAt)
+    alert.revision.startsAt = alert.startsAt
+    alert.revision.plannedThrough = .lowest
+    try sql.run("UPDATE alerts SET is_held = 0, starts_at = \(alert.startsAt) WHERE id = \(alert.id)")
+    try sql.run(
+      "UPDATE revisions SET planned_through = 0, starts_at = \(alert.startsAt) WHERE id = \(alert.revision.id)")
+    try save(&alert)
+    try transaction.planner.plan(&alert.revision)
+    try transaction.repeats.scheduleFirst(of: alert)
+  }
+
+  /// Replaces the newest revision with a changed copy. News cancels all pending pushes. A repeat cancels only an older
+  /// repeat that has not started, and leaves the rest to `QueueStore.startRepeats`.
+  func supersede(_ alert: inout Alert, scope: Revision.Scope, _ change: (inout Revision) throws -> Void) throws {
+    let old = alert.revision
+    guard old.number < Self.revisionLimit || scope == .reached else {
+      throw Problem.conflict(
+        "The alert has \(Self.revisionLimit.grouped) revisions. Publish a new one.", code: "too_many_revisions")
+    }
+    var new = Revision(old.priority, old.content, expiresAt: old.expiresAt)
+    new.alert = old.alert
+    new.number = old.number + 1
+    new.scope = scope
+    new.startsAt = max(now, alert.startsAt)
+    new.audience = old.audience
+    new.escalation = old.escalation
+    try change(&new)
+    alert.revision = new
+
+    if scope.isRepeat {
+      try transaction.queue.revokeWaitingRepeats(of: alert.id)
+    } else {
+      try revoke(old)
+    }
+    try save(&alert)
+    try insertRevision(of: &alert)
+  }
+
+  private func save(_ alert: inout Alert) throws {
+    let revision = alert.revision
+    if alert.isCancelled || alert.isHeld {
+      // An alert that is cancelled before its time never shows, and one that is cancelled later shows as before.
+      alert.isPublic = alert.isPublic && alert.startsAt <= now
+    } else {
+      alert.isPublic = alert.publicChoice ?? (revision.audience.isOpen && !revision.content.apple.isBackground)
+    }
+    try sql.run(
+      """
+      UPDATE alerts SET revision = \(revision.number), priority = \(revision.priority), expires_at = \(revision.expiresAt),
+        is_public = \(alert.isPublic), is_cancelled = \(alert.isCancelled), repeats = \(alert.repeats),
+        written_by = \(alert.writtenBy), changed_at = \(now) WHERE id = \(alert.id)
+      """)
+    try transaction.liveAreas.relist(alert)
+  }
+
+  /// Stores the newest revision and lists the start of its audience, so that a small alert needs no second commit.
+  private func insertRevision(of alert: inout Alert) throws {
+    if alert.isHeld { alert.revision.plannedThrough = nil }
+    let revision = alert.revision
+    alert.revision.id = try sql.insert(
+      """
+      INSERT INTO revisions (alert_id, number, priority, scope, starts_at, expires_at, planned_through, nonce, content,
+        audience, escalation)
+      VALUES (\(revision.alert), \(revision.number), \(revision.priority), \(revision.scope), \(revision.startsAt),
+        \(revision.expiresAt), \(revision.plannedThrough), \(revision.nonce), \(revision.content.json),
+        \(json: revision.audience), \(json: revision.escalation))
+      """, as: Revision.self)
+    try transaction.inbox.address(alert.revision)
+    if revision.number > 1, !revision.scope.isRepeat {
+      try transaction.notify(InstructionChanged(alert: alert))
+    }
+    try transaction.planner.plan(&alert.revision)
+  }
+
+  /// Stops the listing of an alert's newest revision, and cancels the pending pushes of all its revisions.
+  private func revoke(_ newest: Revision) throws {
+    try sql.run("UPDATE revisions SET planned_through = NULL WHERE id = \(newest.id)")
+    try transaction.queue.revokeAll(of: newest.alert)
+  }
+}

@@ -1,0 +1,58 @@
+import TocsinDatabase
+import TocsinModel
+import TocsinSupport
+
+extension AlertStore {
+  /// How much one slice of pruning removes at most, so that it holds up no alert.
+  private static let alertsInSlice = 50
+  private static let batchesInSlice = 200
+  private static let acknowledgementsInSlice = 5000
+
+  /// Removes a slice of the alerts that expired before `cutoff`, with all that hangs on them.
+  /// - Returns: Whether there may be more.
+  package func prune(before cutoff: Instant) throws -> Bool {
+    let old: [Alert.ID] = try sql.values(
+      """
+      SELECT id FROM alerts a WHERE expires_at < \(cutoff) AND NOT EXISTS (SELECT 1 FROM revisions r
+        WHERE r.alert_id = a.id AND (planned_through IS NOT NULL OR EXISTS (SELECT 1 FROM queue WHERE revision_id = r.id)))
+      ORDER BY expires_at LIMIT \(Self.alertsInSlice) {skip locked}
+      """)
+    var batchesLeft = Self.batchesInSlice
+    for alert in old {
+      batchesLeft -= try removeBatches(of: alert, upTo: batchesLeft)
+      guard batchesLeft > 0, try removeAcknowledgements(of: alert) < Self.acknowledgementsInSlice else { return true }
+      for table: SQL in ["idempotency_keys", "areas", "area_cells", "revisions"] {
+        try sql.run("DELETE FROM \(table) WHERE alert_id = \(alert)")
+      }
+      try sql.run("DELETE FROM alerts WHERE id = \(alert)")
+    }
+    return !old.isEmpty
+  }
+
+  private func removeBatches(of alert: Alert.ID, upTo limit: Int) throws -> Int {
+    let batches = try sql.all(
+      """
+      SELECT b.id, b.revision_id, b.is_ranged, b.devices FROM revisions r JOIN batches b ON b.revision_id = r.id
+      WHERE r.alert_id = \(alert) LIMIT \(limit)
+      """
+    ) { row -> (id: Batch.ID, revision: Revision.ID, members: [Device.ID]) in
+      let isRanged: Bool = try row["is_ranged"]
+      return try (row["id"], row["revision_id"], isRanged ? [] : PackedIDs.unpack(row["devices"]))
+    }
+    for batch in batches where !batch.members.isEmpty {
+      try sql.run(
+        """
+        DELETE FROM batch_members
+        WHERE device_id \(in: batch.members) AND alert_id = \(alert) AND revision_id = \(batch.revision)
+        """)
+    }
+    try sql.run("DELETE FROM batches WHERE id \(in: batches.map(\.id))")
+    return batches.count
+  }
+
+  private func removeAcknowledgements(of alert: Alert.ID) throws -> Int {
+    let rows: SQL = "FROM acknowledgements WHERE alert_id = \(alert)"
+    return try sql.run(
+      "DELETE \(rows) AND device_id IN (SELECT device_id \(rows) LIMIT \(Self.acknowledgementsInSlice))")
+  }
+}

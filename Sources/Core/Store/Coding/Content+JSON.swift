@@ -1,0 +1,68 @@
+import TocsinFormats
+import TocsinModel
+
+// An alert's content is written by hand and not through `Codable`, for two reasons. The digests by which official
+// messages are known again are made from exactly these bytes. And a publisher's `data` must reach the phone with its
+// members in their order and its numbers as they were written.
+
+extension Text: JSONRepresentable {
+  fileprivate init(stored json: JSON) {
+    self.init(title: json["title"]?.string, body: json["body"]?.string ?? "")
+  }
+
+  package var json: JSON {
+    let members: JSON = ["title": title, "body": body]
+    return members.compacted
+  }
+}
+
+extension AppleOptions: JSONRepresentable {
+  fileprivate init(stored json: JSON) {
+    self.init()
+    badge = json["badge"]?.int
+    sound = json["sound"]?.string
+    category = json["category"]?.string
+    threadID = json["thread_id"]?.string
+    collapseID = json["collapse_id"]?.string
+    isMutable = json["mutable_content"]?.bool ?? false
+    isBackground = json["background"]?.bool ?? false
+  }
+
+  package var json: JSON {
+    let mutable: Bool? = isMutable ? true : nil
+    let background: Bool? = isBackground ? true : nil
+    let members: JSON = [
+      "badge": badge, "sound": sound, "category": category, "thread_id": threadID, "collapse_id": collapseID,
+      "mutable_content": mutable, "background": background,
+    ]
+    return members.compacted
+  }
+}
+
+extension Content: JSONRepresentable {
+  /// Reads `json` back without the checks on input, whose limits may change between releases. An alert whose words were
+  /// erased is stored as `{}`.
+  package init(stored json: JSON) {
+    self.init(Text(stored: json), kind: json["kind"]?.string ?? "notice")
+    for member in json["translations"]?.members ?? [] {
+      translations[member.name] = Text(stored: member.value)
+    }
+    data = json["data"] ?? [:]
+    isDrill = json["drill"]?.bool ?? false
+    isMailed = json["email"]?.bool ?? false
+    asksCheckIn = json["check_in"]?.bool ?? false
+    nearest = json["nearest"]?.string
+    apple = AppleOptions(stored: json["apns"] ?? [:])
+  }
+
+  package var json: JSON {
+    [
+      "kind": kind, "title": main.title, "body": main.body, "translations": translations, "data": data,
+      "drill": isDrill, "apns": apple, "email": isMailed, "check_in": asksCheckIn, "nearest": nearest,
+    ]
+  }
+}
+
+extension Priority: JSONRepresentable {}
+extension Platform: JSONRepresentable {}
+extension Environment: JSONRepresentable {}

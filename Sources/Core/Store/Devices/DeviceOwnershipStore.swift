@@ -1,0 +1,86 @@
+import TocsinDatabase
+import TocsinModel
+import TocsinSupport
+
+extension AppTransaction {
+  package var ownership: DeviceOwnershipStore { DeviceOwnershipStore(transaction: self) }
+}
+
+/// Which device is whose.
+package struct DeviceOwnershipStore: TransactionScoped {
+  /// Active devices of one person.
+  private static let deviceLimit = 50
+  /// An assignment for `devices`. Whatever private was sent to the device before is not for its next user.
+  static let forgetPrivateAlerts: SQL = "private_from = (SELECT COALESCE(MAX(id), 0) FROM revisions)"
+
+  package let transaction: AppTransaction
+
+  package func tie(_ device: Device.ID, to ownership: DeviceOwnership) throws {
+    let person = ownership.person
+    // With the locks, a deletion, a sign-out or a password reset on another node comes before this tie or undoes it.
+    guard try sql.value("SELECT id FROM people WHERE id = \(person) {for share}", as: Person.ID.self) != nil else {
+      throw Problem.notFound("person")
+    }
+    if let session = ownership.session,
+      try sql.value("SELECT id FROM sessions WHERE id = \(session) {for share}", as: LoginSession.ID.self) == nil
+    {
+      throw Problem(status: 401, code: "unauthenticated", "The session has ended. Sign in again.")
+    }
+    try transaction.devices.lock(device)
+    try untie(where: "id = \(device) AND person_id <> \(person)")
+
+    let others = try sql.count(
+      "SELECT COUNT(*) FROM devices WHERE person_id = \(person) AND id <> \(device) AND state = \(Device.State.active)")
+    guard others < Self.deviceLimit else {
+      throw Problem.conflict("A person may have \(Self.deviceLimit) devices. Untie one.", code: "too_many_devices")
+    }
+    // A tie that no session made is not undone by the sign-out of a later one.
+    let isTiedWithoutSession: SQL = "person_id IS NOT NULL AND session_id IS NULL"
+    try sql.run(
+      """
+      UPDATE devices SET person_id = \(person), session_id = \(ownership.session)
+      WHERE id = \(device) AND NOT (\(isTiedWithoutSession))
+      """)
+  }
+
+  /// Unties a device, whoever's it is.
+  package func untie(_ device: Device.ID) throws {
+    try untie(where: "id = \(device)")
+  }
+
+  /// - Parameter onlyIfTiedForThem: Leaves a device that the person has tied with a session of their own.
+  /// - Returns: False if nothing was untied.
+  package func untie(_ device: Device.ID, from person: Person.ID, onlyIfTiedForThem: Bool) throws -> Bool {
+    let restriction: SQL = onlyIfTiedForThem ? "AND session_id IS NULL" : ""
+    return try untie(where: "id = \(device) AND person_id = \(person) \(restriction)") == 1
+  }
+
+  @discardableResult func untie(where condition: SQL) throws -> Int {
+    try sql.run(
+      """
+      UPDATE devices SET person_id = NULL, session_id = NULL, \(Self.forgetPrivateAlerts)
+      WHERE person_id IS NOT NULL AND \(condition)
+      """)
+  }
+
+  /// The people behind those of some devices that are anyone's.
+  package func owners(of devices: [Device.ID]) throws -> [Device.ID: Person.ID] {
+    var owners: [Device.ID: Person.ID] = [:]
+    let wanted = Set(devices)
+    try sql.each("SELECT id, person_id FROM devices WHERE id \(around: wanted.sorted()) AND person_id IS NOT NULL") {
+      row in
+      let device: Device.ID = try row["id"]
+      if wanted.contains(device) { owners[device] = try row["person_id"] }
+    }
+    return owners
+  }
+
+  /// A condition on `devices`, for an alert to people. It holds if the device's person is among them, or if the alert is
+  /// not personal and the device has not changed hands since `revision`.
+  func isStillEntitled(to alert: Alert.ID, since revision: Revision.ID) -> SQL {
+    """
+    (person_id IN (SELECT person_id FROM person_alerts WHERE alert_id = \(alert))
+      OR private_from < \(revision) AND (SELECT is_personal FROM alerts WHERE id = \(alert)) = 0)
+    """
+  }
+}

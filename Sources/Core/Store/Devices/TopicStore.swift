@@ -1,0 +1,84 @@
+import TocsinDatabase
+import TocsinModel
+import TocsinSupport
+
+extension AppTransaction {
+  package var topics: TopicStore { TopicStore(transaction: self) }
+}
+
+package struct TopicSummary: Sendable {
+  package let name: String
+  /// Whether only an admin can put a device in it.
+  package let isRestricted: Bool
+  package let devices: Int
+}
+
+/// Which device is in which topic.
+package struct TopicStore: TransactionScoped {
+  package let transaction: AppTransaction
+
+  /// In order of name.
+  package func names(of device: Device.ID) throws -> [String] {
+    try names(of: device...device)[device] ?? []
+  }
+
+  /// For each device that has any, in order of name.
+  package func names(of devices: ClosedRange<Device.ID>) throws -> [Device.ID: [String]] {
+    var topics: [Device.ID: [String]] = [:]
+    try sql.each(
+      "SELECT device_id, topic FROM device_topics WHERE device_id BETWEEN \(devices.lowerBound) AND \(devices.upperBound)"
+    ) { row in
+      topics[try row["device_id"], default: []].append(try row["topic"])
+    }
+    return topics.mapValues { $0.sorted() }
+  }
+
+  /// The largest first.
+  package func list(offset: Int, limit: Int) throws -> [TopicSummary] {
+    try sql.all(
+      """
+      SELECT name, SUM(devices) AS devices, MAX(restricted) AS restricted FROM (
+        SELECT topic AS name, COUNT(*) AS devices, 0 AS restricted FROM device_topics GROUP BY topic
+        UNION ALL SELECT name, 0, 1 FROM restricted_topics) parts
+      GROUP BY name ORDER BY 2 DESC, name LIMIT \(limit) OFFSET \(offset)
+      """
+    ) { row in
+      try TopicSummary(name: row["name"], isRestricted: row["restricted"], devices: row["devices"])
+    }
+  }
+
+  /// The devices that are in the topic already stay.
+  package func setRestricted(_ isRestricted: Bool, topic: String) throws -> TopicSummary {
+    if isRestricted {
+      try sql.run("INSERT INTO restricted_topics VALUES (\(topic)) ON CONFLICT DO NOTHING")
+    } else {
+      try sql.run("DELETE FROM restricted_topics WHERE name = \(topic)")
+    }
+    let devices = try sql.count("SELECT COUNT(*) FROM device_topics WHERE topic = \(topic)")
+    return TopicSummary(name: topic, isRestricted: isRestricted, devices: devices)
+  }
+
+  /// Only an admin puts a device in a restricted topic, and the device's own list of topics does not take it out.
+  func set(_ topics: [String], of device: Device.ID, asAdmin: Bool) throws {
+    let sparesRestricted: SQL = asAdmin ? "" : "AND topic NOT IN (SELECT name FROM restricted_topics)"
+    try sql.run("DELETE FROM device_topics WHERE device_id = \(device) \(sparesRestricted)")
+    if !asAdmin, !topics.isEmpty {
+      let refused: String? = try sql.value(
+        """
+        SELECT name FROM restricted_topics WHERE name IN \(list: topics)
+        AND NOT EXISTS (SELECT 1 FROM device_topics WHERE device_id = \(device) AND topic = name)
+        """)
+      if let refused {
+        throw Problem.forbidden(
+          "`topics` names \(refused.quoted), which only an admin can put a device in.", code: "topic_restricted")
+      }
+    }
+    try add(topics, to: device)
+  }
+
+  func add(_ topics: [String], to device: Device.ID) throws {
+    for topic in topics {
+      try sql.run("INSERT INTO device_topics VALUES (\(topic), \(device)) ON CONFLICT DO NOTHING")
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import TocsinDatabase
+import TocsinModel
+import TocsinSupport
+
+extension AppTransaction {
+  package var reachability: Reachability { Reachability(transaction: self) }
+}
+
+/// Whether people can be told anything. A provider that fails, and an address that the mail server has just refused,
+/// do not count.
+package struct Reachability: TransactionScoped {
+  package let transaction: AppTransaction
+
+  /// Those of `people` whom a push can reach.
+  package func byPush(among people: some Sequence<Person.ID>) throws -> Set<Person.ID> {
+    let channels = installation.pushChannels().filter { !installation.outages.isFailing($0) }
+    let found: [Person.ID] = try sql.values(
+      """
+      SELECT DISTINCT person_id FROM devices WHERE person_id \(in: people) AND person_id IS NOT NULL
+      AND state = \(Device.State.active) AND channel_id \(in: channels)
+      """)
+    return Set(found)
+  }
+
+  /// Those of `people` whom a push or an email can reach.
+  package func byAnyMeans(among people: some Collection<Person.ID>) throws -> Set<Person.ID> {
+    guard !people.isEmpty else { return [] }
+    return try byPush(among: people).union(byEmail(among: people))
+  }
+
+  private func byEmail(among people: some Sequence<Person.ID>) throws -> [Person.ID] {
+    guard installation.canMail, !installation.outages.isDown(.email) else { return [] }
+    return try sql.values(
+      """
+      SELECT id FROM people p WHERE id \(in: people) AND email IS NOT NULL
+      AND NOT EXISTS (SELECT 1 FROM outgoing WHERE person_id = p.id AND outcome + 0 = 0 AND error IS NOT NULL)
+      """)
+  }
+
+  /// Whether a provider has taken a push or a letter of a personal alert.
+  package func wasAccepted(_ alert: Alert.ID) throws -> Bool {
+    guard try transaction.alerts.mostAccepted(of: alert) == 0 else { return true }
+    return try sql.exists(
+      """
+      SELECT 1 FROM outgoing WHERE person_id IN (SELECT person_id FROM person_alerts WHERE alert_id = \(alert))
+      AND outcome + 0 = \(Outcome.accepted) AND revision_id IN (SELECT id FROM revisions WHERE alert_id = \(alert))
+      """)
+  }
+}
+
+/// The ways out that this node has just seen fail. Tocsin still tries them, but promises nobody that they work.
+package final class Outages: Sendable {
+  /// Seconds for which a failed try counts, if no other follows. It is longer than any wait between two tries.
+  private static let outletMemory = 180.0
+
+  private let channels = Mutex<Set<Channel.ID>>([])
+  /// The uptime at which each outlet last found its server down.
+  private let outlets = Mutex<[Outlet: Double]>([:])
+
+  package func setFailingChannels(_ failing: Set<Channel.ID>) {
+    channels.withLock { $0 = failing }
+  }
+
+  package func note(_ outlet: Outlet, isDown: Bool) {
+    outlets.withLock { $0[outlet] = isDown ? SystemClock().uptime : nil }
+  }
+
+  fileprivate func isFailing(_ channel: Channel.ID) -> Bool {
+    channels.withLock { $0.contains(channel) }
+  }
+
+  fileprivate func isDown(_ outlet: Outlet) -> Bool {
+    guard let failedAt = outlets.withLock({ $0[outlet] }) else { return false }
+    return SystemClock().uptime - failedAt < Self.outletMemory
+  }
+}

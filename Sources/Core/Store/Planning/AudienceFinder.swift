@@ -1,0 +1,146 @@
+import TocsinDatabase
+import TocsinGeo
+import TocsinModel
+import TocsinSupport
+
+extension AppTransaction {
+  package var audiences: AudienceFinder { AudienceFinder(transaction: self) }
+}
+
+/// A part of an audience: all of its devices beyond some id, up to and with `through`, in order of id.
+struct AudiencePage {
+  var recipients: [Recipient] = []
+  var through = Device.ID.highest
+
+  var isLast: Bool { through == .highest }
+  var devices: [Device.ID] { recipients.map(\.device) }
+
+  mutating func cut(at limit: Device.ID) {
+    guard limit < through else { return }
+    through = limit
+    recipients.removeAll { $0.device > limit }
+  }
+
+  /// Both pages must start at the same id. The union ends where the shorter one does.
+  mutating func unite(with other: AudiencePage) {
+    var other = other
+    cut(at: other.through)
+    other.cut(at: through)
+    guard !recipients.isEmpty else {
+      recipients = other.recipients
+      return
+    }
+    let known = Set(recipients.lazy.map(\.device))
+    recipients += other.recipients.filter { !known.contains($0.device) }
+    recipients.sort { $0.device < $1.device }
+  }
+}
+
+/// Finds the devices of an audience, a bounded page at a time.
+package struct AudienceFinder: TransactionScoped {
+  /// Devices that are looked at for one page.
+  private static let pageSize = 5000
+  /// Devices that are looked at for each topic of a page, however many topics there are.
+  private static let smallestTopicPage = 200
+  /// Positions that are read by cell in one go. A larger area is walked in order of id, like any other audience.
+  private static let largestIndexedArea = 200_000
+
+  package let transaction: AppTransaction
+
+  /// How many devices an alert to `audience` and `others` would target now.
+  package func count(_ audience: Audience, and others: Audience? = nil) throws -> Int {
+    var count = 0
+    var after = Device.ID.lowest
+    while after < .highest {
+      var page = try page(of: audience, after: after)
+      if let others { page.unite(with: try self.page(of: others, after: after)) }
+      count += page.recipients.count
+      after = page.through
+    }
+    return count
+  }
+
+  /// How many devices of an audience with an area have no recent fix, and watch no spot inside it.
+  package func countUnlocated(in audience: Audience) throws -> Int {
+    guard audience.isLocated else { return 0 }
+    var withUnlocated = audience
+    withUnlocated.includesUnlocated = true
+    var withoutUnlocated = audience
+    withoutUnlocated.includesUnlocated = false
+    return try count(withUnlocated) - count(withoutUnlocated)
+  }
+
+  func page(of audience: Audience, after: Device.ID) throws -> AudiencePage {
+    let channels = installation.pushChannels(of: audience.apps)
+    guard audience.isLocated else { return try pageAnywhere(of: audience, after: after, on: channels) }
+    let areas = try audience.shapes.map(transaction.shapes.area)
+    if after == .lowest, audience.topics == nil, !audience.includesUnlocated,
+      let inside = try transaction.positions.recipients(touching: areas, on: channels, limit: Self.largestIndexedArea)
+    {
+      return AudiencePage(recipients: inside)
+    }
+    var page = try pageAnywhere(of: audience, after: after, on: channels)
+    let whereabouts = try transaction.positions.whereabouts(of: page.devices, in: areas)
+    page.recipients.removeAll { recipient in
+      let countsAsUnlocated = audience.includesUnlocated && !whereabouts.located.contains(recipient.device)
+      return !whereabouts.inside.contains(recipient.device) && !countsAsUnlocated
+    }
+    return page
+  }
+
+  /// Those of `devices` that are active and on one of `channels`.
+  func reachable(_ devices: [Device.ID], on channels: [Channel.ID]) throws -> AudiencePage {
+    guard let first = devices.first else { return AudiencePage() }
+    let match: SQL = devices.count == 1 ? "= \(first)" : "\(in: devices)"
+    return try scan("devices d WHERE d.id \(match) ORDER BY d.id", limit: devices.count + 1, on: channels)
+  }
+
+  /// A page of the audience without regard to its area.
+  private func pageAnywhere(of audience: Audience, after: Device.ID, on channels: [Channel.ID]) throws -> AudiencePage {
+    if let named = try namedDevices(of: audience) {
+      var wanted = named.filter { $0 > after }
+      if let topics = audience.topics {
+        wanted = try sql.values(
+          "SELECT DISTINCT device_id FROM device_topics WHERE device_id \(in: wanted) AND topic IN \(list: topics)")
+      }
+      return try reachable(wanted, on: channels)
+    }
+    guard let topics = audience.topics else {
+      return try scan("devices d WHERE d.id > \(after) ORDER BY d.id", limit: Self.pageSize, on: channels)
+    }
+    var page = AudiencePage()
+    for topic in topics {
+      let source: SQL = """
+        device_topics t JOIN devices d ON d.id = t.device_id WHERE t.topic = \(topic) AND t.device_id > \(after)
+        AND d.id > \(after) ORDER BY t.device_id
+        """
+      page.unite(with: try scan(source, limit: max(Self.smallestTopicPage, Self.pageSize / topics.count), on: channels))
+    }
+    return page
+  }
+
+  /// The devices that the audience names, or whose people it names. Nil if it names neither.
+  private func namedDevices(of audience: Audience) throws -> [Device.ID]? {
+    guard let people = audience.people else { return audience.devices }
+    let owned: [Device.ID] = try sql.values(
+      "SELECT id FROM devices WHERE person_id \(in: people) AND person_id IS NOT NULL")
+    guard let devices = audience.devices else { return owned }
+    return Array(Set(owned).intersection(devices))
+  }
+
+  /// The state and the channel are tested here and not in the query, so that the limit bounds the rows that are read.
+  private func scan(_ source: SQL, limit: Int, on channels: [Channel.ID]) throws -> AudiencePage {
+    var page = AudiencePage()
+    var seen = 0
+    try sql.each("SELECT d.id, d.channel_id, d.state FROM \(source) LIMIT \(limit)") { row in
+      let recipient = try Recipient(device: row["id"], channel: row["channel_id"])
+      let state: Int = try row["state"]
+      if state == Device.State.active.rawValue, channels.contains(recipient.channel) {
+        page.recipients.append(recipient)
+      }
+      seen += 1
+      if seen == limit { page.through = recipient.device }
+    }
+    return page
+  }
+}

@@ -1,0 +1,53 @@
+import TocsinCryptography
+import TocsinFeatureKit
+import TocsinFormats
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+extension RequestContext {
+  var passwords: Passwords { Passwords(request: self) }
+}
+
+/// Hashes and checks passwords on a thread of their own, since each is slow on purpose.
+struct Passwords {
+  /// Bytes.
+  static let lengthLimit = 1024
+  private static let fewestCharacters = 8
+  private static let worker = Result { try Worker(name: "passwords", limit: 40) }
+
+  let request: RequestContext
+
+  /// Checks a new password, and returns its hash.
+  func hash(_ field: Field) async throws -> String {
+    let password = try field.string(limit: Self.lengthLimit)
+    guard password.count >= Self.fewestCharacters else {
+      throw field.refusal("needs at least \(Self.fewestCharacters) characters.")
+    }
+    let cost = request.server.passwordCost
+    return try await Self.worker.get().run { try Password.hash(password, cost: cost) }
+  }
+
+  /// It takes as long without a `hash`, so that the time does not tell who has an account.
+  func matches(_ password: String, hash: String?) async throws -> Bool {
+    let cost = request.server.passwordCost
+    return try await Self.worker.get().run { try Password.matches(password, hash: hash, cost: cost) }
+  }
+
+  /// Checks the password that a person who is signed in gives to allow a change.
+  func confirm(_ field: Field, of person: Person) async throws {
+    try request.throttle.take(.guesses, for: "password \(person.id)", from: request.address)
+    let password = try field.string(limit: Self.lengthLimit, mayBeEmpty: true)
+    guard try await matches(password, hash: person.passwordHash) else {
+      throw Problem.forbidden("`\(field.path)` is wrong.", code: "wrong_password")
+    }
+  }
+}
+
+extension PersonStore {
+  /// For a change that `Passwords.confirm` has allowed before this transaction began.
+  func checkPasswordUnchanged(since checked: Person) throws {
+    guard try lock(withSamePasswordAs: checked) == nil else { return }
+    throw Problem.forbidden("The password has just been changed. Sign in again.", code: "wrong_password")
+  }
+}

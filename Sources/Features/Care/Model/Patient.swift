@@ -1,0 +1,55 @@
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+/// Someone with at least one caretaker.
+struct Patient: Sendable {
+  let person: Person
+  var state: PatientState
+
+  var id: Person.ID { person.id }
+}
+
+/// What is remembered of a patient between their fixes.
+struct PatientState: Sendable {
+  var zones = SafeZoneState()
+  var thresholds = Thresholds()
+  /// The time of the last fix that was sharp enough to say where the patient is.
+  var lastGoodFix: Instant?
+  var isSilent = false
+  var isBatteryLow = false
+  var isHomebound = false
+  /// The time of the first fix at home since the patient was last elsewhere.
+  var homeSince: Instant?
+}
+
+extension PatientState: Codable {
+  private enum CodingKeys: String, CodingKey {
+    case zones = "watch"
+    case thresholds
+    case lastGoodFix = "lastGood"
+    case isSilent = "silent"
+    case isBatteryLow = "batteryLow"
+    case isHomebound = "homebound"
+    case homeSince
+  }
+
+  /// A new patient is stored as `{}`. A member that cannot be read starts afresh, since it must not stop an SOS.
+  init(from decoder: any Decoder) throws {
+    guard let members = try? decoder.container(keyedBy: CodingKeys.self) else { return }
+    zones = members.readable(.zones) ?? SafeZoneState()
+    thresholds = members.readable(.thresholds) ?? Thresholds()
+    lastGoodFix = members.readable(.lastGoodFix)
+    isSilent = members.readable(.isSilent) ?? false
+    isBatteryLow = members.readable(.isBatteryLow) ?? false
+    isHomebound = members.readable(.isHomebound) ?? false
+    homeSince = members.readable(.homeSince)
+  }
+}
+
+extension KeyedDecodingContainer {
+  /// Nil for a member that is missing, null or of another shape.
+  func readable<Value: Decodable>(_ key: Key) -> Value? {
+    try? decode(Value.self, forKey: key)
+  }
+}

@@ -1,0 +1,51 @@
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+import TocsinWording
+
+extension AppTransaction {
+  var caretakerChecks: CaretakerChecks { CaretakerChecks(transaction: self) }
+}
+
+/// Finds out before an emergency that a caretaker cannot be reached.
+struct CaretakerChecks: TransactionScoped {
+  private static let testLifetime = 10 * Seconds.minute
+
+  let transaction: AppTransaction
+
+  /// It runs daily for each caretaker.
+  func checkDevices(of caretaker: Person.ID) throws {
+    guard try !transaction.careLinks.links(ofCaretaker: caretaker).isEmpty else { return }
+    if try transaction.reachability.byPush(among: [caretaker]).isEmpty {
+      try warnOfNoDevice(transaction.people.get(caretaker))
+    }
+    try transaction.timers.set(.caretaker, for: caretaker, at: now + Seconds.day)
+  }
+
+  func sendTestAlert(to person: Person) throws -> Alert {
+    let content = Content(phrase: "care.test", from: .care, kind: "test")
+    let alert = try transaction.publishing.sendPersonalAlert(
+      content, to: Audience(people: [person.id]), priority: .urgent, lifetime: Self.testLifetime)
+    if alert.revision.counts.targeted == 0 { try warnOfNoDevice(person) }
+    return alert
+  }
+
+  /// The warning names nobody, since who is in care is no admin's business.
+  func warnings() throws -> [Warning] {
+    let caretakers = try transaction.careLinks.caretakersByPatient()
+    let reachable = try transaction.reachability.byAnyMeans(among: Set(caretakers.values.joined()))
+    let alone = try transaction.patients.allIDs().count { patient in
+      reachable.isDisjoint(with: caretakers[patient] ?? [])
+    }
+    guard alone > 0 else { return [] }
+    let text = """
+      People in care none of whose caretakers can be reached: \(alone.grouped). Their SOS and their alarms tell nobody. \
+      A caretaker needs a phone that gets pushes, or an email address and the `smtp` setting.
+      """
+    return [.gap("no_caretaker_reachable", text)]
+  }
+
+  private func warnOfNoDevice(_ person: Person) throws {
+    try transaction.letters.send(Text(phrase: "care.no_device", from: .care, in: person.language), to: person)
+  }
+}

@@ -1,0 +1,52 @@
+import TocsinGeo
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+extension AppTransaction {
+  var disasterRule: DisasterRule { DisasterRule(transaction: self) }
+}
+
+/// Tells caretakers, once, that their patient is in the area of an important public alert.
+struct DisasterRule: TransactionScoped {
+  /// Bytes of a body that stand in for a missing title.
+  private static let titleLimit = 200
+
+  let transaction: AppTransaction
+
+  func scheduleCheck(of alert: Alert) throws {
+    guard alert.isPublic, try transaction.patients.hasAny() else { return }
+    try transaction.timers.set(.careArea, for: alert.id, at: alert.startsAt)
+  }
+
+  /// For the patients who are there when the alert begins.
+  func checkPatients(inAreaOf id: Alert.ID) throws {
+    let alert = try transaction.alerts.get(id)
+    // After the clock was set back, the timer of a scheduled alert comes too early.
+    guard alert.startsAt <= now else { return try transaction.timers.set(.careArea, for: id, at: alert.startsAt) }
+    guard let shape = alert.revision.audience.shapes.first else { return }
+    let box = Box(around: try transaction.shapes.area(shape).boxes(margin: PositionStore.worstAccuracy))
+    for person in try transaction.patients.lastSeen(in: box) {
+      if let patient = try transaction.patients.lock(person) { try check(alert, for: patient) }
+    }
+  }
+
+  /// For a patient who has moved.
+  func checkAlerts(near fix: Fix, for patient: Patient) throws {
+    for id in try transaction.liveAreas.alerts(near: fix) {
+      if let alert = try transaction.alerts.findReadable(id) { try check(alert, for: patient) }
+    }
+  }
+
+  private func check(_ alert: Alert, for patient: Patient) throws {
+    let content = alert.revision.content
+    let priority = alert.revision.priority
+    guard alert.isLive(at: now), alert.isPublic, !content.isDrill, priority >= .high else { return }
+    guard let fix = patient.state.zones.newest, fix.time > now - Seconds.day,
+      try transaction.liveAreas.covers(fix, alert),
+      try !transaction.careAlerts.exists(about: patient.id, causedBy: alert)
+    else { return }
+    let title = content.main.title ?? content.main.body.cut(to: Self.titleLimit)
+    try transaction.careAlerting.raise(.disaster, priority, about: patient, ["title": title], cause: alert.id)
+  }
+}

@@ -1,0 +1,61 @@
+import TocsinDatabase
+import TocsinGeo
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+extension AppTransaction {
+  var history: HistoryStore { HistoryStore(transaction: self) }
+}
+
+/// Where patients have been.
+struct HistoryStore: TransactionScoped {
+  struct Entry: Sendable {
+    /// The time of the fix, or a few milliseconds more if another fix has that time.
+    let key: Instant
+    let fix: Fix
+  }
+
+  /// Metres that make a fix worth keeping within an hour of the one before.
+  private static let smallestMove = 25.0
+  /// Seconds after a time within which the keys of its fixes lie.
+  private static let keySpread = 0.05
+  private static let fixesInSlice = 1000
+
+  let transaction: AppTransaction
+
+  /// Keeps a fix unless one from close by was kept in the hour before it.
+  func remember(_ fix: Fix, of person: Person.ID) throws {
+    let end = Instant(milliseconds: fix.time.milliseconds + 1)
+    let last = try entries(of: person, from: end - Seconds.hour, before: end, limit: 1).first
+    if let last, last.fix.position.distance(to: fix.position) <= Self.smallestMove { return }
+    // Trackers count in whole seconds, so two fixes can have one time.
+    let nextKey: Instant? = try sql.value(
+      """
+      SELECT MAX(at) + 1 FROM history
+      WHERE person_id = \(person) AND at BETWEEN \(fix.time) AND \(fix.time + Self.keySpread)
+      """)
+    try sql.run("INSERT INTO history VALUES (\(person), \(nextKey ?? fix.time), \(json: fix)) ON CONFLICT DO NOTHING")
+  }
+
+  /// Newest first. A fix that cannot be read is left out, so that it hides no other.
+  func entries(of person: Person.ID, from start: Instant, before end: Instant, limit: Int) throws -> [Entry] {
+    var entries: [Entry] = []
+    try sql.each(
+      """
+      SELECT at, fix FROM history WHERE person_id = \(person) AND at >= \(start) AND at < \(end)
+      ORDER BY at DESC LIMIT \(limit)
+      """
+    ) { row in
+      guard let fix = try? row.decoded("fix", as: Fix.self) else { return }
+      entries.append(Entry(key: try row["at"], fix: fix))
+    }
+    return entries
+  }
+
+  /// Removes a slice of the fixes from before `cutoff`, and returns whether there may be more.
+  func prune(before cutoff: Instant) throws -> Bool {
+    let old: SQL = "SELECT person_id, at FROM history WHERE at < \(cutoff) LIMIT \(Self.fixesInSlice)"
+    return try sql.run("DELETE FROM history WHERE (person_id, at) IN (\(old))") > 0
+  }
+}

@@ -1,0 +1,11 @@
+import TocsinSupport
+
+/// How many safe zones a person may have, and how many bookmarks.
+enum PlaceLimit {
+  private static let limit = 100
+
+  static func checkRoom(beside count: Int) throws(Problem) {
+    guard count >= limit else { return }
+    throw .conflict("A person may have \(limit) of these. Delete one.", code: "too_many_places")
+  }
+}

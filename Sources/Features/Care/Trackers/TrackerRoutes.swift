@@ -1,0 +1,110 @@
+import TocsinDatabase
+import TocsinFeatureKit
+import TocsinFormats
+import TocsinGeo
+import TocsinModel
+import TocsinNetworking
+import TocsinStore
+import TocsinSupport
+
+/// The protocols of tracker apps. With a valid secret the answer is 200 whatever the message, since any other answer
+/// blocks the app's queue for good.
+enum TrackerRoutes {
+  /// Bytes of a body.
+  private static let batchSizeLimit = 8 << 20
+  private static let osmAndSizeLimit = 1 << 20
+  /// Fixes of one transaction, so that a long backlog holds up no alert.
+  private static let fixesInSlice = 200
+  /// Seconds by which an answer is held back past the rate limit. Apps give up after 15 or more.
+  private static let longestDelay = 5.0
+
+  static let all = [
+    Route("POST", "/track/owntracks", .tracker, handler: ownTracks),
+    Route("POST", "/track/overland", .tracker, handler: overland),
+    Route("GET", "/track/osmand", .tracker, handler: osmAnd),
+    Route("POST", "/track/osmand", .tracker, handler: osmAnd),
+  ]
+
+  private static func ownTracks(_ request: RequestContext) async throws -> Response {
+    let login = credential(of: request, scheme: "basic").flatMap { Bytes(base64: $0) }
+    let device = try await device(withSecret: login?.text.cut(at: ":")?.after, in: request)
+    let message = TrackerMessage(ownTracks: try await json(of: request), now: request.now)
+    try await take(message, from: device, in: request)
+    return Response(json: .array([]))
+  }
+
+  private static func overland(_ request: RequestContext) async throws -> Response {
+    let device = try await device(withSecret: credential(of: request, scheme: "bearer"), in: request)
+    let message = TrackerMessage(overland: try await json(of: request), now: request.now)
+    try await take(message, from: device, in: request)
+    return Response(json: ["result": "ok"])
+  }
+
+  private static func osmAnd(_ request: RequestContext) async throws -> Response {
+    let bytes = try await body(of: request, limit: osmAndSizeLimit)
+    let sent = OsmAndRequest(body: bytes, query: request.http.head.target.cut(at: "?")?.after ?? "")
+    let device = try await device(withSecret: sent.secret, in: request)
+    try await take(sent.message(now: request.now), from: device, in: request)
+    return Response(json: [:])
+  }
+
+  // MARK: Reading the request
+
+  private static func credential(of request: RequestContext, scheme: String) -> String? {
+    guard let header = request.http.headers["authorization"]?.cut(at: " "), header.before.lowercased() == scheme else {
+      return nil
+    }
+    return header.after.trimmed
+  }
+
+  private static func device(withSecret secret: String?, in request: RequestContext) async throws -> Device {
+    if let secret,
+      let device = try await request.database.read(.normal, { try $0.devices.find(withSecret: secret.trimmed) })
+    {
+      return device
+    }
+    try request.takeTurn()
+    throw Problem(status: 401, code: "unauthenticated", "The device's secret is missing or unknown.")
+  }
+
+  private static func json(of request: RequestContext) async throws -> JSON {
+    let bytes = try await body(of: request, limit: batchSizeLimit)
+    return (try? JSON(parsing: bytes, lenient: true)) ?? .null
+  }
+
+  /// A body over the limit reads as empty, since the app would send it for ever. One that could not be read this time
+  /// is refused, since a 200 would make the app drop its fixes.
+  private static func body(of request: RequestContext, limit: Int) async throws -> Bytes {
+    do {
+      return try await request.http.body.collect(limit: limit)
+    } catch {
+      guard error.status == 413 else { throw error }
+      request.installation.log.warning("A tracker's message was too large, and is dropped", ["limit": limit])
+      return []
+    }
+  }
+
+  // MARK: Acting on it
+
+  private static func take(_ message: TrackerMessage, from device: Device, in request: RequestContext) async throws {
+    if message.isSOS { try await callForHelp(from: device, in: request) }
+    for slice in message.fixes.sorted(by: { $0.time < $1.time }).chunks(of: fixesInSlice) {
+      try await request.database.write { try $0.positions.report(Array(slice), from: device.id) }
+    }
+    // The fixes are stored and judged by now. Only the answer waits, and with it the app's next message.
+    let throttle = request.throttle
+    let delay = throttle.delay(
+      throttle.rules.perDevice, for: "tracker \(device.id)", from: request.address, longest: longestDelay)
+    if delay > 0 { try await Task.sleep(for: .seconds(delay)) }
+  }
+
+  /// A tracker app shows no answer, so only the log can say that its SOS reached nobody.
+  private static func callForHelp(from device: Device, in request: RequestContext) async throws {
+    let called = try await request.database.write(.urgent) { transaction -> Int in
+      guard let person = device.person else { return 0 }
+      return try transaction.sos.callCaretakers(of: person) ?? 0
+    }
+    guard called == 0 else { return }
+    request.installation.log.error("A tracker's SOS can reach nobody", ["device": request.ids.text(device.id)])
+  }
+}

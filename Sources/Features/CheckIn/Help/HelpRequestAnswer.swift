@@ -1,0 +1,50 @@
+import TocsinGeo
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+/// A request for help as responders see it.
+struct HelpRequestAnswer: Exportable {
+  static let columns = ["id", "state", "name", "text", "time", "taken_by", "notes", "alert"]
+
+  let id: HelpRequest.ID
+  let state: HelpRequest.State
+  @Nullable var name: String?
+  @Nullable var text: String?
+  @Nullable var location: Coordinate?
+  let time: Instant
+  @Nullable var takenBy: String?
+  let notes: [HelpRequest.Note]
+  @Nullable var alert: Alert.ID?
+  let photo: Bool
+  /// The way from the sender to the nearest one.
+  @Nullable var defibrillator: String?
+
+  init(_ request: HelpRequest, directions: Directions?) {
+    id = request.id
+    state = request.state
+    name = request.name
+    text = request.text
+    location = request.position
+    time = request.createdAt
+    takenBy = request.taker?.name
+    notes = request.notes
+    alert = request.alert
+    photo = request.hasPhoto
+    defibrillator = request.position.flatMap { directions?.line(from: $0) }
+  }
+
+  /// - Parameter language: That of the directions.
+  static func list(_ requests: [HelpRequest], language: String? = nil, in transaction: AppTransaction) throws
+    -> [HelpRequestAnswer]
+  {
+    let directions = try transaction.directions.find(to: HelpRequest.nearestPlace, in: [language])
+    return requests.map { HelpRequestAnswer($0, directions: directions) }
+  }
+
+  func cells(ids: PublicIDs) -> [String?] {
+    let noteLines = notes.map(\.text).joined(separator: "\n")
+    let alertID = alert.map { ids.text($0) }
+    return [ids.text(id), state.rawValue, name, text, time.description, takenBy, noteLines, alertID]
+  }
+}

@@ -1,0 +1,58 @@
+// swift-format-ignore-file
+
+extension CheckInFeature {
+  package static let openAPI = #"""
+    paths:
+      /v1/alerts/{id}/check-ins:
+        post: {operationId: checkIn, summary: Answer an alert that asks. The newest answer stands, body: CheckIn, responses: {200: CheckInReceipt, 201: CheckInReceipt}}
+        get:
+          operationId: listCheckIns
+          summary: "The roll call, with `counts`. For responders and the alert's author, and positions for responders alone"
+          query: {status: {enum: [safe, help, silent]}}
+          responses: {200: [Answer]}
+      /v1/alerts/{id}/check-ins/export:
+        get: {operationId: exportCheckIns, summary: All answers, query: {format: {enum: [csv, geojson]}}, responses: {200: {description: The file.}}}
+      /v1/alerts/{id}/safe:
+        get: {operationId: listSafe, summary: Those who agreed to be shown as safe, query: {search: {type: string}}, responses: {200: [Answer]}}
+      /v1/roll-calls:
+        get: {operationId: listRollCalls, summary: The alerts that ask for a check-in, responses: {200: [Notice]}}
+      /v1/check-ins/{id}/photo:
+        get: {operationId: getCheckInPhoto, summary: The photo of an answer, responses: {200: {description: The image.}}}
+      /v1/help-requests:
+        post: {operationId: askForHelp, summary: Ask for help. Asking again updates the request, body: Plea, responses: {200: HelpReceipt, 201: HelpReceipt}}
+        get: {operationId: listHelpRequests, summary: Requests that are not closed, query: {state: {enum: [open, taken, closed]}}, responses: {200: [HelpRequest]}}
+      /v1/help-requests/export:
+        get: {operationId: exportHelpRequests, summary: All requests, query: {format: {enum: [csv, geojson]}}, responses: {200: {description: The file.}}}
+      /v1/help-requests/{id}:
+        patch: {operationId: handleHelpRequest, summary: "Take, give back, close or annotate", body: Handling, responses: {200: HelpRequest}}
+      /v1/help-requests/{id}/photo:
+        get: {operationId: getHelpPhoto, summary: The photo of a request, responses: {200: {description: The image.}}}
+    components:
+      schemas:
+        Whereabouts: {type: [object, "null"], properties: {lat: {type: number}, lon: {type: number}}}
+        Made: {type: object, properties: {id: {type: string}}}
+        HelpCall:
+          type: object
+          properties:
+            called: {type: integer, description: "How many people can be reached and are being called. If it is 0, show `message`."}
+            message: {type: string, description: "The same in words, in the sender's language."}
+            emergency_number: {type: [string, "null"]}
+        HelpReceipt: {allOf: [{$ref: Made}, {$ref: HelpCall}]}
+        CheckInReceipt:
+          description: Only an answer of `help` has the fields of a call.
+          allOf: [{$ref: HelpCall}]
+          properties: {status: {enum: [safe, help]}}
+        CheckIn:
+          type: object
+          required: [status]
+          properties: {status: {enum: [safe, help]}, listed: {type: boolean}, name: {type: string}, photo: {type: string}, location: {$ref: Whereabouts}}
+        Answer:
+          type: object
+          properties: {id: {type: string}, status: {enum: [safe, help, silent]}, name: {type: [string, "null"]}, time: {$ref: Time}, location: {$ref: Whereabouts}, photo: {type: boolean}}
+        Plea: {type: object, properties: {text: {type: string}, name: {type: string}, photo: {type: string}, location: {$ref: Whereabouts}}}
+        Handling: {type: object, properties: {state: {enum: [open, taken, closed]}, note: {type: string}}}
+        HelpRequest:
+          type: object
+          properties: {id: {type: string}, state: {enum: [open, taken, closed]}, name: {type: [string, "null"]}, text: {type: [string, "null"]}, location: {$ref: Whereabouts}, time: {$ref: Time}, taken_by: {type: [string, "null"]}, notes: {type: array}, photo: {type: boolean}}
+    """#
+}

@@ -1,0 +1,120 @@
+import TocsinDatabase
+import TocsinGeo
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+extension AppTransaction {
+  var checkIns: CheckInStore { CheckInStore(transaction: self) }
+}
+
+/// The alerts that ask for a check-in, and the answers to them.
+struct CheckInStore: TransactionScoped {
+  let transaction: AppTransaction
+
+  // MARK: Alerts that ask
+
+  func addRollCall(_ alert: Alert.ID, by principal: Principal) throws {
+    try sql.run("INSERT INTO roll_calls VALUES (\(alert), \(principal.id)) ON CONFLICT DO NOTHING")
+  }
+
+  /// The id of the principal who asked. An alert that asks nothing is a 404.
+  @discardableResult func author(ofRollCall alert: Alert.ID) throws -> String {
+    guard let author: String = try sql.value("SELECT author FROM roll_calls WHERE alert_id = \(alert)") else {
+      throw Problem.notFound("check-in")
+    }
+    return author
+  }
+
+  /// Newest first, of one author or of all.
+  func rollCalls(by author: Principal?, before: Alert.ID, limit: Int) throws -> [Alert.ID] {
+    let isByAuthor: SQL = author.map { "AND author = \($0.id)" } ?? ""
+    return try sql.values(
+      "SELECT alert_id FROM roll_calls WHERE alert_id < \(before) \(isByAuthor) ORDER BY alert_id DESC LIMIT \(limit)")
+  }
+
+  // MARK: Writing answers
+
+  /// What a new answer leaves out stays as the earlier one gave it.
+  /// - Returns: The status of that earlier answer.
+  func put(_ status: CheckIn.Status, from sender: Sender, to alert: Alert.ID, isListed: Bool) throws -> CheckIn.Status?
+  {
+    let earlier: CheckIn.Status? = try sql.value(
+      "SELECT status FROM check_ins WHERE who = \(sender.respondent) AND alert_id = \(alert) {for update}")
+    try sql.run(
+      """
+      INSERT INTO check_ins (alert_id, who, status, name, lat, lon, at, is_listed, photo, folded)
+      VALUES (\(alert), \(sender.respondent), \(status), \(sender.name), \(sender.position?.lat), \(sender.position?.lon),
+        \(now), \(isListed), \(sender.photo), \(sender.name?.folded))
+      ON CONFLICT (who, alert_id) DO UPDATE SET status = excluded.status, at = excluded.at, is_listed = excluded.is_listed,
+        name = COALESCE(excluded.name, check_ins.name), lat = COALESCE(excluded.lat, check_ins.lat),
+        lon = COALESCE(excluded.lon, check_ins.lon), photo = COALESCE(excluded.photo, check_ins.photo),
+        folded = COALESCE(excluded.folded, check_ins.folded)
+      """)
+    return earlier
+  }
+
+  /// Without an `alert`, it removes their answers to all.
+  func removeAll(of respondents: [Respondent], to alert: Alert.ID? = nil) throws {
+    let isToAlert: SQL = alert.map { "AND alert_id = \($0)" } ?? ""
+    try sql.run("DELETE FROM check_ins WHERE who \(in: respondents) \(isToAlert)")
+  }
+
+  // MARK: Reading answers
+
+  /// In order of id, with one status or with any.
+  func list(to alert: Alert.ID, with status: CheckIn.Status? = nil, after: CheckIn.ID, limit: Int) throws -> [CheckIn] {
+    let hasStatus: SQL = status.map { "AND status = \($0)" } ?? ""
+    return try select("alert_id = \(alert) AND id > \(after) \(hasStatus) ORDER BY id LIMIT \(limit)")
+  }
+
+  /// Those who are safe and have agreed to be shown, in order of id. `search` is a part of a name.
+  func listShownAsSafe(to alert: Alert.ID, matching search: String, after: CheckIn.ID, limit: Int) throws -> [CheckIn] {
+    try select(
+      """
+      alert_id = \(alert) AND id > \(after) AND status = 'safe' AND is_listed = 1
+      AND {find}(folded, \(search.folded)) > 0 ORDER BY id LIMIT \(limit)
+      """)
+  }
+
+  func all(of respondent: Respondent) throws -> [CheckIn] {
+    try select("who = \(respondent)")
+  }
+
+  func statuses(to alert: Alert.ID) throws -> [Respondent: CheckIn.Status] {
+    var statuses: [Respondent: CheckIn.Status] = [:]
+    try sql.each("SELECT who, status FROM check_ins WHERE alert_id = \(alert)") { row in
+      let status: CheckIn.Status = try row["status"]
+      statuses[try row["who"]] = status
+    }
+    return statuses
+  }
+
+  /// Those of `respondents` who have answered an alert.
+  func answered(among respondents: [Respondent], to alert: Alert.ID) throws -> Set<Respondent> {
+    // The `+ 0` keeps the database from reading all answers to the alert for each page of its audience.
+    let found: [Respondent] = try sql.values(
+      "SELECT who FROM check_ins WHERE who \(in: respondents) AND alert_id + 0 = \(alert)")
+    return Set(found)
+  }
+
+  /// When a respondent last answered an alert, if that answer holds a position.
+  func timeOfPosition(from respondent: Respondent, answering alert: Alert.ID) throws -> Instant? {
+    try sql.value("SELECT at FROM check_ins WHERE who = \(respondent) AND lat IS NOT NULL AND alert_id = \(alert)")
+  }
+
+  func photo(of id: CheckIn.ID) throws -> Bytes? {
+    try SenderPhotos(transaction: transaction).photo(of: id, in: "check_ins")
+  }
+
+  private func select(_ condition: SQL) throws -> [CheckIn] {
+    try sql.all(
+      "SELECT id, status, name, at, lat, lon, \(SenderPhotos.hasPhotoColumn) FROM check_ins WHERE \(condition)"
+    ) {
+      row in
+      try CheckIn(
+        id: row["id"], status: row["status"], name: row["name"], time: row["at"], position: row.coordinateIfValid(),
+        hasPhoto: row["has_photo"])
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import TocsinModel
+import TocsinStore
+
+/// How a roll call stands. It counts each person once, and each device that is nobody's.
+struct Headcount {
+  struct Totals: Encodable, Sendable {
+    let safe: Int
+    let help: Int
+    let silent: Int
+  }
+
+  /// The span of device ids that is held in memory at once.
+  private static let devicesAtOnce: Int64 = 50_000
+
+  let totals: Totals
+  /// Those of the silent who have an account, in order of id.
+  let silentPeople: [Person.ID]
+
+  init(of alert: Alert.ID, in transaction: AppTransaction) throws {
+    let statuses = try transaction.checkIns.statuses(to: alert)
+    let revisions = try transaction.alerts.revisions(of: alert).map(\.id)
+    var askedPeople = Set(try transaction.inbox.addressees(of: alert))
+    var silentStrangers = 0
+    for start in stride(from: 0, through: try transaction.devices.lastID().row, by: Int(Self.devicesAtOnce)) {
+      let range = Device.ID(row: start)...Device.ID(row: start + Self.devicesAtOnce - 1)
+      var asked = Set<Device.ID>()
+      for revision in revisions {
+        asked.formUnion(try transaction.deliveries.all(of: revision, in: range).lazy.map(\.device))
+      }
+      let unanswered = Array(asked).filter { statuses[.device($0)] == nil }
+      guard !unanswered.isEmpty else { continue }
+      let owners = try transaction.ownership.owners(of: unanswered)
+      askedPeople.formUnion(owners.values)
+      silentStrangers += unanswered.count - owners.count
+    }
+    silentPeople = askedPeople.filter { statuses[.person($0)] == nil }.sorted()
+    let help = statuses.values.count { $0 == .help }
+    totals = Totals(safe: statuses.count - help, help: help, silent: silentStrangers + silentPeople.count)
+  }
+}

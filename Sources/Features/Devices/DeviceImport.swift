@@ -1,0 +1,134 @@
+import TocsinFeatureKit
+import TocsinFormats
+import TocsinGeo
+import TocsinModel
+import TocsinNetworking
+import TocsinStore
+import TocsinSupport
+
+/// Reads a file of devices as it arrives, stores the good rows and remembers the bad ones.
+struct DeviceImport {
+  struct Report: Encodable, Sendable {
+    struct Rejection: Encodable {
+      let line: Int
+      let reason: String
+    }
+
+    var imported = 0
+    /// The first of the bad rows.
+    var rejected: [Rejection] = []
+    var rejectedCount = 0
+    var ignoredColumns: [String] = []
+  }
+
+  static let route = Route("POST", "/v1/devices/import", .role(.admin), handler: importBody)
+
+  /// Each column, with the other headings that mean it.
+  private static let columns: [String: [String]] = [
+    "token": ["devicetoken", "pushtoken", "apnstoken"], "app": [], "platform": [], "environment": ["env"],
+    "language": ["lang", "locale"], "topics": ["topic"], "state": [], "id": [], "lat": ["latitude"],
+    "lon": ["lng", "long", "longitude"],
+  ]
+  /// The platform of a row that names none.
+  private static let usualPlatform = Platform(rawValue: "apns")
+  /// Bad rows that are listed. Further ones are only counted.
+  private static let listLimit = 10_000
+  /// Rows are stored in order of token from a buffer this large. The index is in that order, so each commit rewrites
+  /// a few neighbouring pages and not one page for each row.
+  private static let rowsInBuffer = 50_000
+  private static let rowsInCommit = 1000
+
+  private let database: AppDatabase
+  private let now: Instant
+  private let defaults: [JSON.Member]
+  private var reader = TableReader(columns: columns, key: "token")
+  private var buffer: [Registration] = []
+  private var report = Report()
+
+  private static func importBody(_ request: RequestContext) async throws -> Response {
+    var job = DeviceImport(into: request.database, defaults: try request.query("app", "environment"), at: request.now)
+    while let chunk = try await request.http.body.next(limit: request.server.settings.limits.deviceImport) {
+      try await job.read(chunk)
+    }
+    let report = try await job.finish()
+    let detail = ["imported": report.imported, "rejected": report.rejectedCount]
+    try await request.database.write { try $0.audit.record("device.import", detail: detail, by: request.principal) }
+    return try request.answer(report)
+  }
+
+  /// - Parameter defaults: They stand in for what a row leaves out.
+  init(into database: AppDatabase, defaults: Field, at now: Instant) {
+    self.database = database
+    self.defaults = defaults.json.members ?? []
+    self.now = now
+  }
+
+  mutating func read(_ chunk: Bytes) async throws {
+    try parse(chunk, isLast: false)
+    if buffer.count >= Self.rowsInBuffer { try await storeBuffer() }
+  }
+
+  mutating func finish() async throws -> Report {
+    try parse([], isLast: true)
+    try await storeBuffer()
+    report.ignoredColumns = reader.ignoredColumns
+    return report
+  }
+
+  private mutating func parse(_ chunk: Bytes, isLast: Bool) throws {
+    for record in try reader.read(chunk, isLast: isLast) {
+      do {
+        buffer.append(try registration(record.content.get()))
+      } catch {
+        report.rejectedCount += 1
+        guard report.rejected.count < Self.listLimit else { continue }
+        report.rejected.append(Report.Rejection(line: record.line, reason: error.detail))
+      }
+    }
+  }
+
+  private func registration(_ row: Field) throws(Problem) -> Registration {
+    // A spreadsheet's unknown columns are reported and passed over, but an unknown member of JSON is an error.
+    if !row.isTextual { try row.only(Self.columns.keys.sorted()) }
+    _ = try row.required("token")
+    var completed = row.json
+    for member in defaults where row[member.name] == nil {
+      completed[member.name] = member.value
+    }
+    var registration = try Registration(
+      Field(completed, isTextual: row.isTextual), in: database.installation, assuming: Self.usualPlatform)
+    if row["lat"] != nil || row["lon"] != nil { registration.location = Fix(try Coordinate(row), time: now) }
+    if let state = row["state"] { registration.state = try Self.state(state) }
+    return registration
+  }
+
+  private static func state(_ field: Field) throws(Problem) -> Device.State {
+    let name = field.json.string?.lowercased()
+    guard let state = Device.State.allCases.first(where: { $0.name == name }) else {
+      throw field.refusal("must be active, suspended or gone.")
+    }
+    return state
+  }
+
+  private mutating func storeBuffer() async throws {
+    let rows = buffer.count > Self.rowsInCommit ? Self.inOrderOfToken(buffer) : buffer
+    buffer = []
+    for slice in rows.chunks(of: Self.rowsInCommit) {
+      try await database.write(.bulk) { transaction in
+        for row in slice {
+          try transaction.devices.importDevice(row)
+        }
+      }
+      report.imported += slice.count
+    }
+  }
+
+  /// Only the start of a token counts, and rows with the same start keep the order of the file.
+  private static func inOrderOfToken(_ rows: [Registration]) -> [Registration] {
+    let starts = rows.map { UInt32(bigEndianBytes: $0.token?.prefix(4) ?? []) }
+    let order = rows.indices.sorted { left, right in
+      starts[left] == starts[right] ? left < right : starts[left] < starts[right]
+    }
+    return order.map { rows[$0] }
+  }
+}

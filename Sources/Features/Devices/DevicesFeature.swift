@@ -1,0 +1,19 @@
+import TocsinFeatureKit
+import TocsinSupport
+
+/// Devices: how they register, say where they are and read their alerts, their topics, and moving them in bulk.
+package struct DevicesFeature: Feature {
+  package static let settingKeys = RegistrationPolicy.settingKeys
+
+  private let policy: RegistrationPolicy
+
+  package init(_ settings: Settings) throws(Problem) {
+    policy = try RegistrationPolicy(settings)
+  }
+
+  package var routes: [Route] {
+    let single = [RegistrationRoute(policy: policy).route, DeviceImport.route, DeviceExport.route]
+    let groups = [single, DeviceRoutes.all, PositionRoutes.all, HistoryRoutes.all, TopicRoutes.all]
+    return groups.flatMap { $0 }
+  }
+}

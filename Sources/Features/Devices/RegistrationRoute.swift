@@ -1,0 +1,87 @@
+import TocsinFeatureKit
+import TocsinFormats
+import TocsinGeo
+import TocsinModel
+import TocsinNetworking
+import TocsinStore
+import TocsinSupport
+
+/// Adds a device, or renews one that is known.
+struct RegistrationRoute: Sendable {
+  let policy: RegistrationPolicy
+
+  var route: Route { Route("POST", "/v1/devices", .newcomer, handler: register) }
+
+  private struct Answer: Encodable {
+    let id: Device.ID
+    @Nullable var secret: String?
+  }
+
+  private func register(_ arrived: RequestContext) async throws -> Response {
+    let names = Registration.fields + arrived.installation.otherAddressFields + ["location", "person"]
+    let body = try await arrived.body().only(names)
+    // A browser's cookie counts only where `person` asks for a tie, or a shared computer would tie by accident.
+    let request = body["person"] == nil ? arrived : try await signedInByCookie(arrived)
+    let wanted = try registration(in: body, for: request)
+    let authorization = request.http.headers["authorization"]
+    // Someone whose session has ended must hear so, and not get a device that is tied to nobody.
+    if request.caller.signIn == nil, authorization?.contains(LoginSession.tokenPrefix) == true {
+      throw Problem(status: 401, code: "unauthenticated", "The session has ended. Sign in again.")
+    }
+    let registrant = try admit(wanted, from: request)
+
+    let registered = try await request.database.write { transaction in
+      let ownership = try ownership(askedIn: body, by: request, in: transaction)
+      return try transaction.devices.register(
+        wanted, by: registrant, holder: request.caller.device?.id, ownership: ownership)
+    }
+    let secret = registered.secret ?? authorization?.cut(at: " ")?.after.trimmed
+    return try request.answer(Answer(id: registered.id, secret: secret), status: registered.isNew ? 201 : 200)
+  }
+
+  /// The request with the person of its cookie as the caller, if it has no other credential.
+  private func signedInByCookie(_ request: RequestContext) async throws -> RequestContext {
+    guard request.http.headers["authorization"] == nil, let token = request.cookie(Cookie.session) else {
+      return request
+    }
+    let signIn = try await request.database.read { try $0.sessions.signIn(withToken: token) }
+    guard let signIn else { return request }
+    try request.checkSameSite()
+    var signedIn = request
+    signedIn.caller = .person(signIn)
+    return signedIn
+  }
+
+  private func registration(in body: Field, for request: RequestContext) throws -> Registration {
+    var wanted = try Registration(body, in: request.installation)
+    wanted.location = try body["location"].map { try Fix($0, now: request.now) }
+    return wanted
+  }
+
+  /// Applies the policy for strangers, and tells who stands behind the registration.
+  private func admit(_ wanted: Registration, from request: RequestContext) throws -> DeviceStore.Registrant {
+    if request.caller.has(.admin) { return .admin }
+    if !isRenewal(wanted, by: request.caller.device) {
+      guard policy.isOpen || request.caller.signIn != nil else {
+        throw Problem.forbidden(
+          "Open registration is off. Sign in first, or ask an admin.", code: "registration_closed")
+      }
+      try request.throttle.take(policy.rateLimit, from: request.address)
+    }
+    return .stranger(limit: policy.deviceLimit)
+  }
+
+  /// Whether a device renews its own registration, as apps do at each launch.
+  private func isRenewal(_ wanted: Registration, by device: Device?) -> Bool {
+    guard let device, let token = device.token else { return false }
+    return token == wanted.token && device.app == wanted.channel.app
+  }
+
+  /// The device is that of the person whom the body names, or else of whoever has signed in.
+  private func ownership(askedIn body: Field, by request: RequestContext, in transaction: AppTransaction) throws
+    -> DeviceOwnership?
+  {
+    if let person = body["person"] { return try request.ownership(named: person, in: transaction) }
+    return request.caller.signIn.map { DeviceOwnership(person: $0.person.id, session: $0.session) }
+  }
+}

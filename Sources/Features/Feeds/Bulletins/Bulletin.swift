@@ -1,0 +1,73 @@
+import TocsinModel
+import TocsinSupport
+
+/// One message from an official source, whatever its format.
+struct Bulletin: Sendable {
+  /// The aliases that count.
+  static let aliasLimit = 2000
+  /// Bytes of an identifier or a name.
+  static let nameLimit = 500
+  /// Seconds for which a hazard with no expiry lasts, and for which any lasts at most.
+  private static let usualLifetime = 86400.0
+  private static let longestLifetime = 28.0 * 86400
+
+  /// As the source wrote it.
+  var identifier: String
+  /// Tells this message from those of all other sources.
+  var name: String
+  var source = ""
+  var author: String?
+  /// The names of the messages that it replaces.
+  var references: [String] = []
+  /// Further names of its event.
+  var aliases: [String] = []
+  var sent: Instant?
+  /// Whether it says that the hazard is over.
+  var isEnd = false
+  /// Whether it is an end only because another warning takes its place, so that an all-clear would be false.
+  var isReplacement = false
+  /// Why it must never go out.
+  var flaw: String?
+  var hazards: [HazardInfo] = []
+  var quake: Quake?
+
+  /// A digest of what the source said, before any rule.
+  var version = ""
+  /// Whether its feed wants a person to approve it.
+  var isHeld = false
+
+  init(_ identifier: String, name: String? = nil, flaw: String? = nil) {
+    self.identifier = identifier.cut(to: Self.nameLimit)
+    self.name = (name ?? identifier).cut(to: Self.nameLimit)
+    self.flaw = flaw
+  }
+
+  /// The zones of each hazard's best scheme.
+  var zones: Set<ZoneName> { Set(hazards.flatMap { $0.zones.first ?? [] }) }
+
+  /// All names by which its event is found.
+  var eventNames: [String] {
+    let names: [String] = [name] + references + aliases.prefix(Self.aliasLimit)
+    return names.map { $0.cut(to: Self.nameLimit) }
+  }
+
+  /// For putting messages in order. One with no date is older than all others.
+  var sentOrEpoch: Instant { sent ?? .epoch }
+
+  func expiry(of hazard: HazardInfo, at now: Instant) -> Instant {
+    let sent = sent ?? now
+    let usualExpiry = max(sent, hazard.onset ?? sent) + Self.usualLifetime
+    return min(hazard.expires ?? usualExpiry, sent + Self.longestLifetime)
+  }
+
+  func isLive(at time: Instant) -> Bool {
+    hazards.contains { expiry(of: $0, at: time) > time }
+  }
+
+  /// A message with no date counts as sent when it arrives.
+  func dated(_ now: Instant) -> Bulletin {
+    var bulletin = self
+    bulletin.sent = sent ?? now
+    return bulletin
+  }
+}

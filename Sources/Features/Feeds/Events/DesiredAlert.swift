@@ -1,0 +1,98 @@
+import TocsinGeo
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+/// What one alert of an event should say now, and where.
+struct DesiredAlert {
+  struct Audiences: Sendable {
+    let main: Audience
+    /// Those who are told wherever they are.
+    let others: Audience?
+  }
+
+  /// Pairs it with the alert that went out for it before. It is stored.
+  let label: String
+  /// The message whose words it takes.
+  let leader: Bulletin
+  let hazard: HazardInfo
+  let priority: Priority
+  let instructions: Set<String>
+  let expires: Instant
+  let area: Area?
+  let missingZones: [ZoneName]
+  let others: Audience?
+  let isHeld: Bool
+
+  /// Set if the rules keep all of it out.
+  var mutedBecause: String? { hazard.mutedBecause }
+
+  /// Nil if it would reach nobody.
+  var audiences: Audiences? {
+    if let area { return Audiences(main: Audience(area: area), others: others) }
+    return others.map { Audiences(main: $0, others: nil) }
+  }
+}
+
+/// A hazard that has not expired, with the message that tells of it.
+private struct LiveHazard {
+  let bulletin: Bulletin
+  let hazard: HazardInfo
+  let now: Instant
+
+  var isFarOff: Bool { (hazard.onset ?? now) > now + EventState.horizon }
+  var label: String { "\(hazard.event)|\(hazard.severity)|\(isFarOff)" }
+  var priority: Priority { isFarOff ? min(hazard.priority, .normal) : hazard.priority }
+  var expiry: Instant { bulletin.expiry(of: hazard, at: now) }
+
+  /// The higher priority leads, and among equals the later message.
+  func yields(to other: LiveHazard) -> Bool {
+    guard priority == other.priority else { return priority < other.priority }
+    return (bulletin.sent ?? now) < (other.bulletin.sent ?? now)
+  }
+}
+
+extension EventState {
+  /// One alert for each intensity, the most urgent first.
+  /// - Parameter chosenArea: Where a person has put what has no place of its own.
+  func desiredAlerts(at now: Instant, chosenArea: Area?, zones: ZoneStore) throws -> [DesiredAlert] {
+    let warnings = standing.filter { !$0.isEnd }
+    let hasIntensities = warnings.contains { $0.hazards.count > 1 }
+    var groups: [String: [LiveHazard]] = [:]
+    for bulletin in warnings {
+      for hazard in bulletin.hazards {
+        let live = LiveHazard(bulletin: bulletin, hazard: hazard, now: now)
+        guard live.expiry > now else { continue }
+        groups[hasIntensities ? live.label + hazard.instruction : "", default: []].append(live)
+      }
+    }
+    let desired = try groups.values.compactMap { try desiredAlert(for: $0, chosenArea: chosenArea, zones: zones) }
+    return desired.sorted { one, other in
+      if one.priority != other.priority { return one.priority > other.priority }
+      if one.label != other.label { return one.label < other.label }
+      return one.hazard.instruction < other.hazard.instruction
+    }
+  }
+
+  private func desiredAlert(for group: [LiveHazard], chosenArea: Area?, zones: ZoneStore) throws -> DesiredAlert? {
+    let wanted = group.filter { $0.hazard.mutedBecause == nil }
+    let parts = wanted.isEmpty ? group : wanted
+    guard let leader = parts.max(by: { $0.yields(to: $1) }) else { return nil }
+    let placements = try parts.map { part in
+      try part.hazard.placement(in: zones, without: endedZones(after: part.bulletin))
+    }
+    let areas = placements.compactMap(\.area)
+    let ownArea = areas.count > 1 ? Area(uniting: areas) : areas.first
+    return DesiredAlert(
+      label: leader.label,
+      leader: leader.bulletin,
+      hazard: leader.hazard,
+      priority: leader.priority,
+      instructions: Set(parts.compactMap(\.hazard.instruction.nonEmpty)),
+      expires: parts.map(\.expiry).max() ?? leader.expiry,
+      area: ownArea ?? chosenArea,
+      missingZones: placements.flatMap(\.missingZones),
+      others: parts.compactMap(\.hazard.others).first,
+      isHeld: parts.allSatisfy(\.bulletin.isHeld))
+  }
+}

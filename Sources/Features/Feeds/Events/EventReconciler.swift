@@ -1,0 +1,141 @@
+import TocsinGeo
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+extension AppTransaction {
+  var reconciler: EventReconciler { EventReconciler(transaction: self) }
+}
+
+extension TimerKind<HazardEvent> {
+  /// A hazard has come near, or a zone that an event lacked has been loaded.
+  static let eventReview = TimerKind("event")
+}
+
+/// Brings the alerts of an event in line with its messages.
+struct EventReconciler: TransactionScoped {
+  /// Seconds from a new zone to the review, so that an import of many zones is looked at once.
+  private static let zoneReviewDelay = 2.0
+
+  let transaction: AppTransaction
+
+  private var store: EventStore { transaction.events }
+
+  // MARK: Occasions
+
+  /// The handler of `TimerKind.eventReview`.
+  func review(_ event: HazardEvent.ID) throws {
+    try store.lock()
+    try reconcile(event, by: .system(id: "events", name: "official source"))
+  }
+
+  /// Gives an unplaced event the area that a person has chosen.
+  func place(_ id: HazardEvent.ID, in area: Area, by principal: Principal) throws {
+    try store.lock()
+    guard let event = try store.findLive(id) else { throw Problem.notFound("live event") }
+    guard event.status == .unplaced else {
+      throw Problem.conflict("The event is \(event.status), not unplaced.", code: "event_placed")
+    }
+    try store.setChosenArea(area, of: id)
+    try transaction.audit.record("event.place", subject: ids.text(id), detail: area.summary, by: principal)
+    try reconcile(id, by: principal)
+  }
+
+  func scheduleReviewOfEventsThatLackZones() throws {
+    for event in try store.liveAndLackingZones() {
+      try transaction.timers.set(.eventReview, for: event, at: now + Self.zoneReviewDelay)
+    }
+  }
+
+  func scheduleReviewOfAlertedEvents() throws {
+    for event in try store.liveAndAlerted() {
+      try transaction.timers.set(.eventReview, for: event, at: now)
+    }
+  }
+
+  // MARK: Steps
+
+  /// Changes nothing.
+  func plan(for state: EventState, of events: [HazardEvent.ID], at time: Instant) throws -> EventPlan {
+    let raised = try store.raisedAlerts(of: events)
+    let desired = try state.desiredAlerts(at: time, chosenArea: store.chosenArea(of: events), zones: transaction.zones)
+    return EventPlan(state: state, steps: Step.all(for: desired, raised: raised, end: state.end, at: time))
+  }
+
+  /// Takes the steps that an event needs, and returns them. The caller holds `EventStore.lock`.
+  @discardableResult func reconcile(_ event: HazardEvent.ID, by principal: Principal) throws -> EventPlan {
+    let filed = try store.bulletins(of: [event])
+    let state = EventState(bulletins: filed.map(\.bulletin))
+    var plan = try plan(for: state, of: [event], at: now)
+    for index in plan.steps.indices {
+      try take(&plan.steps[index], for: event, in: state, by: principal)
+    }
+    try store.dropBodies(of: filed.indices.filter(state.isReplaced).map { filed[$0].id })
+    if let time = state.nextChange(after: now) { try transaction.timers.set(.eventReview, for: event, at: time) }
+    try store.save(plan.event(event, at: now, ids: ids), lacksZones: plan.lacksZones)
+    return plan
+  }
+
+  private func take(_ step: inout Step, for event: HazardEvent.ID, in state: EventState, by principal: Principal) throws
+  {
+    switch step.action {
+    case .send, .hold:
+      guard let desired = step.desired, let audiences = desired.audiences else { return }
+      if let cancelled = step.existing { try store.retire(cancelled.alert.id) }
+      let alert = try publish(desired, to: audiences, by: principal)
+      // The gate also holds what needs a second person.
+      if alert.isHeld { step = .holding(desired, after: step.existing) }
+      step.published = alert.id
+      try store.record(alert.id, of: event, as: desired)
+    case .update:
+      guard let desired = step.desired, let alert = step.existing?.alert else { return }
+      try revise(alert, to: desired, notifies: step.notifies, by: principal)
+      try store.record(alert.id, of: event, as: desired)
+    case .cancel:
+      guard let alert = step.existing?.alert else { return }
+      let wording = alert.revision.content.allClear(by: state.end?.hazards.first?.content)
+      let allClear = step.notifies && !alert.isHeld ? Amendment(wording) : nil
+      try transaction.publishing.cancel(alert.id, allClear: allClear, by: principal)
+      try store.record(alert.id, of: event, as: nil)
+    case .ignore, .unplaced:
+      return
+    }
+  }
+
+  private func publish(_ desired: DesiredAlert, to audiences: DesiredAlert.Audiences, by principal: Principal) throws
+    -> Alert
+  {
+    var draft = Draft(desired.priority, desired.hazard.content, to: audiences.main)
+    draft.lifetime = desired.expires.seconds(since: now)
+    draft.others = audiences.others
+    draft.isHeld = desired.isHeld
+    draft.author = desired.leader.author
+    draft.publicChoice = true
+    return try transaction.publishing.publish(draft, by: principal)
+  }
+
+  private func revise(_ alert: Alert, to desired: DesiredAlert, notifies: Bool, by principal: Principal) throws {
+    let old = alert.revision
+    var change = Amendment(desired.hazard.content)
+    change.priority = desired.priority
+    change.lifetime = desired.expires.seconds(since: now)
+    change.notifies = notifies
+    // An audience is named only if it differs, since the gate can want a second person for a new one.
+    if let audiences = desired.audiences {
+      if audiences.main != old.audience { change.audience = audiences.main }
+      if audiences.others != old.escalation { change.others = audiences.others }
+    }
+
+    let saysTheSame = old.content == desired.hazard.content && old.priority == desired.priority
+    let reachesTheSame = old.expiresAt == desired.expires && change.audience == nil && change.others == nil
+    var revised = alert
+    if !saysTheSame || !reachesTheSame {
+      revised = try transaction.publishing.update(alert.id, with: change, by: principal)
+    }
+    // What a person has written waits for another person, whatever later messages say.
+    let isHeldOnlyByFeed = revised.isHeld && revised.writtenBy == nil
+    if isHeldOnlyByFeed, !desired.isHeld, desired.mutedBecause == nil {
+      try transaction.publishing.approve(alert.id, by: principal)
+    }
+  }
+}

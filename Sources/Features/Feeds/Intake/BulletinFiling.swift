@@ -1,0 +1,90 @@
+import TocsinGeo
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+extension AppTransaction {
+  var filing: BulletinFiling { BulletinFiling(transaction: self) }
+}
+
+/// Files each message under its event, and says what came of it.
+struct BulletinFiling: TransactionScoped {
+  /// Another agency's earthquake is the same one within so many seconds and metres.
+  private static let sameQuakeSeconds = 60.0
+  private static let sameQuakeMetres = 100_000.0
+
+  let transaction: AppTransaction
+
+  private var store: EventStore { transaction.events }
+
+  /// Stores a message, and brings its event's alerts in line.
+  func file(_ bulletin: Bulletin, by principal: Principal) throws -> [Finding] {
+    try store.lock()
+    if let finding = try dismissal(of: bulletin, at: now) { return [finding] }
+    let related = try events(of: bulletin)
+    let event = try related.first ?? store.create()
+    for other in related.dropFirst() {
+      try store.merge(other, into: event)
+    }
+    try store.add(bulletin, to: event)
+    let plan = try transaction.reconciler.reconcile(event, by: principal)
+    return findings(of: bulletin, in: plan, at: now)
+  }
+
+  /// What `file` would do at `time`.
+  func preview(_ bulletin: Bulletin, at time: Instant) throws -> [Finding] {
+    if let finding = try dismissal(of: bulletin, at: time) { return [finding] }
+    let related = try events(of: bulletin)
+    let earlier = try store.bulletins(of: related).map(\.bulletin)
+    let state = EventState(bulletins: earlier + [bulletin.dated(time)])
+    return findings(of: bulletin, in: try transaction.reconciler.plan(for: state, of: related, at: time), at: time)
+  }
+
+  /// What is to be said of a message that need not be filed: one that is known, or that is stale and stands alone.
+  func dismissal(of bulletin: Bulletin, at time: Instant) throws -> Finding? {
+    if let event = try store.event(holding: bulletin) {
+      guard event.status == .unplaced else {
+        return Finding(identifier: bulletin.identifier, reason: "It has been read before.")
+      }
+      return Finding(identifier: bulletin.identifier, action: .unplaced, reason: event.reason ?? "")
+    }
+    let isStale = !bulletin.isEnd && bulletin.references.isEmpty && !bulletin.isLive(at: time)
+    guard isStale, try events(of: bulletin).isEmpty else { return nil }
+    return Finding(identifier: bulletin.identifier, reason: idleReason(of: bulletin, at: time))
+  }
+
+  /// The events that share a name with a message, or else the same earthquake from another agency. Oldest first.
+  private func events(of bulletin: Bulletin) throws -> [HazardEvent.ID] {
+    let named = try store.events(named: bulletin.eventNames)
+    guard named.isEmpty, let quake = bulletin.quake else { return named.sorted() }
+
+    func distance(to other: EventStore.KnownQuake) -> Double { other.epicentre.distance(to: quake.epicentre) }
+    let candidates = try store.quakes(within: Self.sameQuakeSeconds, of: quake.time, notFrom: bulletin.source)
+    guard let nearest = candidates.min(by: { distance(to: $0) < distance(to: $1) }) else { return [] }
+    return distance(to: nearest) < Self.sameQuakeMetres ? [nearest.event] : []
+  }
+
+  private func findings(of bulletin: Bulletin, in plan: EventPlan, at time: Instant) -> [Finding] {
+    let isStanding = plan.state.standing.contains { $0.version == bulletin.version }
+    let shown = plan.steps.filter { isStanding || $0.action == .cancel }
+    guard !shown.isEmpty else {
+      return [Finding(identifier: bulletin.identifier, reason: idleReason(of: bulletin, at: time))]
+    }
+    return shown.map { step in
+      var finding = Finding(identifier: bulletin.identifier, action: step.action, reason: step.reason)
+      let allClearPriority = step.existing.map { min(.urgent, $0.alert.revision.priority) }
+      finding.priority = step.desired?.priority ?? allClearPriority
+      finding.languages = step.desired?.hazard.languages ?? []
+      finding.audiences = step.action == .ignore ? nil : step.desired?.audiences
+      finding.alert = step.alertID
+      return finding
+    }
+  }
+
+  /// Why a message changes nothing.
+  private func idleReason(of bulletin: Bulletin, at time: Instant) -> String {
+    if bulletin.isEnd { return "It warns of nothing, and ends no alert that went out." }
+    if bulletin.isLive(at: time) { return "A later message has replaced it." }
+    return bulletin.quake == nil ? "It has expired." : "The earthquake is over an hour old."
+  }
+}

@@ -1,0 +1,70 @@
+import TocsinFeatureKit
+import TocsinFormats
+import TocsinGeo
+import TocsinModel
+import TocsinNetworking
+import TocsinStore
+import TocsinSupport
+
+/// Loads and shows the named areas by which official sources and publishers say where a hazard is.
+enum ZoneRoutes {
+  private static let zonePath = "/v1/zones/{scheme}/{code}"
+  /// Bytes of a title, and of a search.
+  private static let titleLimit = 200
+
+  static let all = [
+    Route("PUT", zonePath, .role(.admin), handler: put),
+    Route("GET", zonePath, .role(.publisher), handler: show),
+    Route("DELETE", zonePath, .role(.admin), handler: remove),
+    Route("GET", "/v1/zones", .role(.publisher), handler: list),
+  ]
+
+  private struct ZoneAnswer: Encodable {
+    let name: String
+    @Nullable var title: String?
+  }
+
+  private static func put(_ request: RequestContext) async throws -> Response {
+    let name = try zoneName(in: request)
+    let title = try request.query("title")["title"]?.string(limit: titleLimit)
+    let area = try await Area(request.body(limit: request.server.settings.limits.area))
+    let isNew = try await request.database.write { transaction in
+      try transaction.reconciler.scheduleReviewOfEventsThatLackZones()
+      return try transaction.zones.put(name, title: title, area: area)
+    }
+    return try request.answer(ZoneAnswer(name: name.description, title: title), status: isNew ? 201 : 200)
+  }
+
+  private static func show(_ request: RequestContext) async throws -> Response {
+    let name = try zoneName(in: request)
+    let area = try await request.database.read { try $0.zones.area(of: name) }
+    guard let area else { throw Problem.notFound("zone") }
+    return Response(json: area.geoJSON)
+  }
+
+  private static func remove(_ request: RequestContext) async throws -> Response {
+    let name = try zoneName(in: request)
+    try await request.database.write { transaction in
+      try transaction.zones.remove(name)
+      try transaction.audit.record("zone.delete", subject: name.description, by: request.principal)
+    }
+    return .noContent
+  }
+
+  private static func list(_ request: RequestContext) async throws -> Response {
+    let page = try request.page(by: Int.self, taking: ["search"])
+    let search = try page.query["search"]?.string(limit: titleLimit, mayBeEmpty: true) ?? ""
+    let zones = try await request.database.read { transaction in
+      try transaction.zones.list(matching: search, offset: page.after, limit: page.rowsToRead)
+    }
+    return try request.answer(page.answer(counted: zones.map { ZoneAnswer(name: $0.name, title: $0.title) }))
+  }
+
+  private static func zoneName(in request: RequestContext) throws(Problem) -> ZoneName {
+    let name = ZoneName(scheme: request.parameters["scheme"] ?? "", code: request.parameters["code"] ?? "")
+    guard let name, !name.code.contains(":") else {
+      throw .invalid("A zone's scheme and code have 1 to \(ZoneName.partLimit) bytes each, and the code has no colon.")
+    }
+    return name
+  }
+}

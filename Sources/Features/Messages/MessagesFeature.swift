@@ -1,0 +1,40 @@
+import TocsinDatabase
+import TocsinFeatureKit
+import TocsinModel
+import TocsinStore
+import TocsinSupport
+
+/// What people write to each other, their contacts and blocks, and their reports of hazards.
+package struct MessagesFeature: Feature {
+  package static let migrations = [Migration.messages]
+
+  /// Seconds for which a report of a hazard is kept.
+  private let hazardRetention: Double
+
+  package init(_ settings: Settings) throws(Problem) {
+    hazardRetention = settings.retention.alerts
+  }
+
+  package var routes: [Route] {
+    ConversationRoutes.all + HazardRoutes.all + Relation.allCases.flatMap { RelationRoutes(relation: $0).all }
+  }
+
+  package var pruners: [Pruner] {
+    [Pruner("hazards") { transaction in try transaction.hazards.prune(before: transaction.now - hazardRetention) }]
+  }
+
+  package var observers: [Observer] {
+    [
+      Observer(of: ContactsWanted.self) { event, transaction in
+        try transaction.relations.reachableContacts(of: event.person)
+      },
+      Observer(of: BlockWanted.self) { event, transaction in
+        try transaction.relations.isBlocked(event.other, by: event.person)
+      },
+      Observer(of: PersonExportWanted.self) { event, transaction in
+        try MessagesExport(of: event.person, in: transaction)
+      },
+      Observer(of: PersonErasing.self) { event, transaction in try transaction.messaging.eraseAll(of: event.person) },
+    ]
+  }
+}

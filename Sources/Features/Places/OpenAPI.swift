@@ -1,0 +1,105 @@
+// swift-format-ignore-file
+
+extension PlacesFeature {
+  package static let openAPI = ##"""
+    paths:
+      /v1/places:
+        get: {operationId: listPlaces, summary: "Search by name, building or address", query: {kind: {type: string}, search: {type: string}}, responses: {200: [Spot]}}
+        post: {operationId: addPlace, summary: Add a point or an outline, body: SpotFields, responses: {201: Spot}}
+      /v1/places/{id}:
+        get: {operationId: getPlace, summary: One place, responses: {200: Spot}}
+        patch: {operationId: changePlace, summary: Change fields. Null clears one, body: SpotFields, responses: {200: Spot}}
+        delete: {operationId: deletePlace, summary: Delete it with its guides, responses: {204: {description: Deleted.}}}
+      /v1/places/import:
+        post:
+          operationId: importPlaces
+          summary: Add and update places from GeoJSON or CSV
+          query: {kind: {type: string}, site: {type: string}, columns: {type: string}, dry_run: {type: boolean}}
+          requestBody: {required: true, content: {text/csv: {schema: {type: string}}, application/geo+json: {schema: {type: object}}}}
+          responses: {200: PlaceReport}
+      /v1/places/nearest:
+        get:
+          operationId: nearestPlaces
+          summary: The nearest first
+          query: {lat: {$ref: Degrees}, lon: {$ref: Degrees}, kind: {type: string}, site: {type: string}, building: {type: string}, floor: {type: string}, category: {type: string}, group: {type: string}, limit: {type: integer}}
+          responses: {200: SpotList}
+      /v1/places/serving:
+        get:
+          operationId: servingPlaces
+          summary: The places that serve a role and an insurance
+          query: {role: {type: string}, insurance: {type: string}, kind: {type: string}, lat: {$ref: Degrees}, lon: {$ref: Degrees}, limit: {type: integer}}
+          responses: {200: SpotList}
+      /v1/places/buildings:
+        get: {operationId: nearestBuildings, summary: Buildings by distance, query: {lat: {$ref: Degrees}, lon: {$ref: Degrees}, limit: {type: integer}}, responses: {200: SpotList}}
+      /v1/places/facing:
+        get:
+          operationId: facingPlace
+          summary: The outline that a visitor is looking at
+          query: {lat: {$ref: Degrees}, lon: {$ref: Degrees}, heading: {type: number}, kind: {type: string}}
+          responses: {200: {description: "`place` is the place, or null."}}
+      /v1/places/kinds:
+        get: {operationId: listPlaceKinds, summary: Each kind and its count, responses: {200: {description: The list.}}}
+      /v1/places/bundle:
+        get:
+          operationId: getBundle
+          summary: "All places, guides and media, with an ETag"
+          query: {media: {type: boolean}}
+          responses: {200: {description: "`places`, `guides`, and `media` in base64."}, 304: {description: Unchanged.}}
+      /v1/guides:
+        get: {operationId: listGuideTopics, summary: The topics that have a guide, query: {language: {type: string}}, responses: {200: {description: The list.}}}
+      /v1/guides/{subject}:
+        get: {operationId: getGuide, summary: The best edition for a reader, query: {language: {type: string}, level: {$ref: Level}}, responses: {200: Guide}}
+      /v1/guides/{subject}/{language}/{level}:
+        put: {operationId: putGuide, summary: Write one edition, body: Guide, responses: {204: {description: Stored.}}}
+        delete: {operationId: deleteGuide, summary: Delete one edition, responses: {204: {description: Deleted.}}}
+      /v1/guide-media:
+        post:
+          operationId: addGuideMedia
+          summary: "Upload a photo, audio or video for a guide"
+          requestBody: {required: true, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
+          responses: {201: Made}
+      /v1/guide-media/{id}:
+        get: {operationId: getGuideMedia, summary: A guide's file, responses: {200: {description: The file.}}}
+      /v1/devices/{id}/guide:
+        put: {operationId: startGuide, summary: Get a push on approaching a place with a guide, body: Visitor, responses: {204: {description: On.}}}
+        delete: {operationId: stopGuide, summary: Get none, responses: {204: {description: Off.}}}
+    components:
+      schemas:
+        Degrees: {type: number, minimum: -180, maximum: 180}
+        Level: {enum: [child, adult, student, advanced, expert]}
+        Visitor: {type: object, properties: {level: {$ref: Level}}}
+        SpotFields:
+          type: object
+          properties:
+            kind: {type: string}
+            name: {type: string}
+            lat: {$ref: Degrees}
+            lon: {$ref: Degrees}
+            outline: {type: [object, "null"], description: GeoJSON polygons.}
+            site: {type: [string, "null"]}
+            building: {type: [string, "null"]}
+            floor: {type: [string, "null"]}
+            category: {type: [string, "null"]}
+            phone: {type: [string, "null"]}
+            opening_hours: {type: [string, "null"]}
+            address: {type: [string, "null"]}
+            description: {type: [string, "null"]}
+            reference: {type: [string, "null"], description: Its id in the file that it came from.}
+            groups: {type: array, items: {type: string}}
+        Spot:
+          allOf: [{$ref: SpotFields}]
+          properties: {id: {type: string}, distance: {type: number}, bearing: {type: number}, directions_url: {type: string}, guide: {type: boolean}}
+        SpotList: {type: object, properties: {items: {type: array, items: {$ref: Spot}}}}
+        PlaceReport:
+          type: object
+          properties: {imported: {type: integer}, updated: {type: [integer, "null"]}, rejected: {type: array}, rejected_count: {type: integer}, columns: {type: object}}
+        Guide:
+          type: object
+          required: [title]
+          properties:
+            title: {type: string}
+            text: {type: string}
+            facts: {type: array, items: {type: object, properties: {name: {type: string}, value: {type: string}}}}
+            media: {type: array, items: {type: object, properties: {id: {type: string}, caption: {type: [string, "null"]}}}}
+    """##
+}

@@ -1,0 +1,60 @@
+import TocsinFeatureKit
+import TocsinFormats
+import TocsinModel
+import TocsinNetworking
+import TocsinStore
+import TocsinSupport
+
+/// All alerts with their counts, newest first, as a spreadsheet.
+enum AlertExport {
+  static let route = Route("GET", "/v1/alerts/export", .role(.publisher), handler: export)
+
+  private static let headings = [
+    "id", "send_at", "priority", "state", "drill", "author", "title", "body", "targeted", "accepted", "failed",
+    "expired", "cancelled", "acknowledged",
+  ]
+  /// Without the byte order mark, spreadsheets garble accents.
+  private static let byteOrderMark = "\u{FEFF}"
+  private static let alertsInPiece = 200
+
+  private static func export(_ request: RequestContext) async throws -> Response {
+    let headers: Headers = [
+      "content-type": "text/csv; charset=utf-8", "content-disposition": "attachment; filename=\"alerts.csv\"",
+    ]
+    return Response(headers: headers) { write in
+      try await write(byteOrderMark.bytes + CSVWriter.row(headings))
+      var before = Alert.ID.highest
+      while let piece = try await request.database.read(.bulk, { [before] in try piece(before: before, in: $0) }) {
+        try await write(piece.text)
+        before = piece.last
+      }
+    }
+  }
+
+  private struct Piece {
+    let text: Bytes
+    let last: Alert.ID
+  }
+
+  /// Nil at the end.
+  private static func piece(before: Alert.ID, in transaction: AppTransaction) throws -> Piece? {
+    let alerts = try transaction.alerts.list(before: before, limit: alertsInPiece)
+    guard let last = alerts.last else { return nil }
+    return Piece(text: alerts.flatMap { CSVWriter.row(cells(of: $0, in: transaction)) }, last: last.id)
+  }
+
+  /// In the order of `headings`.
+  private static func cells(of alert: Alert, in transaction: AppTransaction) -> [String] {
+    let content = alert.revision.content
+    let counts = alert.revision.counts
+    let facts: [String] = [
+      transaction.ids.text(alert.id), alert.startsAt.description, String(alert.revision.priority.rawValue),
+      alert.state(at: transaction.now).rawValue, String(content.isDrill), alert.author, content.main.title ?? "",
+      content.main.body,
+    ]
+    let numbers = [
+      counts.targeted, counts.accepted, counts.failed, counts.expired, counts.cancelled, alert.acknowledged,
+    ]
+    return facts + numbers.map(\.description)
+  }
+}

@@ -1,0 +1,194 @@
+// swift-format-ignore-file
+
+extension PublishingFeature {
+  package static let openAPI = #"""
+    paths:
+      /v1/alerts:
+        post:
+          operationId: publishAlert
+          summary: Publish an alert
+          query: {dry_run: {type: boolean, description: Only count the recipients.}}
+          parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+          body: NewAlert
+          responses: {202: Alert, 200: DryRun}
+        get:
+          operationId: listAlerts
+          summary: All alerts, newest first
+          query:
+            held: {type: boolean, description: Only those that wait for approval.}
+            search: {type: string, description: "A part of the title, the body or the author."}
+          responses: {200: [Alert]}
+      /v1/alerts/{id}:
+        get: {operationId: getAlert, summary: An alert and its counts, responses: {200: Alert}}
+      /v1/alerts/{id}/deliveries:
+        get:
+          operationId: listDeliveries
+          summary: The outcome for each device, in the newest revision
+          query: {device: {type: string}, outcome: {$ref: Outcome}}
+          responses: {200: [Delivery]}
+      /v1/alerts/{id}/updates:
+        post:
+          operationId: updateAlert
+          summary: Send a new revision to all it may have reached and all who match now
+          parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+          body: Update
+          responses: {202: Alert}
+      /v1/alerts/{id}/cancel:
+        post:
+          operationId: cancelAlert
+          summary: Stop an alert. With a body it also sends that all-clear
+          parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+          body: Wording
+          responses: {202: Alert}
+      /v1/alerts/{id}/ack:
+        post: {operationId: acknowledgeAlert, summary: Say that it was seen, responses: {204: {description: Recorded.}}}
+      /v1/feed:
+        get:
+          operationId: getFeed
+          summary: Ten public alerts, the live ones first
+          query: {language: {type: string, description: "Default: the Accept-Language header."}}
+          responses: {200: [Notice]}
+      /v1/alerts/{id}/approve:
+        post: {operationId: approveAlert, summary: Let a held alert go, body: Approval, responses: {202: Alert}}
+      /v1/templates:
+        get: {operationId: listTemplates, summary: Saved alerts by name, responses: {200: [Template]}}
+        post: {operationId: saveTemplate, summary: Save an alert or replace one of that name, body: Template, responses: {201: Template}}
+      /v1/templates/{id}:
+        delete: {operationId: removeTemplate, summary: Remove a template, responses: {204: {description: Removed.}}}
+      /v1/alerts/export:
+        get: {operationId: exportAlerts, summary: All alerts with their counts, responses: {200: {description: CSV.}}}
+      /v1/alerts/{id}/reasons:
+        get: {operationId: listReasons, summary: Why pushes failed or wait, responses: {200: [Reason]}}
+      /v1/alerts/{id}/reach:
+        get: {operationId: getReach, summary: How many devices match its audience now, responses: {200: DryRun}}
+    components:
+      parameters:
+        IdempotencyKey:
+          name: Idempotency-Key
+          in: header
+          description: The same key gives the same alert again. With another body it gives 409.
+          schema: {type: string, maxLength: 255}
+      schemas:
+        Outcome: {enum: [pending, accepted, failed, expired, cancelled]}
+        Text:
+          type: object
+          properties: {title: {type: [string, "null"], maxLength: 500}, body: {type: string, maxLength: 20000}}
+        Wording:
+          allOf: [{$ref: Text}]
+          properties:
+            translations: {type: object, maxProperties: 50, additionalProperties: {$ref: Text}}
+            priority: {$ref: Priority}
+            ttl: {type: integer, minimum: 1, maximum: 2419200}
+        Audience:
+          type: object
+          description: Values within a key unite, and keys intersect. `everyone` stands alone.
+          minProperties: 1
+          properties:
+            everyone: {const: true}
+            topics: {$ref: Topics}
+            devices: {type: array, maxItems: 10000, items: {type: string}}
+            apps: {type: array, items: {type: string}}
+            area: {$ref: Area}
+            zones: {type: array, maxItems: 1000, items: {type: string, examples: ["UGC:MNZ020"]}}
+            unlocated: {type: boolean, description: Adds the devices with no fix in the last 24 hours.}
+            people: {type: array, maxItems: 10000, items: {type: string}}
+        Repeat:
+          type: [object, "null"]
+          required: [interval, limit]
+          properties:
+            interval: {type: integer, minimum: 1, maximum: 86400}
+            limit: {type: integer, minimum: 1, maximum: 100}
+            until: {enum: [anyone, each]}
+            escalate_to: {$ref: Audience}
+            escalate_after: {type: integer, minimum: 0}
+            email_after: {type: integer, minimum: 0}
+        NewAlert:
+          allOf: [{$ref: Wording}]
+          required: [priority, audience]
+          description: "`body` is required, except in a background push."
+          properties:
+            audience: {$ref: Audience}
+            author: {type: string, maxLength: 200}
+            send_at: {$ref: Time}
+            data: {type: object}
+            drill: {type: boolean}
+            email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
+            check_in: {type: boolean, description: 'Asks "Are you safe?".'}
+            nearest: {type: string, description: A kind of place. Each push ends with the way to its recipient's nearest one.}
+            public: {type: boolean}
+            repeat: {$ref: Repeat}
+            apns:
+              type: object
+              properties:
+                badge: {type: integer, minimum: 0}
+                sound: {type: string}
+                category: {type: string}
+                thread_id: {type: string}
+                collapse_id: {type: string}
+                mutable_content: {type: boolean}
+                background: {type: boolean}
+        Update:
+          allOf: [{$ref: Wording}]
+          properties:
+            audience: {$ref: Audience}
+            notify: {type: boolean, description: False sends it only to those who do not have the alert yet.}
+        DryRun:
+          type: object
+          properties: {recipients: {type: integer}, unlocated: {type: integer}, public: {type: boolean}}
+        Alert:
+          allOf: [{$ref: NewAlert}]
+          required: [id, revision, state, live, expires_at, counts]
+          properties:
+            id: {type: string}
+            revision: {type: integer}
+            kind: {type: string}
+            state: {enum: [held, scheduled, sending, sent, cancelled]}
+            live: {type: boolean}
+            created_at: {$ref: Time}
+            expires_at: {$ref: Time}
+            repeats: {type: integer}
+            channels: {type: object, description: "Only for a single alert. `email` has the outcomes of its letters, named as in `counts`."}
+            counts:
+              type: object
+              description: targeted = pending + accepted + failed + expired + cancelled
+              required: [targeted, pending, accepted, failed, expired, cancelled, acknowledged]
+              additionalProperties: {type: integer}
+        Delivery:
+          type: object
+          properties: {device: {type: string}, outcome: {$ref: Outcome}, reason: {type: [string, "null"]}}
+        Notice:
+          allOf: [{$ref: Text}]
+          description: An alert as its reader sees it.
+          properties:
+            id: {type: string}
+            revision: {type: integer}
+            priority: {$ref: Priority}
+            kind: {type: string}
+            author: {type: string}
+            data: {type: object}
+            drill: {type: boolean}
+            email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
+            check_in: {type: boolean, description: 'Asks "Are you safe?".'}
+            directions: {type: [string, "null"], description: The way to the nearest place that the alert asks for.}
+            live: {type: boolean}
+            cancelled: {type: boolean}
+            sent_at: {$ref: Time}
+            updated_at: {$ref: Time}
+            expires_at: {$ref: Time}
+        Template:
+          type: object
+          required: [name, alert]
+          properties:
+            id: {type: string, readOnly: true}
+            name: {type: string, maxLength: 100}
+            alert: {type: object, description: "An alert as it is published, with or without its audience."}
+        Reason: {type: object, properties: {reason: {type: string}, devices: {type: integer}}}
+        Approval: {type: object, properties: {revision: {type: integer, description: The one that was read. 409 if there is a newer.}}}
+        Area:
+          description: A circle, or a GeoJSON geometry, Feature or FeatureCollection of polygons.
+          anyOf:
+            - {allOf: [{$ref: Point}], required: [radius], properties: {radius: {type: number}}}
+            - {type: object, required: [type]}
+            - {type: object, required: [bbox, vertices], readOnly: true, description: How an answer sums up polygons.}
+    """#
+}

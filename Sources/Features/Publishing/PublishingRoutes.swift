@@ -1,0 +1,147 @@
+import TocsinFeatureKit
+import TocsinFormats
+import TocsinModel
+import TocsinNetworking
+import TocsinStore
+import TocsinSupport
+
+/// The routes that make or change an alert.
+enum PublishingRoutes {
+  static let all = [
+    Route("POST", "/v1/alerts", .role(.publisher), traits: [.publishing], handler: publish),
+    Route("POST", "/v1/alerts/{id}/updates", .role(.publisher), traits: [.publishing], handler: update),
+    Route("POST", "/v1/alerts/{id}/cancel", .role(.publisher), traits: [.publishing], handler: cancel),
+    Route("POST", "/v1/alerts/{id}/approve", .role(.publisher), traits: [.publishing], handler: approve),
+    Route("POST", "/v1/alerts/{id}/ack", .recipient, handler: acknowledge),
+  ]
+
+  /// Seconds after which a publisher who was turned away for load may try again.
+  private static let overloadWait = 5
+  private static let revisionNumbers = 1...10_000
+
+  // MARK: New alerts
+
+  private struct NewAlert {
+    let body: Field
+    let draft: Draft
+    let isDryRun: Bool
+
+    init(_ request: RequestContext) async throws {
+      isDryRun = try request.query("dry_run")["dry_run"]?.bool() ?? false
+      body = try await request.body(limit: request.server.settings.limits.area)
+      draft = try Draft(body, in: request.installation, now: request.now)
+      // The gate checks this too, but a dry run never gets there, and a refused alert must not take an urgent turn.
+      try request.principal.checkMayUse(draft.priority)
+      if request.caller.signIn != nil, let author = body["author"] {
+        throw author.refusal("must be left out. It is the person who signed in.")
+      }
+    }
+  }
+
+  private struct DryRunAnswer: Encodable {
+    let recipients: Int
+    let unlocated: Int
+    let `public`: Bool
+  }
+
+  private static func publish(_ request: RequestContext) async throws -> Response {
+    let wanted: NewAlert
+    do {
+      wanted = try await NewAlert(request)
+    } catch {
+      try request.takeTurn()
+      throw error
+    }
+    let draft = wanted.draft
+    try request.takeTurn(isUrgent: draft.priority.isUrgent && !wanted.isDryRun)
+    if wanted.isDryRun { return try await dryRun(draft, for: request) }
+
+    let key = try request.idempotencyKey(for: wanted.body)
+    if !draft.priority.isUrgent, request.server.state.isOverloaded(for: draft.audience) {
+      return try await replayOrTurnAway(request, key: key)
+    }
+    return try await commit(request, key: key, isUrgent: draft.priority.isUrgent) { gate in
+      try gate.publish(draft, by: request.principal)
+    }
+  }
+
+  private static func dryRun(_ draft: Draft, for request: RequestContext) async throws -> Response {
+    let answer = try await request.database.read(.bulk) { transaction in
+      let audience = try transaction.zones.resolve(draft.audience)
+      return try DryRunAnswer(
+        recipients: transaction.audiences.count(audience),
+        unlocated: transaction.audiences.countUnlocated(in: audience), public: draft.isPublic)
+    }
+    return try request.answer(answer)
+  }
+
+  /// Whoever repeats a request that was accepted must hear so, whatever the load.
+  private static func replayOrTurnAway(_ request: RequestContext, key: IdempotencyKey?) async throws -> Response {
+    if let key {
+      let known = try await request.database.read { transaction in
+        try transaction.idempotency.replay(key, by: request.principal).map { AlertAnswer($0, at: transaction.now) }
+      }
+      if let known { return try request.answer(known, status: 202) }
+    }
+    throw Problem(
+      status: 429, code: "overloaded", "Too much is waiting to be sent. Only priorities 4 and 5 are taken now.",
+      retryAfter: overloadWait)
+  }
+
+  // MARK: Corrections
+
+  private static func update(_ request: RequestContext) async throws -> Response {
+    let body = try await readCorrection(request, limit: request.server.settings.limits.area)
+    let change = try Amendment(update: body, in: request.installation)
+    return try await commit(request, key: request.idempotencyKey(for: body), isUrgent: true) { gate in
+      try gate.update(request.id(of: Alert.self), with: change, by: request.principal)
+    }
+  }
+
+  private static func cancel(_ request: RequestContext) async throws -> Response {
+    let body = try await readCorrection(request)
+    let allClear = try Amendment(allClear: body)
+    return try await commit(request, key: request.idempotencyKey(for: body), isUrgent: true) { gate in
+      try gate.cancel(request.id(of: Alert.self), allClear: allClear, by: request.principal)
+    }
+  }
+
+  private static func approve(_ request: RequestContext) async throws -> Response {
+    let body = try await readCorrection(request)
+    let revision = try body.only(["revision"])["revision"]?.int(revisionNumbers)
+    return try await commit(request, key: request.idempotencyKey(for: body), isUrgent: true) { gate in
+      try gate.approve(request.id(of: Alert.self), revision: revision, by: request.principal)
+    }
+  }
+
+  /// A correction is urgent whatever it corrects, and is never turned away for load.
+  private static func readCorrection(_ request: RequestContext, limit: Int? = nil) async throws -> Field {
+    try request.takeTurn(isUrgent: true)
+    _ = try request.query()
+    return try await request.body(mayBeEmpty: true, limit: limit)
+  }
+
+  /// Does `work` once for each key, and answers with the alert when that is on disk.
+  private static func commit(
+    _ request: RequestContext, key: IdempotencyKey?, isUrgent: Bool,
+    _ work: @escaping @Sendable (PublishingGate) throws -> Alert
+  ) async throws -> Response {
+    let answer = try await request.database.write(isUrgent ? .urgent : .normal) { transaction in
+      let alert = try transaction.idempotency.once(key, by: request.principal) { try work(transaction.publishing) }
+      return AlertAnswer(alert, at: transaction.now)
+    }
+    return try request.answer(answer, status: 202)
+  }
+
+  // MARK: Acknowledgements
+
+  private static func acknowledge(_ request: RequestContext) async throws -> Response {
+    try await request.body(mayBeEmpty: true).only([])
+    let id = try request.id(of: Alert.self)
+    guard let respondent = request.caller.respondent else { throw Problem.notFound("alert") }
+    try await request.database.write { transaction in
+      try transaction.acknowledgements.acknowledge(id, by: respondent, from: request.caller.device?.id)
+    }
+    return .noContent
+  }
+}

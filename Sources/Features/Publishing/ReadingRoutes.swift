@@ -1,0 +1,56 @@
+import TocsinFeatureKit
+import TocsinFormats
+import TocsinModel
+import TocsinNetworking
+import TocsinStore
+import TocsinSupport
+
+/// The routes that show alerts.
+enum ReadingRoutes {
+  static let all = [
+    Route("GET", "/v1/alerts", .role(.publisher), handler: list),
+    Route("GET", "/v1/alerts/{id}", .role(.publisher), handler: show),
+    Route("GET", "/v1/feed", .anyone, handler: feed),
+  ]
+
+  /// The most alerts that the public feed holds, whatever `limit` asks for.
+  private static let feedLength = 10
+
+  private static func list(_ request: RequestContext) async throws -> Response {
+    let page = try request.page(by: Alert.ID.self, taking: ["held", "search"])
+    let search = try page.query["search"]?.string(limit: 200, mayBeEmpty: true) ?? ""
+    let onlyHeld = try page.query["held"]?.bool() ?? false
+    let answer = try await request.database.read { transaction in
+      let alerts = try transaction.alerts.list(
+        before: page.before, limit: page.rowsToRead, onlyHeld: onlyHeld, search: search)
+      return page.answer(alerts, position: \.id) { AlertAnswer($0, at: transaction.now) }
+    }
+    return try request.answer(answer)
+  }
+
+  /// The outcomes on the ways out that are not push.
+  private struct OutletCounts: Encodable {
+    let channels: [String: Counts]
+  }
+
+  private static func show(_ request: RequestContext) async throws -> Response {
+    let id = try request.id(of: Alert.self)
+    let answer = try await request.database.read { transaction in
+      let alert = try transaction.alerts.getPublished(id)
+      let emails = try transaction.outgoing.counts(of: alert, on: .email)
+      return Merged(AlertAnswer(alert, at: transaction.now), OutletCounts(channels: ["email": emails]))
+    }
+    return try request.answer(answer)
+  }
+
+  private static func feed(_ request: RequestContext) async throws -> Response {
+    let query = try request.http.query()
+    let language = try request.language(in: query)
+    let wantedLength = try query["limit"]?.int(1...1000) ?? feedLength
+    let notices = try await request.database.read { transaction in
+      let alerts = try transaction.alerts.feed(limit: min(feedLength, wantedLength))
+      return alerts.map { Notice($0, in: language, at: transaction.now) }
+    }
+    return try request.answer(items: notices).forAnyOrigin
+  }
+}

@@ -1,0 +1,42 @@
+import TocsinFeatureKit
+import TocsinFormats
+import TocsinModel
+import TocsinNetworking
+import TocsinStore
+import TocsinSupport
+
+/// The routes of saved alerts.
+enum TemplateRoutes {
+  static let all = [
+    Route("GET", "/v1/templates", .role(.publisher), handler: list),
+    Route("POST", "/v1/templates", .role(.publisher), handler: save),
+    Route("DELETE", "/v1/templates/{id}", .role(.publisher), handler: remove),
+  ]
+
+  private static func list(_ request: RequestContext) async throws -> Response {
+    let templates = try await request.database.read { try $0.templates.all() }
+    return try request.answer(items: templates)
+  }
+
+  private static func save(_ request: RequestContext) async throws -> Response {
+    let body = try await request.body().only(["name", "alert"])
+    let name = try body.required("name").string(limit: 100).trimmed
+    let alert = try body.required("alert")
+    try checkPublishable(alert, for: request)
+    let template = try await request.database.write { try $0.templates.save(named: name, alert: alert.json) }
+    return try request.answer(template, status: 201)
+  }
+
+  /// A template must be a valid alert, except that it may leave the audience open.
+  private static func checkPublishable(_ alert: Field, for request: RequestContext) throws(Problem) {
+    var trial = alert.json
+    if alert["audience"] == nil, trial.members != nil { trial["audience"] = ["everyone": true] }
+    _ = try Draft(Field(trial, at: "alert"), in: request.installation, now: request.now)
+  }
+
+  private static func remove(_ request: RequestContext) async throws -> Response {
+    let id = try request.id(of: AlertTemplate.self)
+    try await request.database.write { try $0.templates.remove(id) }
+    return .noContent
+  }
+}

@@ -1,0 +1,9 @@
+// swift-format-ignore-file
+
+extension EmailProvider {
+  package static let openAPI = #"""
+    components:
+      schemas:
+        Status: {properties: {mail: {type: object, properties: {state: {enum: ["off", ok, failing]}, waiting: {type: integer}}}}}
+    """#
+}

@@ -1,0 +1,74 @@
+import TocsinFormats
+import TocsinSupport
+
+/// Shows an alert's progress until nothing is pending.
+struct AlertFollower {
+  /// After this many seconds without progress, the server is asked what is wrong.
+  private static let patience = 2.0
+  /// Most alerts are done within this many seconds, so they are polled more often until then.
+  private static let quickPeriod = 5.0
+  private static let quickPollInterval = Duration.milliseconds(50)
+  private static let slowPollInterval = Duration.milliseconds(250)
+
+  let client: Client
+  private let clock = SystemClock()
+
+  init(client: Client) { self.client = client }
+
+  /// - Returns: The alert's final counts.
+  @discardableResult func follow(_ id: String) async throws -> JSON {
+    let start = clock.uptime
+    var lastPending: Int?
+    var movedAt = start
+    var shownTroubles = Set<String>()
+    defer { ProgressBar.clear() }
+    while true {
+      let alert = try await client.call("GET", "/v1/alerts/\(id)")
+      let counts = alert["counts"] ?? [:]
+      let targeted = counts.number(of: "targeted")
+      let pending = counts.number(of: "pending")
+      if pending == 0, alert.text(of: "state") != "sending" {
+        ProgressBar.clear()
+        showPushes(counts, seconds: clock.uptime - start)
+        showEmails(of: alert)
+        return counts
+      }
+      if pending != lastPending {
+        lastPending = pending
+        movedAt = clock.uptime
+      }
+      if clock.uptime - movedAt > Self.patience {
+        movedAt = clock.uptime
+        await showNewTroubles(shown: &shownTroubles)
+      }
+      let done = targeted - pending
+      ProgressBar.show(done, of: targeted, "\(done.grouped) of \(targeted.grouped)")
+      let isEarly = clock.uptime - start < Self.quickPeriod
+      try await Task.sleep(for: isEarly ? Self.quickPollInterval : Self.slowPollInterval)
+    }
+  }
+
+  private func showPushes(_ counts: JSON, seconds: Double) {
+    let targeted = counts.number(of: "targeted")
+    let outcomes = ["accepted", "failed", "expired", "cancelled"].map { "\(counts.number(of: $0).grouped) \($0)" }
+    let roundedSeconds = (seconds * 100).rounded() / 100
+    say("\(targeted.grouped) targeted: \(outcomes.joined(separator: ", ")), in \(roundedSeconds) s.")
+  }
+
+  private func showEmails(of alert: JSON) {
+    guard let emails = alert["channels"]?["email"] else { return }
+    let targeted = emails.number(of: "targeted")
+    guard targeted > 0 else { return }
+    say("By email: \(targeted.grouped) people, of whom \(emails.number(of: "failed").grouped) cannot be written to.")
+  }
+
+  private func showNewTroubles(shown: inout Set<String>) async {
+    // Only an admin may read the status, so a refusal is not an error.
+    let status = try? await client.call("GET", "/v1/status")
+    for channel in status?["channels"]?.array ?? [] {
+      guard let trouble = channel["error"]?.string, shown.insert(trouble).inserted else { continue }
+      ProgressBar.clear()
+      File.standardError.print("Waiting: \(trouble)")
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import TocsinFormats
+import TocsinSupport
+
+/// Turns the options of `send` into an alert as the API takes it.
+struct DraftReader {
+  private static let priorities = 0...5
+  private static let defaultPriority = 3
+  /// The API takes a `ttl` of up to 28 days, in seconds.
+  private static let lifetimes = 1...28 * 86400
+  /// The most bytes that are read from `--json` or `--area`.
+  private static let fileLimit = 256 << 20
+
+  let arguments: Arguments
+
+  func alert() throws -> JSON {
+    let circle = try circle()
+    var alert = try file("json") ?? [:]
+    let audience = try audience(circle: circle)
+    let fallbackPriority = alert["priority"] == nil ? Self.defaultPriority : nil
+    let priority = try arguments["priority"]?.int(Self.priorities) ?? fallbackPriority
+    let overrides: JSON = [
+      "body": arguments.operands.first,
+      "title": arguments.text("title"),
+      "send_at": arguments.text("at"),
+      "priority": priority,
+      "ttl": try arguments["ttl"]?.int(Self.lifetimes),
+      "drill": try flag("drill"),
+      "audience": audience,
+    ]
+    for member in overrides.compacted.members ?? [] {
+      alert[member.name] = member.value
+    }
+    guard alert["audience"] != nil else {
+      throw UsageError("Say who it is for: --everyone, --topic, --device, --app, --circle, --area or --zone.")
+    }
+    return alert
+  }
+
+  /// Nil if no option says who the alert is for.
+  private func audience(circle: JSON?) throws -> JSON? {
+    let members: JSON = [
+      "everyone": try flag("everyone"),
+      "topics": arguments.values["topic"],
+      "devices": arguments.values["device"],
+      "apps": arguments.values["app"],
+      "area": try circle ?? file("area"),
+      "zones": arguments.values["zone"],
+      "unlocated": try flag("unlocated"),
+    ]
+    let audience = members.compacted
+    return audience == [:] ? nil : audience
+  }
+
+  private func circle() throws -> JSON? {
+    guard let text = arguments.text("circle") else { return nil }
+    let numbers = text.split(separator: ",").map { Double($0.trimmed) }
+    guard numbers.count == 3, !numbers.contains(nil), arguments.text("area") == nil else {
+      throw UsageError("--circle takes LAT,LON,METRES, such as 40.33,-3.76,800, and no --area beside it.")
+    }
+    return ["lat": numbers[0], "lon": numbers[1], "radius": numbers[2]]
+  }
+
+  /// True or nil, so that a flag that is not set is left out of the alert.
+  private func flag(_ name: String) throws -> Bool? { try arguments.has(name) ? true : nil }
+
+  private func file(_ option: String) throws -> JSON? {
+    guard let path = arguments.text(option) else { return nil }
+    let contents = try File.contents(of: path, limit: Self.fileLimit)
+    return try JSON(parsing: TextDecoder.decode(contents))
+  }
+}

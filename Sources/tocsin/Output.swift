@@ -1,0 +1,18 @@
+import TocsinSupport
+
+func say(_ text: String) { File.standardOutput.print(text) }
+
+struct TableRow {
+  let label: String
+  let text: String
+}
+
+/// Two indented columns, of which the first is as wide as its longest label.
+func table(_ rows: [TableRow]) -> String {
+  let width = rows.map(\.label.count).max() ?? 0
+  let lines = rows.map { row in
+    let padding = String(repeating: " ", count: width - row.label.count)
+    return "  \(row.label)\(padding)  \(row.text)"
+  }
+  return lines.joined(separator: "\n")
+}
