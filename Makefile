@@ -9,8 +9,11 @@ build:
 	Scripts/packages build
 	swift build -c release --product tocsin --static-swift-stdlib
 
-demo: build
-	$(RELEASE) demo $(ARGUMENTS)
+# The demo does without optimisation, which would make its build several times as long.
+demo:
+	Scripts/packages build
+	swift build --product tocsin
+	.build/debug/tocsin demo $(ARGUMENTS)
 
 install: build
 	Scripts/install $(RELEASE) $(DESTDIR)$(PREFIX)
