@@ -24,6 +24,10 @@ package struct Migration: Sendable {
 extension Transaction {
   /// Applies the migrations that this database lacks, and refuses one from a newer release.
   package func migrate(to migrations: [Migration]) throws {
+    // On a database that has the first of two with one number, the second would be passed over in silence.
+    for (number, alike) in Dictionary(grouping: migrations, by: \.number) where alike.count > 1 {
+      throw DatabaseError.failed("Two migrations have the number \(number).")
+    }
     // Nodes that start together take turns, and all but the first find nothing to do.
     try lock("migrations")
     try script("CREATE TABLE IF NOT EXISTS migrations (number {key}, name TEXT NOT NULL, applied_at BIGINT NOT NULL)")
