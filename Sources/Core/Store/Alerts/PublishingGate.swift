@@ -69,6 +69,10 @@ package struct PublishingGate: TransactionScoped {
     var alert = try lock(id, for: principal)
     let allClearPriority = min(allClear?.priority ?? .background, AlertLifecycle.highestAllClear)
     try authorize(principal, at: max(alert.revision.priority, allClearPriority))
+    // An all-clear has words of its own, so one above its alert would be a new alert that nobody has approved.
+    if allClearPriority > alert.revision.priority, needsSecondPerson(at: allClearPriority, writtenBy: principal) {
+      throw Problem.forbidden("That priority needs a second person. Publish a new alert.", code: "needs_second_person")
+    }
     // Cancelling twice must not stop an all-clear that is on its way.
     guard allClear != nil || !alert.isCancelled else { return alert }
     try lifecycle.cancel(&alert, allClear: allClear)

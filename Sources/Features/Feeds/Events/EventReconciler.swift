@@ -89,7 +89,11 @@ struct EventReconciler: TransactionScoped {
       try store.record(alert.id, of: event, as: desired)
     case .update:
       guard let desired = step.desired, let alert = step.existing?.alert else { return }
-      try revise(alert, to: desired, notifies: step.notifies, by: principal)
+      let revised = try revise(alert, to: desired, notifies: step.notifies, by: principal)
+      if revised.isHeld, revised.writtenBy != nil {
+        step = .holding(desired, after: step.existing)
+        step.published = alert.id
+      }
       try store.record(alert.id, of: event, as: desired)
     case .cancel:
       guard let alert = step.existing?.alert else { return }
@@ -114,7 +118,8 @@ struct EventReconciler: TransactionScoped {
     return try transaction.publishing.publish(draft, by: principal)
   }
 
-  private func revise(_ alert: Alert, to desired: DesiredAlert, notifies: Bool, by principal: Principal) throws {
+  private func revise(_ alert: Alert, to desired: DesiredAlert, notifies: Bool, by principal: Principal) throws -> Alert
+  {
     let old = alert.revision
     var change = Amendment(desired.hazard.content)
     change.priority = desired.priority
@@ -135,7 +140,8 @@ struct EventReconciler: TransactionScoped {
     // What a person has written waits for another person, whatever later messages say.
     let isHeldOnlyByFeed = revised.isHeld && revised.writtenBy == nil
     if isHeldOnlyByFeed, !desired.isHeld, desired.mutedBecause == nil {
-      try transaction.publishing.approve(alert.id, by: principal)
+      return try transaction.publishing.approve(alert.id, by: principal)
     }
+    return revised
   }
 }

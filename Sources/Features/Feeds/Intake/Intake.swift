@@ -145,6 +145,8 @@ struct Intake: Sendable {
     do {
       return try await file(bulletin)
     } catch let refusal as Problem {
+      // Whoever posts a message that must go out has to hear that it does not.
+      if refusal.code == "needs_second_person" { throw refusal }
       return [Finding(identifier: bulletin.identifier, reason: refusal.detail)]
     } catch DatabaseError.failed(let reason), DatabaseError.damaged(let reason) {
       report.trouble = "The message \(bulletin.identifier.quoted) could not be stored: \(reason)"
