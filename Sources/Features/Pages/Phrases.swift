@@ -3,18 +3,6 @@ import TocsinWording
 
 let phrases = PhraseBook(
   yaml: #"""
-    page.password: {en: New password, ca: Contrasenya nova, es: Contraseña nueva}
-    page.reset.title: {en: Set the password, ca: Desa la contrasenya, es: Guardar la contraseña}
-    page.reset.done:
-      en: The password is set. Sign in again on each device, or it will not get your alerts.
-      ca: S’ha desat la contrasenya. Torneu a iniciar la sessió a cada dispositiu, o no rebrà les vostres alertes.
-      es: La contraseña se ha guardado. Vuelva a iniciar sesión en cada dispositivo, o no recibirá sus alertas.
-    page.verify.title: {en: Confirm the address, ca: Confirma l’adreça, es: Confirmar la dirección}
-    page.verify.done: {en: Your address is confirmed., ca: S’ha confirmat l’adreça., es: Su dirección está confirmada.}
-    page.bad_link:
-      en: The link has been used or has expired. Ask for a new one.
-      ca: L’enllaç ja s’ha fet servir o ha caducat. Demaneu-ne un de nou.
-      es: El enlace ya se ha usado o ha caducado. Pida uno nuevo.
     page.alerts: {en: Latest alerts, ca: Últimes alertes, es: Últimas alertas}
     page.calm: {en: No alert is in force., ca: No hi ha cap alerta en vigor., es: No hay ninguna alerta en vigor.}
     page.live: {en: In force, ca: En vigor, es: En vigor}
