@@ -90,6 +90,24 @@
     }
   }
 
+  @Test func `a queue that cannot be worked off is shown, and its events go once it can`() async throws {
+    let receiver = try await Website()
+    acceptEvents(at: receiver)
+    try await withSite(.sqlite, webhook(to: receiver)) { site in
+      try Session(site.database).transaction { sql in
+        _ = try sql.run("CREATE TRIGGER jam BEFORE UPDATE ON outgoing BEGIN SELECT RAISE(ABORT, 'jammed'); END")
+      }
+      try await site.publish()
+      try await until { try await site.warningCodes().contains("upkeep_failing") }
+      #expect(receiver.visits.value.isEmpty)
+
+      try Session(site.database).transaction { _ = try $0.run("DROP TRIGGER jam") }
+      try await site.settleOutgoing()
+      #expect(receiver.visits.value.count == 1)
+      #expect(try await !site.warningCodes().contains("upkeep_failing"))
+    }
+  }
+
   @Test func `an event that a receiver refuses does not keep the all-clear from it, and is shown`() async throws {
     let receiver = try await Website()
     receiver.pages.change { pages in

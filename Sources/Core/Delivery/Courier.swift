@@ -72,12 +72,9 @@ package final class Courier: Sendable {
     else {
       return
     }
-    let messages = try await database.write { [transport, leaseLength] transaction in
-      var messages = try transaction.outgoing.lease(on: transport.outlet, upTo: room, lasting: leaseLength)
-      for index in messages.indices {
-        try transport.prepare(&messages[index].message, in: transaction)
-      }
-      return messages
+    let messages = try await database.write { [self] transaction in
+      let work = BackgroundWork.upkeep("the queue of \(transport.outlet.name)")
+      return try transaction.faults.attempt(work) { try lease(upTo: room, in: transaction) }.value ?? []
     }
     state.withLock { $0.underWay += messages.count }
     for message in messages {
@@ -89,6 +86,14 @@ package final class Courier: Sendable {
     }
   }
 
+  private func lease(upTo count: Int, in transaction: AppTransaction) throws -> [LeasedMessage] {
+    var messages = try transaction.outgoing.lease(on: transport.outlet, upTo: count, lasting: leaseLength)
+    for index in messages.indices {
+      try transport.prepare(&messages[index].message, in: transaction)
+    }
+    return messages
+  }
+
   private func deliver(_ leased: LeasedMessage, leaseEnd: Double) async {
     // After a freeze, another node may have sent this message and a newer one.
     guard SystemClock().uptime + transport.timeout < leaseEnd else { return }
@@ -98,8 +103,10 @@ package final class Courier: Sendable {
     while true {
       do {
         return try await database.write { [transport] transaction in
-          try transaction.outgoing.settle(
-            leased, as: handover, longestWaitAfterRefusal: transport.longestWaitAfterRefusal)
+          _ = try transaction.faults.attempt(.upkeep("the outcomes of \(transport.outlet.name)")) {
+            try transaction.outgoing.settle(
+              leased, as: handover, longestWaitAfterRefusal: transport.longestWaitAfterRefusal)
+          }
         }
       } catch DatabaseError.unavailable where SystemClock().uptime < leaseEnd {
         try? await Task.sleep(for: .milliseconds(500))

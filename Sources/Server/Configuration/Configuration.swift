@@ -39,6 +39,7 @@ package struct Configuration: Sendable {
   let settings: Settings
   let pluginTypes: Plugins
   let providers: [any Provider]
+  let pushProviders: [any PushProvider]
   private let features: [any Feature]
   private let approvalFrom: Priority?
   private let emergencyNumber: String?
@@ -81,12 +82,13 @@ package struct Configuration: Sendable {
     pluginTypes = plugins
     let providers = try plugins.providers.map { try $0.init(settings) }
     self.providers = providers
-    channels = try apps.flatMap { try Self.channels(of: $0, from: providers.compactMap { $0 as? any PushProvider }) }
+    let pushProviders = providers.compactMap { $0 as? any PushProvider }
+    self.pushProviders = pushProviders
+    channels = try apps.flatMap { try Self.channels(of: $0, from: pushProviders) }
     features = try plugins.features.map { try $0.init(settings) }
   }
 
   var plugins: [any Plugin] { features.map { $0 } + providers.map { $0 } }
-  var pushProviders: [any PushProvider] { providers.compactMap { $0 as? any PushProvider } }
 
   /// Gives an installation all that follows from the configuration.
   func complete(_ stored: Installation, outlets: [any OutletTransport], log: Log) -> Installation {

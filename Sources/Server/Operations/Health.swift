@@ -25,6 +25,7 @@ struct Health {
 extension Services {
   /// Seconds.
   private static let warningLogInterval = 86400.0
+  private static let incompleteCode = "status_incomplete"
 
   func health() async throws -> Health {
     let trouble = await storeTrouble()
@@ -45,7 +46,9 @@ extension Services {
       warnings += Self.warnings(forFailedCheck: error)
     }
     warnings += statuses.flatMap(\.warnings)
-    warnings += await standingWarnings()
+    // Both checks can fail for one reason, which is then given once.
+    let codes = Set(warnings.map(\.code))
+    warnings += await standingWarnings().filter { $0.code != Self.incompleteCode || !codes.contains($0.code) }
     return Health(
       storeTrouble: trouble, channels: channels, backlog: engine.backlog, plugins: statuses,
       warnings: warnings.filter(\.isBreakdown) + warnings.filter { !$0.isBreakdown })
@@ -65,7 +68,7 @@ extension Services {
   /// An outage of the store needs none, since `storeTrouble` reports it.
   private static func warnings(forFailedCheck error: any Error) -> [Warning] {
     if case DatabaseError.unavailable = error { return [] }
-    return [.breakdown("status_incomplete", "Who can be reached could not be checked: \(error)")]
+    return [.breakdown(incompleteCode, "Who can be reached could not be checked: \(error)")]
   }
 
   /// Why the store could take no alert now, if so.
