@@ -1,6 +1,9 @@
 # Each target installs the packages that it lacks.
 RELEASE := .build/release/tocsin
 
+# The tests trust only authorities of their own, and a chosen bundle of roots would be read for every server they start.
+WITH_TEST_TOOLS := Scripts/with-python env --unset SSL_CERT_FILE
+
 PREFIX ?= /usr/local
 
 .PHONY: build demo install deb test lint format bench fuzz sanitize verify-shipping certs clean
@@ -25,8 +28,8 @@ deb: build
 test:
 	Scripts/packages build test
 	swift build --build-tests -Xswiftc -warnings-as-errors
-	Scripts/with-postgres Scripts/with-python swift test --skip-build $(if $(FILTER),--filter '$(FILTER)')
-	$(if $(FILTER),,TOCSIN=$(CURDIR)/.build/debug/tocsin Scripts/with-python pytest --quiet -p no:cacheprovider Tests/Browser)
+	Scripts/with-postgres --no-sync $(WITH_TEST_TOOLS) swift test --skip-build $(if $(FILTER),--filter '$(FILTER)')
+	$(if $(FILTER),,TOCSIN=$(CURDIR)/.build/debug/tocsin $(WITH_TEST_TOOLS) pytest --quiet --numprocesses 2 --dist worksteal -p no:cacheprovider Tests/Browser)
 
 lint:
 	Scripts/packages test lint
@@ -48,7 +51,7 @@ fuzz: build
 sanitize:
 	Scripts/packages build test
 	for kind in $(or $(ONLY),address thread); do \
-	  Scripts/with-postgres Scripts/with-python swift test --scratch-path .build/$$kind --sanitize=$$kind -Xswiftc -DSANITIZER --disable-xctest --no-parallel $(if $(FILTER),--filter '$(FILTER)') || exit; \
+	  Scripts/with-postgres --no-sync $(WITH_TEST_TOOLS) swift test --scratch-path .build/$$kind --sanitize=$$kind -Xswiftc -DSANITIZER --disable-xctest $(if $(FILTER),--filter '$(FILTER)') || exit; \
 	done
 
 verify-shipping: deb

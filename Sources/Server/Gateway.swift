@@ -41,7 +41,7 @@ package final class Gateway: Sendable {
         database: engine.database, settings: configuration.settings,
         throttle: Throttle(configuration.rateLimits, clock: clock), clock: clock, log: log, passwordCost: passwordCost,
         state: services)
-      let pipeline = RequestPipeline(services, context: context, routes: try services.routes())
+      let pipeline = RequestPipeline(services, context: context, routes: services.routes())
       let loop = try EventLoop(name: "api")
       undoSteps.append(loop.stop)
       http = try await loop.make { [network = configuration.network] in
@@ -71,7 +71,7 @@ package final class Gateway: Sendable {
     }
   }
 
-  package var routes: [Route] { (try? services.routes()) ?? [] }
+  package var routes: [Route] { services.routes() }
 
   /// Takes the keys, certificates and provider settings of `configuration`. If one is wrong, nothing changes.
   package func reload(_ configuration: Configuration) async throws {

@@ -28,11 +28,11 @@ final class Services: Sendable {
 
   var database: AppDatabase { engine.database }
 
-  func routes() throws -> [Route] {
+  func routes() -> [Route] {
     let routes = operationRoutes + configuration.plugins.flatMap { $0.routes }
     let parts = configuration.pluginTypes.all.map { $0.openAPI }
-    let description = Response(json: try OpenAPI.document(joining: parts, for: routes))
-    return routes + [Route("GET", "/openapi.json", .anyone) { _ in description }]
+    let description = Lazy { Response(json: try OpenAPI.document(joining: parts, for: routes)) }
+    return routes + [Route("GET", "/openapi.json", .anyone) { _ in try description.get() }]
   }
 }
 

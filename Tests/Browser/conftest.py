@@ -15,6 +15,13 @@ from playwright.sync_api import expect, sync_playwright
 
 PASSWORD = "correct horse battery"
 CAMPUS = {"lat": 40.3325, "lon": -3.766}
+# For each window, Chromium would start further processes that draw its own address bar or wait for a next page.
+COSTLY_FEATURES = [
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "PreloadTopChromeWebUI",
+]
 expect.set_options(timeout=30_000)
 
 
@@ -109,7 +116,8 @@ def go(page, name):
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path="/usr/bin/chromium")
+        arguments = ["--disable-gpu", f"--disable-features={','.join(COSTLY_FEATURES)}"]
+        yield playwright.chromium.launch(executable_path="/usr/bin/chromium", args=arguments)
 
 
 @pytest.fixture

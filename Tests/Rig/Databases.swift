@@ -28,27 +28,47 @@ extension DatabaseLocation {
   }
 }
 
-/// A database for one test, which is dropped with its last reference. A schema would not keep tests apart, since
-/// advisory locks and `LISTEN` span a whole database.
+/// An empty database for one test, until its last reference goes. A schema would not keep tests apart, since advisory
+/// locks and `LISTEN` span a whole database.
 final class PostgresDatabase: Sendable {
-  /// Dropping a database waits for a checkpoint, which no test should have to.
-  private static let droppingQueue = DispatchQueue(label: "dropping databases")
+  /// Making a database costs far more than emptying one, so each is used again.
+  private static let emptied = Shared<[String]>([])
+  private static let emptyingQueue = DispatchQueue(label: "emptying databases")
 
-  let name = "test_" + Bytes.random(8).hex
+  let name: String
   private let serverURL: String
 
   init() throws {
     serverURL = try #require(postgresURL)
-    try Self.run("CREATE DATABASE \(name)", at: serverURL)
-  }
-
-  deinit {
-    Self.droppingQueue.async { [name, serverURL] in
-      try? PostgresDatabase.run("DROP DATABASE IF EXISTS \(name) WITH (FORCE)", at: serverURL)
+    if let used = Self.emptied.change({ $0.popLast() }) {
+      name = used
+    } else {
+      name = Self.newName()
+      try Self.run("CREATE DATABASE \(name)", at: serverURL)
     }
   }
 
-  var url: String {
+  deinit {
+    Self.emptyingQueue.async { [name, serverURL] in
+      guard let renamed = try? PostgresDatabase.empty(name, at: serverURL) else { return }
+      PostgresDatabase.emptied.change { $0.append(renamed) }
+    }
+  }
+
+  private static func newName() -> String { "test_" + Bytes.random(8).hex }
+
+  /// - Returns: The database's new name, under which no server of the last test can find it.
+  private static func empty(_ name: String, at serverURL: String) throws -> String {
+    let renamed = newName()
+    try run("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '\(name)'", at: serverURL)
+    try run("ALTER DATABASE \(name) RENAME TO \(renamed); ALTER DATABASE \(renamed) RESET ALL", at: serverURL)
+    try run("DROP SCHEMA public CASCADE; CREATE SCHEMA public", at: url(of: renamed, at: serverURL))
+    return renamed
+  }
+
+  var url: String { Self.url(of: name, at: serverURL) }
+
+  private static func url(of name: String, at serverURL: String) -> String {
     let separator = serverURL.contains("?") ? "&" : "?"
     return "\(serverURL)\(separator)dbname=\(name)"
   }
@@ -57,9 +77,11 @@ final class PostgresDatabase: Sendable {
   private static func run(_ command: String, at url: String) throws {
     let connection = PQconnectdb(url)
     defer { PQfinish(connection) }
+    // libpq would otherwise print the name of each table that is dropped.
+    PQsetNoticeProcessor(connection, { _, _ in }, nil)
     let result = PQexec(connection, command)
     defer { PQclear(result) }
-    guard PQresultStatus(result) == PGRES_COMMAND_OK else {
+    guard [PGRES_COMMAND_OK, PGRES_TUPLES_OK].contains(PQresultStatus(result)) else {
       throw DatabaseError.failed("\(command): \(String(cString: PQerrorMessage(connection)))")
     }
   }

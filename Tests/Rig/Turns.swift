@@ -2,7 +2,11 @@ import Dispatch
 
 /// Tests run side by side, but only a few heavy ones at once, so that none misses its time limits on a small machine.
 actor Turns {
-  private static let shared = Turns(atOnce: 4)
+  #if SANITIZER
+    private static let shared = Turns(atOnce: 2)
+  #else
+    private static let shared = Turns(atOnce: 5)
+  #endif
   @TaskLocal private static var isHeld = false
 
   private var free: Int

@@ -40,11 +40,25 @@ package enum Dialect: String, Sendable {
   ]
 
   func translate(_ text: String) -> String {
-    var plain = text
-    for word in Self.words {
-      plain = plain.replacing(word.placeholder, with: self == .sqlite ? word.sqlite : word.postgres)
-    }
+    let plain = text.utf8.contains(UInt8(ascii: "{")) ? replacingWords(in: text) : text
     return self == .postgres ? Self.numberingParameters(in: plain) : plain
+  }
+
+  /// Braces around anything else, such as JSON in a literal, stay as they are.
+  private func replacingWords(in text: String) -> String {
+    var plain = ""
+    var rest = text
+    while let (before, after) = rest.cut(at: "{") {
+      plain += before
+      if let word = Self.words.first(where: { after.hasPrefix($0.placeholder.dropFirst()) }) {
+        plain += self == .sqlite ? word.sqlite : word.postgres
+        rest = String(after.dropFirst(word.placeholder.count - 1))
+      } else {
+        plain += "{"
+        rest = after
+      }
+    }
+    return plain + rest
   }
 
   /// PostgreSQL takes `$1`, `$2` and so on in place of each `?`.
