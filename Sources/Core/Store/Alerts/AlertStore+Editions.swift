@@ -1,0 +1,68 @@
+import TocsinDatabase
+import TocsinModel
+import TocsinSupport
+
+/// All that can change in what readers are shown of an alert, as of one transaction's time. An answer that was built
+/// from an equal edition is still current.
+package struct AlertEdition: Hashable, Sendable {
+  package let id: Alert.ID
+  /// The number of the newest revision.
+  package let revision: Int
+  package let isCancelled: Bool
+  /// Whether anyone may read the alert.
+  package let isShown: Bool
+  package let isLive: Bool
+  package let startsAt: Instant
+  package let expiresAt: Instant
+}
+
+/// Chooses the alerts of the public lists, without reading what they say or whom they are for.
+extension AlertStore {
+  package static let feedLength = 10
+
+  /// A condition on `alerts` that follows the index `unexpired_public_alerts`. The `+ 0` keeps the database off the index
+  /// of starts, which also holds every public alert that has ended.
+  var isShownAndUnexpired: SQL { "is_public = 1 AND expires_at > \(now) AND starts_at + 0 <= \(now)" }
+
+  /// Nil if there is no such alert.
+  package func edition(of id: Alert.ID) throws -> AlertEdition? {
+    try editions("WHERE id = \(id)").first
+  }
+
+  /// Public alerts: the live ones by priority and then newest first, and then those that have ended.
+  package func feedEditions(limit: Int = feedLength) throws -> [AlertEdition] {
+    let newestFirst: SQL = "starts_at DESC, id DESC"
+    let live = try editions(
+      "WHERE \(isShownAndUnexpired) AND is_cancelled = 0 ORDER BY priority DESC, \(newestFirst) LIMIT \(limit)")
+    guard live.count < limit else { return live }
+    // This walk from the newest start passes over no more than the few live alerts that were just found.
+    let ended = try editions(
+      """
+      WHERE is_public = 1 AND starts_at <= \(now) AND (is_cancelled = 1 OR expires_at + 0 <= \(now))
+      ORDER BY \(newestFirst) LIMIT \(limit - live.count)
+      """)
+    return live + ended
+  }
+
+  /// Newest first, the cancelled ones too.
+  package func unexpiredPublicEditions(limit: Int) throws -> [AlertEdition] {
+    // The `+ 0` keeps the database from walking all alerts in order of id.
+    try editions("WHERE \(isShownAndUnexpired) ORDER BY id + 0 DESC LIMIT \(limit)")
+  }
+
+  private func editions(_ clauses: SQL) throws -> [AlertEdition] {
+    let columns: SQL = "id, revision, is_public, is_cancelled, is_held, starts_at, expires_at"
+    return try sql.all("SELECT \(columns) FROM alerts \(clauses)") { row in
+      let isPublic: Bool = try row["is_public"]
+      let isCancelled: Bool = try row["is_cancelled"]
+      let isHeld: Bool = try row["is_held"]
+      let startsAt: Instant = try row["starts_at"]
+      let expiresAt: Instant = try row["expires_at"]
+      let hasBegun = startsAt <= now
+      let isLive = hasBegun && !isCancelled && !isHeld && now < expiresAt
+      return try AlertEdition(
+        id: row["id"], revision: row["revision"], isCancelled: isCancelled, isShown: isPublic && hasBegun,
+        isLive: isLive, startsAt: startsAt, expiresAt: expiresAt)
+    }
+  }
+}
