@@ -41,13 +41,13 @@ package final class Gateway: Sendable {
         database: engine.database, settings: configuration.settings,
         throttle: Throttle(configuration.rateLimits, clock: clock), clock: clock, log: log, passwordCost: passwordCost,
         state: services)
-      let pipeline = RequestPipeline(services, context: context, routes: services.routes())
+      let pipeline = try RequestPipeline(services, context: context, routes: services.routes())
       let loop = try EventLoop(name: "api")
       undoSteps.append(loop.stop)
       http = try await loop.make { [network = configuration.network] in
         try HTTPServer(
           listeningOn: network.listen, tls: secrets.tls, limits: network.limits, on: loop,
-          handler: loop.responder(pipeline.respond))
+          handler: Reception(pipeline, on: loop).receive)
       }
       address = try await http.run { $0.address }
     } catch {
@@ -66,7 +66,10 @@ package final class Gateway: Sendable {
   ) async throws -> Engine {
     let scheduler = Scheduler(timers: configuration.plugins.flatMap { $0.timers })
     let pruners = Pruner.core(keeping: configuration.settings.retention) + configuration.plugins.flatMap { $0.pruners }
-    return try await Engine(database, scheduler: scheduler, pruners: pruners, clock: clock, log: log) { channel, loop in
+    return try await Engine(
+      database, scheduler: scheduler, pruners: pruners, unrecordedLimit: configuration.unrecordedLimit, clock: clock,
+      log: log
+    ) { channel, loop in
       secrets.credentials(of: channel)?.makeTransport(on: loop, log: log)
     }
   }

@@ -35,7 +35,7 @@
     let world = try World(devices: 60_000)
     var sent = 0
     world.provider.onSend = { _, _ in sent += 1 }
-    try world.publish(.high)
+    try world.publish(.emergency)
     for _ in 0..<5 { try world.runStore() }
     let held = try world.count("SELECT SUM(pending) FROM queue WHERE owner IS NOT NULL")
     #expect(held <= 10_000)

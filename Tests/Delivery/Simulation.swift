@@ -49,7 +49,9 @@ final class Simulation {
     }
     let channels = seed % 4 < 2 ? 1 : 2
     let nodes = seed.isMultiple(of: 3) ? 2 : 1
-    world = try World(devices: devices, channels: channels, nodes: nodes, at: location)
+    // The least bound that can be set is one that the larger runs meet.
+    let bound = seed.isMultiple(of: 20) ? 1000 : Dispatcher.usualUnrecordedLimit
+    world = try World(devices: devices, channels: channels, nodes: nodes, unrecordedLimit: bound, at: location)
     fates = world.nodes.map(Fate.init)
     witness = Witness(of: world)
     world.scheduler.timers += [Self.reminderHandler, Self.faultyHandler(counting: timerFailures)]

@@ -104,6 +104,7 @@ final class World {
   let nodes: [Node]
   var scheduler = Scheduler()
   private let channelCount: Int
+  private let unrecordedLimit: Int
   private let session: Session
   private let installation: Installation
 
@@ -113,8 +114,12 @@ final class World {
   var exchange: Exchange? { nodes[0].exchange }
 
   /// The devices have the ids from 1, and go to the channels in turn.
-  init(devices: Int, channels: Int = 1, nodes: Int = 1, at location: DatabaseLocation = .inMemory) throws {
+  init(
+    devices: Int, channels: Int = 1, nodes: Int = 1, unrecordedLimit: Int = Dispatcher.usualUnrecordedLimit,
+    at location: DatabaseLocation = .inMemory
+  ) throws {
     channelCount = channels
+    self.unrecordedLimit = unrecordedLimit
     self.nodes = (0..<nodes).map { _ in Node(channels: channels) }
     session = try Session(location, clock: clock)
     installation = try session.transaction { sql in
@@ -168,7 +173,8 @@ final class World {
       node.exchange = Exchange(request: request, reply: reply)
     }
     node.dispatcher = Dispatcher(
-      transports: transports, ledger: ledger, clock: clock, random: SeededRandom(seed: seed), log: .silent)
+      transports: transports, ledger: ledger, unrecordedLimit: unrecordedLimit, clock: clock,
+      random: SeededRandom(seed: seed), log: .silent)
   }
 
   @discardableResult func publish(

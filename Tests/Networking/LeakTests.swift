@@ -7,16 +7,18 @@ import TocsinSupport
 
 /// Whatever has been stopped must be freed. These tests watch through weak references.
 @Suite(.heavy) struct LeakTests {
-  @Test func `a stopped mock and a closed client are freed`() async throws {
+  @Test(arguments: [false, true])
+  func `a stopped mock and a closed client are freed`(onAnotherLoop: Bool) async throws {
     let witness = DeinitWitness()
-    try await exchangeOnePush(reaction: .accept, closingClient: true, witness: witness)
+    try await exchangeOnePush(reaction: .accept, closingClient: true, onAnotherLoop: onAnotherLoop, witness: witness)
     let survivors = try await witness.survivors()
     #expect(survivors == [])
   }
 
-  @Test func `an open client and its unanswered push are freed when their loops stop`() async throws {
+  @Test(arguments: [false, true])
+  func `an open client and its unanswered push are freed when their loops stop`(onAnotherLoop: Bool) async throws {
     let witness = DeinitWitness()
-    try await exchangeOnePush(reaction: .ignore, closingClient: false, witness: witness)
+    try await exchangeOnePush(reaction: .ignore, closingClient: false, onAnotherLoop: onAnotherLoop, witness: witness)
     let survivors = try await witness.survivors()
     #expect(survivors == [])
   }
@@ -66,7 +68,9 @@ import TocsinSupport
   }
 
   /// Starts a mock and a client, waits until the mock has a push, and stops both.
-  private func exchangeOnePush(reaction: Reaction, closingClient: Bool, witness: DeinitWitness) async throws {
+  private func exchangeOnePush(reaction: Reaction, closingClient: Bool, onAnotherLoop: Bool, witness: DeinitWitness)
+    async throws
+  {
     let authority = try Identity.generate(name: "Authority")
     let identity = try Identity.generate(name: "Mock", hosts: ["127.0.0.1"], issuer: authority)
     let serverTLS = try TLSContext.server(identity, clientAuthorities: [authority.certificate])
@@ -81,9 +85,10 @@ import TocsinSupport
       state.script = { _ in withExtendedLifetime(mock) { reaction } }
     }
 
-    let loop = witness.watch(try EventLoop(name: "test"), as: "client's loop")
+    let helpers = onAnotherLoop ? [witness.watch(try EventLoop(name: "helper"), as: "helping loop")] : []
+    let loop = witness.watch(try EventLoop(name: "test", helpers: helpers), as: "client's loop")
     let destination = Destination(try #require(Endpoint("https://\(mock.address)")), tls: clientTLS)
-    let owner = try await loop.make { ClientOwner(destination, on: loop, witness: witness) }
+    let owner = try await loop.make { ClientOwner(destination, on: loop, runningOn: helpers.first, witness: witness) }
     try await until { try await owner.run { $0.sendPush() } }
     try await until { mock.state.received == 1 }
     #expect(mock.state.pushes.first?.reaction == reaction)
@@ -112,10 +117,14 @@ private final class Marker {
 
 /// A delegate that holds its client and never lets go, so that only the client can end the cycle.
 private final class ClientOwner: HTTP2ClientDelegate {
-  private(set) var client: HTTP2Client?
+  private(set) var client: (any HTTP2Requester)?
 
-  init(_ destination: Destination, on loop: EventLoop, witness: DeinitWitness) {
-    client = witness.watch(HTTP2Client(destination, on: loop, delegate: self), as: "client")
+  init(_ destination: Destination, on loop: EventLoop, runningOn helper: EventLoop? = nil, witness: DeinitWitness) {
+    if let helper {
+      client = witness.watch(HTTP2ClientProxy(destination, on: loop, runningOn: helper, delegate: self), as: "proxy")
+    } else {
+      client = witness.watch(HTTP2Client(destination, on: loop, delegate: self), as: "client")
+    }
     witness.watch(self, as: "client's delegate")
   }
 
@@ -131,9 +140,9 @@ private final class ClientOwner: HTTP2ClientDelegate {
     return client.send(headers, body: #"{"aps":{}}"#.bytes, ticket: 1)
   }
 
-  func client(_ client: HTTP2Client, request ticket: UInt64, ended end: RequestEnd) {}
+  func request(_ ticket: UInt64, ended end: RequestEnd) {}
 
-  func clientChanged(_ client: HTTP2Client) {}
+  func clientChanged() {}
 }
 
 /// Watches objects without keeping them alive.

@@ -15,14 +15,15 @@ final class Website: Sendable {
   init() async throws {
     let loop = try EventLoop(name: "website")
     server = try await loop.make { [pages, visits] in
-      let handler = loop.responder { request in
+      @Sendable func respond(to request: Request) async -> Response {
         let body = (try? await request.body.collect(limit: 1 << 20)) ?? []
         let visit = Visit(method: request.method, path: request.path, headers: request.headers, body: body)
         defer { visits.change { $0.append(visit) } }
         return pages.value[visit.path]?(visit) ?? Response(404)
       }
       return try HTTPServer(
-        listeningOn: SocketAddress(.loopback, port: 0), tls: nil, limits: ServerLimits(), on: loop, handler: handler)
+        listeningOn: SocketAddress(.loopback, port: 0), tls: nil, limits: ServerLimits(), on: loop,
+        handler: { loop.answer($0, with: respond) })
     }
     url = "http://\(try await server.run { $0.address })"
   }

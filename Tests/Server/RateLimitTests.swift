@@ -5,9 +5,11 @@
 
   /// The statuses of three anonymous requests that a trusted proxy passes on.
   private func statuses(forwardedFor addresses: String, at site: Site) async throws -> [Int] {
+    try await site.register(1, as: Site.admin)
     var statuses: [Int] = []
     for _ in 0..<3 {
-      let reply = try await site.call("GET /v1/feed", as: nil, headers: ["x-forwarded-for": addresses])
+      let reply = try await site.call(
+        "POST /v1/devices", "{platform: apns, token: \(token(1))}", as: nil, headers: ["x-forwarded-for": addresses])
       statuses.append(reply.status)
     }
     return statuses
@@ -33,6 +35,31 @@
       let halfAMinuteLater = try await statuses(forwardedFor: "192.0.2.1", at: site)
 
       #expect(halfAMinuteLater == [200, 429, 429])
+    }
+  }
+
+  @Test func `an address that is past its limit can still read what is public, and sign in`() async throws {
+    try await withSite(.sqlite, limits) { site in
+      let officer = try await site.person("Olga")
+      let id = try await site.publish(5)
+      let campus: Headers = ["x-forwarded-for": "192.0.2.1"]
+      try #require(try await statuses(forwardedFor: "192.0.2.1", at: site).last == 429)
+
+      let paths = ["/", "/alerts/\(id)", "/v1/feed", "/v1/sign-in", "/v1/news", "/v1/places/bundle?media=false"]
+      for path in paths + paths + paths {
+        #expect(try await site.call("GET \(path)", as: nil, headers: campus).status == 200, "\(path)")
+      }
+      let login = "{email: \(officer.email), password: \(User.password)}"
+      #expect(try await site.call("POST /v1/sessions", login, as: nil, headers: campus).status == 201)
+    }
+  }
+
+  @Test func `sign-ins that succeed do not use up those of their address`() async throws {
+    try await withSite { site in
+      let officer = try await site.person("Olga")
+      for _ in 0..<80 {
+        try #require(try await site.signIn(officer.email).status == 201)
+      }
     }
   }
 

@@ -68,7 +68,7 @@ package final class Courier: Sendable {
     let leasedAt = SystemClock().uptime
     let room = state.withLock { leasedAt < $0.pausedUntil ? 0 : transport.concurrency - $0.underWay }
     guard room > 0,
-      try await database.read(.normal, { [transport] in try $0.outgoing.hasDueMessages(on: transport.outlet) })
+      try await database.read(.urgent, { [transport] in try $0.outgoing.hasDueMessages(on: transport.outlet) })
     else {
       return
     }

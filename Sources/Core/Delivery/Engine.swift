@@ -7,9 +7,13 @@ import TocsinProviderKit
 import TocsinStore
 import TocsinSupport
 
-/// Delivery as it runs in a server: the dispatcher on a loop of its own, and the scheduler on the store's writer.
+/// Delivery as it runs in a server: the dispatcher on a loop of its own, its connections on a loop for each core, and
+/// the scheduler on the store's writer.
 package final class Engine: Sendable {
   package typealias TransportMaker = @Sendable (Channel, EventLoop) -> (any Transport)?
+
+  /// One dispatcher cannot keep more loops busy.
+  private static let mostLoops = 8
 
   // All of these are seconds.
   private static let schedulingInterval = 0.2
@@ -29,7 +33,8 @@ package final class Engine: Sendable {
   private let schedulerFailure = Mutex<String?>(nil)
 
   package init(
-    _ plain: AppDatabase, scheduler: Scheduler, pruners: [Pruner], clock: any TimeSource, log: Log,
+    _ plain: AppDatabase, scheduler: Scheduler, pruners: [Pruner], unrecordedLimit: Int, clock: any TimeSource,
+    log: Log,
     makeTransport: @escaping TransportMaker
   ) async throws {
     // Only one node can have an SQLite file, so every lease in it is that of a node which has ended.
@@ -40,7 +45,8 @@ package final class Engine: Sendable {
     var installation = plain.installation
     installation.workAdded = { prompt.yield() }
     dispatcher = try await Self.startDispatcher(
-      on: AppDatabase(plain.store, installation), clock: clock, log: log, makeTransport: makeTransport)
+      on: AppDatabase(plain.store, installation), unrecordedLimit: unrecordedLimit, clock: clock, log: log,
+      makeTransport: makeTransport)
 
     let waker = DispatcherWaker(dispatcher)
     let notifier = try ClusterNotifier(plain.store.location, heard: waker.wake)
@@ -66,16 +72,19 @@ package final class Engine: Sendable {
   }
 
   private static func startDispatcher(
-    on database: AppDatabase, clock: any TimeSource, log: Log, makeTransport: @escaping TransportMaker
+    on database: AppDatabase, unrecordedLimit: Int, clock: any TimeSource, log: Log,
+    makeTransport: @escaping TransportMaker
   ) async throws -> LoopBound<Dispatcher> {
-    let loop = try EventLoop(name: "delivery", clock: clock)
+    let helpers = try (1..<min(coreCount, mostLoops)).map { try EventLoop(name: "delivery \($0)", clock: clock) }
+    let loop = try EventLoop(name: "delivery", clock: clock, helpers: helpers)
     return try await loop.make {
       var transports: [ChannelTransport] = []
       for channel in database.installation.channels {
         if let transport = makeTransport(channel, loop) { transports.append(ChannelTransport(channel, transport)) }
       }
       let dispatcher = Dispatcher(
-        transports: transports, ledger: ledger(in: database, replyingOn: loop), clock: clock, random: SeededRandom(),
+        transports: transports, ledger: ledger(in: database, replyingOn: loop), unrecordedLimit: unrecordedLimit,
+        clock: clock, random: SeededRandom(),
         log: log)
       loop.every(Dispatcher.tickInterval, dispatcher.tick)
       return dispatcher

@@ -6,7 +6,7 @@ import TocsinSupport
 
 /// What every route and job knows of the server that it runs in.
 package struct ServerContext: Sendable {
-  package let database: AppDatabase
+  package private(set) var database: AppDatabase
   package let settings: Settings
   package let throttle: Throttle
   package let clock: any TimeSource
@@ -25,6 +25,13 @@ package struct ServerContext: Sendable {
     self.log = log
     self.passwordCost = passwordCost
     self.state = state
+  }
+
+  /// The same context for an urgent request, whose reads wait behind no others.
+  package var urgent: ServerContext {
+    var context = self
+    context.database.readUrgency = .urgent
+    return context
   }
 }
 

@@ -6,6 +6,8 @@ import TocsinSupport
 package struct AppDatabase: Sendable {
   package let store: Store
   package let installation: Installation
+  /// The urgency of a read that names none.
+  package var readUrgency = Urgency.normal
 
   package init(_ store: Store, _ installation: Installation) {
     self.store = store
@@ -23,9 +25,9 @@ package struct AppDatabase: Sendable {
 
   /// Runs `body` on one snapshot, which holds every write that has returned.
   package func read<Value: Sendable>(
-    _ urgency: Urgency = .normal, _ body: @escaping @Sendable (AppTransaction) throws -> Value
+    _ urgency: Urgency? = nil, _ body: @escaping @Sendable (AppTransaction) throws -> Value
   ) async throws -> Value {
-    try await store.read(urgency) { [installation] sql in
+    try await store.read(urgency ?? readUrgency) { [installation] sql in
       try body(AppTransaction(reading: sql, installation))
     }
   }

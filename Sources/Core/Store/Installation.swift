@@ -28,6 +28,7 @@ package struct Installation: Sendable {
   package var workAdded: @Sendable () -> Void = {}
 
   package let outages = Outages()
+  package let publicChanges = PublicChanges()
   let areaCache = AreaCache()
   let clockWatch = ClockWatch()
 

@@ -39,7 +39,8 @@ enum GorushRoute {
     if wanted.items.contains(where: { request.server.state.isOverloaded(for: $0.draft.audience) }) {
       throw Problem(status: 429, code: "overloaded", "max capacity reached", retryAfter: overloadWait)
     }
-    try await request.database.write { transaction in
+    let highest = wanted.items.map(\.draft.priority).max() ?? .background
+    try await request.database.write(highest.urgency) { transaction in
       for item in wanted.items where !item.devices.isEmpty {
         var draft = item.draft
         draft.audience = Audience(devices: try item.devices.map(transaction.devices.importDevice))

@@ -15,7 +15,7 @@ struct LegacyRoutes: Sendable {
   var all: [Route] {
     [
       Route("POST", "/legacy/saveID", .newcomer, handler: saveID),
-      Route("GET", "/legacy/printXML", .anyone, handler: printXML),
+      Route("GET", "/legacy/printXML", .anyone, sharing: Sharing(.feed), handler: printXML),
     ]
   }
 

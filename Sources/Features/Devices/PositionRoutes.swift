@@ -9,7 +9,7 @@ import TocsinSupport
 /// The routes by which a device says where it is, and which spots it watches.
 enum PositionRoutes {
   static let all = [
-    Route("POST", "/v1/devices/{id}/locations", .thatDevice(orAdmin: false), handler: reportFixes),
+    Route("POST", "/v1/devices/{id}/locations", .thatDevice(orAdmin: false), traits: [.watchful], handler: reportFixes),
     Route("DELETE", "/v1/devices/{id}/locations", .thatDevice(orAdmin: false), handler: forgetFix),
     Route("PUT", "/v1/devices/{id}/spots", .thatDevice(orAdmin: false), handler: setSpots),
   ]
@@ -17,7 +17,8 @@ enum PositionRoutes {
   private static func reportFixes(_ request: RequestContext) async throws -> Response {
     let id = try request.id(of: Device.self)
     let fixes = try await Fix.batch(request.body(), now: request.now)
-    try await request.database.write { try $0.positions.report(fixes, from: id) }
+    let urgency = try await request.urgencyOfFixes(from: request.caller.device)
+    try await request.database.write(urgency) { try $0.positions.report(fixes, from: id) }
     return .noContent
   }
 

@@ -26,15 +26,15 @@ struct AssetRoutes {
 
   var all: [Route] {
     [
-      Route("GET", "/assets/{name}", .probe, handler: fixedAsset),
-      Route("GET", "/assets/{folder}/{name}", .probe, handler: assetInFolder),
+      Route("GET", "/assets/{name}", .probe, sharing: Sharing(.fixed), handler: fixedAsset),
+      Route("GET", "/assets/{folder}/{name}", .probe, sharing: Sharing(.fixed), handler: assetInFolder),
     ]
   }
 
   @Sendable private func fixedAsset(_ request: RequestContext) throws -> Response {
     let name = request.parameters["name"] ?? ""
     let embedded = Self.fixedAssets[name].flatMap { Templates.all[$0] }
-    var response = try answer(embedded ?? installedFiles[name], named: name, to: request)
+    var response = try answer(embedded ?? installedFiles[name], named: name)
     if name == "service-worker.js" { response.headers.add("service-worker-allowed", "/app") }
     return response
   }
@@ -43,11 +43,11 @@ struct AssetRoutes {
     let folder = request.parameters["folder"] ?? ""
     let name = request.parameters["name"] ?? ""
     let path = folder == "locales" ? "locales/\(name)" : "web/\(folder)/\(name)"
-    return try answer(Templates.all[path], named: name, to: request)
+    return try answer(Templates.all[path], named: name)
   }
 
-  private func answer(_ bytes: Bytes?, named name: String, to request: RequestContext) throws -> Response {
+  private func answer(_ bytes: Bytes?, named name: String) throws -> Response {
     guard let bytes, let type = Self.types[name.cut(at: ".")?.after ?? ""] else { throw Problem.notFound("file") }
-    return request.cacheable(bytes, type: type)
+    return Response(headers: ["content-type": type], body: bytes)
   }
 }

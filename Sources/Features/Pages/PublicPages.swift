@@ -12,13 +12,19 @@ struct PublicPages {
 
   var routes: [Route] {
     [
-      Route("GET", "/", .newcomer) { request in
-        let alerts = try await request.database.read { try $0.alerts.feed() }
-        return try AlertsPage(alerts, isList: true, for: request).response(in: site)
+      Route("GET", "/", .newcomer, sharing: Sharing(.feed, by: ["language"], byLanguage: true)) { request in
+        let page = try await request.database.read { transaction in
+          try AlertsPage(transaction.alerts.feed(), isList: true, at: transaction.now, for: request)
+        }
+        return try page.response(in: site)
       },
-      Route("GET", "/alerts/{id}", .newcomer) { request in
-        let alerts = try await request.database.read { try Self.shownAlerts(namedBy: request, in: $0) }
-        return try AlertsPage(alerts, isList: false, for: request).response(in: site)
+      Route("GET", "/alerts/{id}", .newcomer, sharing: Sharing(.namedAlert, by: ["language"], byLanguage: true)) {
+        request in
+        let page = try await request.database.read { transaction in
+          let alerts = try Self.shownAlerts(namedBy: request, in: transaction)
+          return try AlertsPage(alerts, isList: false, at: transaction.now, for: request)
+        }
+        return try page.response(in: site)
       },
     ]
   }
@@ -43,14 +49,16 @@ private struct AlertsPage {
 
   private let alerts: [Alert]
   private let isList: Bool
+  private let now: Instant
   private let request: RequestContext
   private let language: String?
   private let isLanguageChosen: Bool
 
-  init(_ alerts: [Alert], isList: Bool, for request: RequestContext) throws {
+  init(_ alerts: [Alert], isList: Bool, at now: Instant, for request: RequestContext) throws {
     let query = try request.http.query()
     self.alerts = alerts
     self.isList = isList
+    self.now = now
     self.request = request
     language = try request.language(in: query)
     isLanguageChosen = query["language"] != nil
@@ -62,7 +70,7 @@ private struct AlertsPage {
     let items = alerts.map(values)
     let single = isList ? nil : items.first
     let heading = single?["headline"]?.string ?? phrase(isList ? "alerts" : "not_found")
-    let isCalm = isList && !alerts.contains { $0.isLive(at: request.now) }
+    let isCalm = isList && !alerts.contains { $0.isLive(at: now) }
     let canSubscribe = request.server.state.pageFacts["push"] != nil
     let languages: [JSON] = PhraseBook.languages.map { ["tag": $0, "label": $0.uppercased()] }
 
@@ -83,7 +91,7 @@ private struct AlertsPage {
   private func values(of alert: Alert) -> JSON {
     let revision = alert.revision
     let text = revision.content.text(for: language)
-    let isLive = alert.isLive(at: request.now)
+    let isLive = alert.isLive(at: now)
     let headline = text.title ?? text.body.cut(to: Self.headlineLength)
     let body = isList ? text.body.cut(to: Self.lengthInList) : text.body
     let state = phrase(isLive ? "live" : "ended")

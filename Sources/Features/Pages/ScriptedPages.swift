@@ -6,24 +6,29 @@ import TocsinWording
 
 /// The console and the web app, which their scripts draw.
 struct ScriptedPages {
+  /// The pages hold the key for Web Push, which a reload can change.
+  private static let sharing = Sharing(.unknown, byLanguage: true)
+
   let site: Site
 
   var routes: [Route] {
     [
-      Route("GET", "/console", .probe) { try page(script: "console/main.js", isApp: false, for: $0) },
-      Route("GET", "/app", .probe) { request in
+      Route("GET", "/console", .probe, sharing: Self.sharing) {
+        try page(script: "console/main.js", isApp: false, for: $0)
+      },
+      Route("GET", "/app", .probe, sharing: Self.sharing) { request in
         var response = try page(script: "app/main.js", isApp: true, for: request)
         // A browser's Cache API refuses an answer with this header. The first release's service worker therefore
         // cannot replace the page that it has kept with one whose scripts it does not have.
         response.headers.add("vary", "*")
         return response
       },
-      Route("GET", "/app/manifest", .probe) { request in
+      Route("GET", "/app/manifest", .probe, sharing: Sharing(.fixed)) { _ in
         let icon: JSON = ["src": "/assets/icon.png", "sizes": "512x512", "type": "image/png"]
         let manifest: JSON = [
           "name": site.name, "start_url": "/app", "scope": "/", "display": "standalone", "icons": [icon],
         ]
-        return request.cacheable(manifest.bytes, type: "application/manifest+json")
+        return Response(headers: ["content-type": "application/manifest+json"], body: manifest.bytes)
       },
     ]
   }

@@ -10,7 +10,8 @@ enum ReadingRoutes {
   static let all = [
     Route("GET", "/v1/alerts", .role(.publisher), handler: list),
     Route("GET", "/v1/alerts/{id}", .role(.publisher), handler: show),
-    Route("GET", "/v1/feed", .anyone, handler: feed),
+    Route(
+      "GET", "/v1/feed", .anyone, sharing: Sharing(.feed, by: ["language", "limit"], byLanguage: true), handler: feed),
   ]
 
   /// The most alerts that the public feed holds, whatever `limit` asks for.

@@ -32,6 +32,8 @@ package final class Store: Sendable {
   package let location: DatabaseLocation
   private let writes = JobQueue()
   private let reads = JobQueue()
+  /// These have a reader of their own, so that they never wait for a long read to end.
+  private let urgentReads = JobQueue()
   private let outages = OutageLog()
   /// The writer's thread is the first, and the others are readers.
   private let threads = Mutex<[SystemThread]>([])
@@ -54,8 +56,9 @@ package final class Store: Sendable {
       try await start("writer", on: writes, writing: true, clock: clock)
       try await write { try $0.migrate(to: migrations) }
       for _ in 0..<Self.readerCount {
-        try await start("reader", on: reads, writing: false, clock: clock)
+        try await start("reader", on: reads, writing: false, priority: .ordinary, clock: clock)
       }
+      try await start("urgent reader", on: urgentReads, writing: false, clock: clock)
     } catch {
       await close()
       throw error
@@ -63,11 +66,13 @@ package final class Store: Sendable {
   }
 
   /// Starts a thread that works through `queue`, and returns once it has opened its connection.
-  private func start(_ name: String, on queue: JobQueue, writing: Bool, clock: (any TimeSource)?) async throws {
+  private func start(
+    _ name: String, on queue: JobQueue, writing: Bool, priority: SystemThread.Priority = .full, clock: (any TimeSource)?
+  ) async throws {
     // This stream has no elements. It only ends, with the error if the connection could not be opened.
     let opening = AsyncThrowingStream.makeStream(of: Never.self)
     let jobsPerTurn = writing ? Self.jobsPerCommit : 1
-    let thread = try SystemThread(name: name) { [location, outages] in
+    let thread = try SystemThread(name: name, priority: priority) { [location, outages] in
       do {
         let session = try Session(location, writing: writing, clock: clock)
         opening.continuation.finish()
@@ -113,7 +118,8 @@ package final class Store: Sendable {
   ) async throws -> Value {
     try await withCheckedThrowingContinuation { continuation in
       let job = Job(body) { result in continuation.resume(with: result) }
-      reads.add(job, urgency)
+      let queue = urgency == .urgent ? urgentReads : reads
+      queue.add(job, urgency)
     }
   }
 
@@ -121,6 +127,7 @@ package final class Store: Sendable {
   package func close() async {
     let running = threads.withLock { exchange(&$0, with: []) }
     reads.close()
+    urgentReads.close()
     for reader in running.dropFirst() { await reader.join() }
     writes.close()
     await running.first?.join()

@@ -3,13 +3,26 @@ import Glibc
 
 /// A thread of the operating system, for work that blocks or must stay in one place.
 package final class SystemThread: Sendable {
+  /// How much of a core a thread gets when others want it too. The values are those of `nice`.
+  package enum Priority: Int32, Sendable {
+    case full = 0
+    /// About half of what a thread of full priority gets.
+    case reduced = 3
+    /// About a third.
+    case ordinary = 5
+    /// Next to nothing.
+    case lowest = 15
+  }
+
   /// The body is dropped once it has run, since it often holds whoever holds the thread.
   private let body: Mutex<(@Sendable () -> Void)?>
   private let name: String
+  private let priority: Priority
   private let ended = DispatchGroup()
 
-  package init(name: String, body: @escaping @Sendable () -> Void) throws {
+  package init(name: String, priority: Priority = .full, body: @escaping @Sendable () -> Void) throws {
     self.name = name
+    self.priority = priority
     self.body = Mutex(body)
     ended.enter()
     let start: @convention(c) (UnsafeMutableRawPointer?) -> UnsafeMutableRawPointer? = { context in
@@ -30,6 +43,8 @@ package final class SystemThread: Sendable {
 
   private func run() {
     publishName()
+    // On Linux, `nice` changes the priority of the calling thread alone.
+    if priority != .full { _ = nice(priority.rawValue) }
     runBody()
     ended.leave()
   }

@@ -1,11 +1,7 @@
 import Dispatch
-import Glibc
 
-/// One thread of low priority for costly work that strangers can ask for, so that a flood of it slows nothing else.
+/// One thread for costly work that strangers can ask for, so that a flood of it takes at most one core.
 package final class Worker: Sendable {
-  /// The thread yields to others by this much, on the scale of `nice` from 0 to 19.
-  private static let niceness: Int32 = 15
-
   private static let busy = Problem(
     status: 429, code: "busy", "Too many are waiting. Try again shortly.", retryAfter: 5)
 
@@ -14,11 +10,9 @@ package final class Worker: Sendable {
   private let limit: Int
 
   /// A worker lives as long as the process. While `limit` jobs wait, it refuses more.
-  package init(name: String, limit: Int) throws {
+  package init(name: String, limit: Int, priority: SystemThread.Priority) throws {
     self.limit = limit
-    _ = try SystemThread(name: name) { [self] in
-      // On Linux, `nice` changes the priority of the calling thread alone.
-      _ = nice(Self.niceness)
+    _ = try SystemThread(name: name, priority: priority) { [self] in
       while true {
         available.wait()
         let job = jobs.withLock { $0.popFirst() }

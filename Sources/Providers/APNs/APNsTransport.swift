@@ -153,6 +153,9 @@ final class APNsTransport: Transport {
         breaker.learnedNothing()
       }
       return .refused
+    case .unsent:
+      breaker.learnedNothing()
+      return .refused
     case .lost(let reason):
       breaker.learnedNothing()
       return .retry(reason, inDoubt: true)

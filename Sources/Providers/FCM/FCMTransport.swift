@@ -204,6 +204,8 @@ final class FCMTransport: Transport {
     switch end {
     case .refused:
       return .retry("StreamRefused")
+    case .unsent:
+      return .refused
     case .lost(let reason):
       return .retry(reason, inDoubt: true)
     case .answered(200, _, _):

@@ -122,7 +122,7 @@ final class PushService {
   // MARK: Sending
 
   /// Returns a verdict if the push did not leave.
-  private func send(_ push: BrowserPush, on client: HTTP2Client) -> Verdict? {
+  private func send(_ push: BrowserPush, on client: any HTTP2Requester) -> Verdict? {
     // After a freeze, the dispatcher must decide again whether the push may still go.
     guard SystemClock().uptime - push.takenAt < HTTP2Client.longestFreeze else { return .refused }
     let now = clock.now
@@ -152,6 +152,8 @@ final class PushService {
     switch end {
     case .refused:
       return .retry("StreamRefused")
+    case .unsent:
+      return .refused
     case .lost(let reason):
       return .retry(reason, inDoubt: true)
     case .answered(let status, let body, let retryAfter):

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import TocsinDatabase
+import TocsinDelivery
 import TocsinFeatureKit
 import TocsinFormats
 import TocsinModel
@@ -18,7 +19,10 @@ package struct Configuration: Sendable {
     ],
     Settings.keys(["cert_file", "key_file"], under: "tls"),
     Settings.keys(
-      ["connections", "header_bytes", "body_bytes", "area_bytes", "import_bytes", "idle_seconds", "backlog"],
+      [
+        "connections", "header_bytes", "body_bytes", "area_bytes", "import_bytes", "idle_seconds", "backlog",
+        "unrecorded_pushes",
+      ],
       under: "limits"),
     Settings.keys(["exempt", "per_address", "per_key", "per_device"], under: "rate_limits"),
     Settings.keys(["alert_days", "audit_days"], under: "retention"),
@@ -35,6 +39,8 @@ package struct Configuration: Sendable {
   let drainSeconds: Double
   /// Batches in the queue from which alerts below priority 4 are turned away.
   let backlogLimit: Int
+  /// The most pushes that may be sent and not yet recorded.
+  let unrecordedLimit: Int
   let rateLimits: Throttle.Rules
   let settings: Settings
   let pluginTypes: Plugins
@@ -71,6 +77,7 @@ package struct Configuration: Sendable {
     logLevel = try root["log_level"]?.choice() ?? .info
     drainSeconds = try root["drain_seconds"]?.double(0...600) ?? 15
     backlogLimit = try root["limits"]?["backlog"]?.int(1...100_000_000) ?? 100_000
+    unrecordedLimit = try root["limits"]?["unrecorded_pushes"]?.int(1000...1_000_000) ?? Dispatcher.usualUnrecordedLimit
     rateLimits = try Throttle.Rules(root["rate_limits"], exempt: IPNetwork.list(root["rate_limits"]?["exempt"]))
     approvalFrom = try root["approval_from"].read(Priority.init)
     emergencyNumber = try root["web_app"]?["emergency_number"].read(Self.phoneNumber)

@@ -10,8 +10,8 @@ import TocsinSupport
 extension Services {
   var operationRoutes: [Route] {
     [
-      Route("GET", "/healthz", .probe) { try $0.answer(["status": "ok"]) },
-      Route("GET", "/readyz", .probe, handler: readiness),
+      Route("GET", "/healthz", .probe, traits: [.watchful]) { try $0.answer(["status": "ok"]) },
+      Route("GET", "/readyz", .probe, traits: [.watchful], handler: readiness),
       Route("GET", "/metrics", .localOrAdmin) { [self] _ in
         let text = try await metrics().map(\.exposition).joined()
         return Response(headers: ["content-type": "text/plain; version=0.0.4; charset=utf-8"], body: text.bytes)

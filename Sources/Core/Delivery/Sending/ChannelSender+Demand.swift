@@ -13,7 +13,7 @@ extension ChannelSender {
   /// A batch with one unanswered push stays in hand, and so counts against memory, until that push ends.
   private static let largeBatchLimit = 400
   private static let smallBatchLimit = 4000
-  private static let usualLookahead = 4000...8000
+  private static let usualLookahead = Demand.leastLookahead...8000
 
   /// Enough unsent pushes in hand that the wire stays busy while the next batches are claimed. A sender with few streams
   /// holds fewer, and leaves the rest to other nodes.

@@ -13,6 +13,8 @@ extension ChannelSender: TransportDelegate {
     batch.noteAnswer(at: ticket.index)
     batch.unreported += 1
     totals.inFlight -= 1
+    shared.unrecorded.inFlight -= 1
+    shared.unrecorded.answered += 1
     if case .accepted = verdict {
       batch.outcomes.set(.accepted, at: ticket.index)
       batch.queue.accepted += 1
@@ -30,7 +32,7 @@ extension ChannelSender: TransportDelegate {
       break
     case .refused:
       batch.unreported -= 1
-      shared.unrecorded -= 1
+      shared.unrecorded.answered -= 1
       if batch.ending == nil { makeReady([Int32(index)], of: batch) }
     case .retry(let reason, let inDoubt):
       if inDoubt { batch.outcomes.doubt(index) }

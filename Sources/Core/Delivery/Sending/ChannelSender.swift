@@ -7,11 +7,11 @@ import TocsinSupport
 final class ChannelSender {
   /// What the senders of one node have in common.
   final class Shared {
-    /// The pushes that a crash would repeat: those sent and not yet recorded.
-    @exclusivity(unchecked) var unrecorded = 0
+    @exclusivity(unchecked) var unrecorded: UnrecordedPushes
     var random: SeededRandom
 
-    init(random: SeededRandom) {
+    init(unrecordedLimit: Int, random: SeededRandom) {
+      unrecorded = UnrecordedPushes(bound: unrecordedLimit)
       self.random = random
     }
   }
@@ -23,10 +23,9 @@ final class ChannelSender {
     let releaseAfter: Double
   }
 
-  // A few streams, and a part of the bound on unrecorded pushes, are kept for small urgent alerts.
+  // A few streams are kept for small urgent alerts.
   private static let mostExpressStreams = 8
   private static let streamsForEachExpress = 25
-  private static let expressPushes = 1000
 
   let channel: Channel
   let transport: any Transport
@@ -49,7 +48,6 @@ final class ChannelSender {
     self.transport = transport
     self.shared = shared
     self.clock = clock
-    expectAnything()
     transport.delegate = self
     if channel.isDefault { transport.wake() }
   }
@@ -63,6 +61,15 @@ final class ChannelSender {
 
   var batches: [ActiveBatch] { slots.compactMap { $0 } }
   var isEmpty: Bool { slots.count == vacantSlots.count && closed.isEmpty }
+
+  /// Whether it has nothing in hand and expects nothing.
+  var isIdle: Bool { isEmpty && expected.isEmpty }
+
+  /// Outcomes of large batches wait for the next claim while the wire is busy, so that one commit serves several.
+  var hasOutcomesToRecord: Bool {
+    guard !closed.isEmpty else { return false }
+    return totals.inFlight == 0 || closed.contains { $0.batch.claim.size == .small }
+  }
 
   var status: ChannelStatus {
     let condition = transport.condition
@@ -79,11 +86,14 @@ final class ChannelSender {
     }
   }
 
+  func expect(_ lane: WaitingLane) {
+    expected[lane.size] = max(expected[lane.size] ?? lane.priority, lane.priority)
+  }
+
   // MARK: Taking batches on
 
   func adopt(_ claim: Claim) {
     let priority = claim.revision.priority
-    expected[claim.size] = max(expected[claim.size] ?? priority, priority)
     let key = RevisionQueue.Key(claim)
     let queue = queues[key] ?? RevisionQueue(claim)
     queues[key] = queue
@@ -125,20 +135,20 @@ final class ChannelSender {
 
   /// Fills the free streams, as far as the bound on unrecorded pushes allows.
   func send() {
+    guard lanes.highestPriority != nil else { return }
     var freeStreams = transport.freeStreams
     let expressStreams = min(Self.mostExpressStreams, transport.streamLimit / Self.streamsForEachExpress)
     var hasSent = false
-    while freeStreams > 0, shared.unrecorded < Dispatcher.unrecordedLimit {
-      let allowance = Dispatcher.unrecordedLimit - shared.unrecorded
-      let commonRoom = min(freeStreams - expressStreams, allowance - Self.expressPushes)
+    while freeStreams > 0, let highest = lanes.highestPriority {
+      let commonRoom = min(freeStreams - expressStreams, shared.unrecorded.room(at: highest))
       guard let queue = lanes.next(expressOnly: commonRoom <= 0) else { break }
-      let room = queue.isExpress ? min(freeStreams, allowance) : commonRoom
+      let room = queue.isExpress ? min(freeStreams, shared.unrecorded.roomForExpress(at: queue.priority)) : commonRoom
       let sent = queue.sendable.first?.send(upTo: min(room, Lanes.turnLength)) ?? 0
       let isSpent = queue.sendable.first?.ready.isEmpty ?? true
       if isSpent { queue.sendable.popFirst() }
       lanes.charge(queue, pushes: sent)
       freeStreams -= sent
-      shared.unrecorded += sent
+      shared.unrecorded.inFlight += sent
       totals.inFlight += sent
       if sent > 0 { hasSent = true }
       guard sent > 0 || isSpent else { break }

@@ -29,10 +29,8 @@ package final class Dispatcher {
     var finish: (() -> Void)?
   }
 
-  /// Sending pauses while this many pushes are unrecorded, which bounds what a crash repeats.
-  package static let unrecordedLimit = 20_000
-  /// Near that limit, this many answers are worth a commit of their own.
-  private static let answersWorthRecording = 500
+  /// The bound on `UnrecordedPushes`, unless it is set.
+  package static let usualUnrecordedLimit = 20_000
 
   // All of these are seconds.
   /// How often `tick` is to be called.
@@ -50,6 +48,9 @@ package final class Dispatcher {
 
   private let node: NodeID
   private let senders: [ChannelSender]
+  private let sendersByChannel: [Channel.ID: ChannelSender]
+  /// The senders that are not idle. Only these are looked at with each event, so an idle channel costs next to nothing.
+  private var busySenders: [ChannelSender] = []
   private let shared: ChannelSender.Shared
   private let callLedger: LedgerCall
   private let clock: any TimeSource
@@ -58,6 +59,8 @@ package final class Dispatcher {
   private var isExchanging = false
   /// Whether something has asked for an exchange with the ledger.
   private var isPrompted = true
+  /// Whether the next exchange is to ask for the work of every channel.
+  private var isSurveyDue = true
   private var isAdvancing = false
   private var drain: Drain?
   /// Why the last exchange with the ledger failed, if it did.
@@ -73,7 +76,8 @@ package final class Dispatcher {
   private var thawedAt: Double?
 
   package init(
-    transports: [ChannelTransport], ledger: @escaping LedgerCall, clock: any TimeSource, random: SeededRandom, log: Log
+    transports: [ChannelTransport], ledger: @escaping LedgerCall, unrecordedLimit: Int = usualUnrecordedLimit,
+    clock: any TimeSource, random: SeededRandom, log: Log
   ) {
     var random = random
     node = NodeID(using: &random)
@@ -82,11 +86,12 @@ package final class Dispatcher {
     self.log = log
     renewedAt = clock.uptime
     advancedAt = clock.uptime
-    let shared = ChannelSender.Shared(random: random)
+    let shared = ChannelSender.Shared(unrecordedLimit: unrecordedLimit, random: random)
     self.shared = shared
     senders = transports.map { ChannelSender($0.channel, transport: $0.transport, shared: shared, clock: clock) }
+    sendersByChannel = Dictionary(senders.map { ($0.channel.id, $0) }) { first, _ in first }
     for sender in senders {
-      sender.onChange = { [weak self] in self?.advance() }
+      sender.onChange = { [weak self, unowned sender] in self?.advance([sender]) }
     }
   }
 
@@ -96,7 +101,7 @@ package final class Dispatcher {
 
   /// Tells the dispatcher that the queue has changed.
   package func wake() {
-    for sender in senders { sender.expectAnything() }
+    isSurveyDue = true
     isPrompted = true
     advance()
   }
@@ -121,7 +126,14 @@ package final class Dispatcher {
     for sender in senders { sender.transport.close() }
   }
 
+  /// Where room is short, it goes first to the channels whose providers answer soonest.
   private func advance() {
+    if shared.unrecorded.isTight { busySenders.sort { $0.totals.inFlight < $1.totals.inFlight } }
+    advance(busySenders)
+  }
+
+  /// - Parameter changed: The senders that may have something to send, to record or to ask for.
+  private func advance(_ changed: [ChannelSender]) {
     // Flushing a transport can close a connection, and that calls back here.
     guard !isAdvancing else { return }
     isAdvancing = true
@@ -135,46 +147,44 @@ package final class Dispatcher {
     advancedAt = now
     let holdsLeases = now - renewedAt < Lease.length - Self.leaseMargin
     if holdsLeases, thawedAt == nil {
-      for sender in senders { sender.send() }
+      for sender in changed { sender.send() }
     }
     guard !isExchanging else { return }
-    if let drain, senders.allSatisfy(\.isEmpty) || now > drain.deadline + Self.lastRecordingTime {
+    if let drain, busySenders.allSatisfy(\.isEmpty) || now > drain.deadline + Self.lastRecordingTime {
       closeTransports()
       self.drain?.finish = nil
       drain.finish?()
-    } else if now >= retryAt {
-      exchangeIfDue(at: now)
+    } else if now >= retryAt, isExchangeDue(for: changed) {
+      prepareExchange(at: now)
     }
   }
 
   // MARK: The exchange with the ledger
 
-  /// Whether answers that are not yet recorded take up much of the bound.
-  private var isNearLimit: Bool {
-    guard shared.unrecorded > Self.unrecordedLimit * 3 / 4 else { return false }
-    let inFlight = senders.reduce(0) { $0 + $1.totals.inFlight }
-    return shared.unrecorded - inFlight >= Self.answersWorthRecording
+  private func isExchangeDue(for changed: [ChannelSender]) -> Bool {
+    if isPrompted || shared.unrecorded.areAnswersWorthRecording { return true }
+    return changed.contains { $0.hasOutcomesToRecord || (drain == nil && $0.wishes().isRunningLow) }
   }
 
-  /// Outcomes of large batches wait for the next claim while the wire is busy, so that one commit serves several.
-  private var hasOutcomesToRecord: Bool {
-    senders.contains { sender in
-      guard !sender.closed.isEmpty else { return false }
-      return sender.totals.inFlight == 0 || sender.closed.contains { $0.batch.claim.size == .small }
+  private func askForWork(in request: inout LedgerRequest) {
+    if isSurveyDue {
+      isSurveyDue = false
+      busySenders.removeAll(where: \.isIdle)
+      for sender in busySenders { sender.expectAnything() }
+      request.idleChannels = senders.filter { $0.isIdle && $0.transport.isAvailable }.map(\.channel.id)
     }
+    request.demands = busySenders.flatMap { $0.wishes().demands }
   }
 
-  private func exchangeIfDue(at now: Double) {
-    let wishes = drain == nil ? senders.map { $0.wishes() } : []
-    guard isPrompted || hasOutcomesToRecord || wishes.contains(where: \.isRunningLow) || isNearLimit else { return }
+  private func prepareExchange(at now: Double) {
     isPrompted = false
-
     var request = LedgerRequest(node: node)
-    request.demands = wishes.flatMap(\.demands)
+    if drain == nil { askForWork(in: &request) }
     request.renews = thawedAt != nil || now - renewedAt >= Self.leaseRenewalInterval
-    let reportsProgress = isNearLimit || request.renews || now - progressReportedAt >= Self.pollInterval
+    let reportsProgress =
+      shared.unrecorded.areAnswersWorthRecording || request.renews || now - progressReportedAt >= Self.pollInterval
     var reports: [PendingReport] = []
-    for sender in senders {
+    for sender in busySenders {
       let held = sender.batches.filter { !$0.isLost }
       request.held.formUnion(held.lazy.map(\.claim.lease))
       reports += sender.closed.map { PendingReport($0.batch, of: sender, releaseAfter: $0.releaseAfter) }
@@ -188,14 +198,14 @@ package final class Dispatcher {
       renewedAt = now
       thawedAt = nil
     }
-    guard !request.reports.isEmpty || !request.demands.isEmpty || !request.held.isEmpty else { return }
+    guard !request.reports.isEmpty || request.asksForWork || !request.held.isEmpty else { return }
     exchange(request, carrying: reports, at: now)
   }
 
   private func exchange(_ request: LedgerRequest, carrying reports: [PendingReport], at now: Double) {
     // An empty answer shows that nothing waits, for those priorities that had room.
     for demand in request.demands {
-      sender(of: demand.channel)?.expected[demand.size] = demand.highestPriorityWithoutRoom
+      sendersByChannel[demand.channel]?.expected[demand.size] = demand.highestPriorityWithoutRoom
     }
     isExchanging = true
     callLedger(request) { [self, renews = request.renews] result in
@@ -217,17 +227,13 @@ package final class Dispatcher {
     }
   }
 
-  private func sender(of channel: Channel.ID) -> ChannelSender? {
-    senders.first { $0.channel.id == channel }
-  }
-
   private func markRecorded(_ reports: [PendingReport]) {
     for report in reports {
       report.markRecorded()
-      shared.unrecorded -= report.answers
+      shared.unrecorded.answered -= report.answers
     }
-    for sender in senders {
-      sender.closed.removeFirst(reports.count { $0.sender === sender && $0.isFinal })
+    for final in Dictionary(grouping: reports.filter(\.isFinal), by: \.sender.channel.id).values {
+      final.first?.sender.closed.removeFirst(final.count)
     }
   }
 
@@ -236,14 +242,25 @@ package final class Dispatcher {
       stopBatches(lost: Set(reply.lost), revoked: Set(reply.revoked))
     }
     for claim in reply.claims {
-      sender(of: claim.channel)?.adopt(claim)
+      busySender(of: claim.channel)?.adopt(claim)
     }
+    for lane in reply.waiting {
+      busySender(of: lane.channel)?.expect(lane)
+    }
+    busySenders.removeAll(where: \.isIdle)
     guard drain != nil else { return }
-    for sender in senders { sender.giveAllBack() }
+    for sender in busySenders { sender.giveAllBack() }
+  }
+
+  /// The sender of a channel, which counts as busy from now on.
+  private func busySender(of channel: Channel.ID) -> ChannelSender? {
+    guard let sender = sendersByChannel[channel] else { return nil }
+    if !busySenders.contains(where: { $0 === sender }) { busySenders.append(sender) }
+    return sender
   }
 
   private func stopBatches(lost: Set<Lease>, revoked: Set<Batch.ID>) {
-    for sender in senders {
+    for sender in busySenders {
       for batch in sender.batches {
         let lease = batch.claim.lease
         if lost.contains(lease) { batch.isLost = true }

@@ -27,6 +27,11 @@ struct Lanes {
   /// Pushes that others have sent and that small urgent alerts have not matched with their tenth.
   private var credit = Lanes.fullCredit
 
+  /// Nil if no lane has work.
+  var highestPriority: Priority? {
+    Self.highestFirst.first { hasWork(Lane(priority: $0, size: .small)) || hasWork(Lane(priority: $0, size: .large)) }
+  }
+
   mutating func offer(_ batch: ActiveBatch) {
     batch.queue.sendable.append(batch)
     rejoin(batch.queue)

@@ -1,4 +1,3 @@
-import TocsinCryptography
 import TocsinFormats
 import TocsinNetworking
 import TocsinSupport
@@ -34,14 +33,6 @@ extension RequestContext {
 
   package func form() async throws(Problem) -> Field {
     try await Request.form(http.body.collect(limit: Self.formLimit).text)
-  }
-
-  /// An answer with an `ETag`, or 304 if the client has it.
-  package func cacheable(_ body: Bytes, type: String) -> Response {
-    let tag = "\"\(sha256(body).prefix(12).hex)\""
-    let headers: Headers = ["content-type": type, "etag": tag, "cache-control": "no-cache"]
-    let isKnown = http.headers["if-none-match"]?.contains(tag) ?? false
-    return isKnown ? Response(304, headers: headers) : Response(headers: headers, body: body)
   }
 }
 

@@ -1,3 +1,4 @@
+import TocsinDatabase
 import TocsinFormats
 import TocsinModel
 import TocsinStore
@@ -29,6 +30,13 @@ extension RequestContext {
       throw Problem.notFound("person")
     }
     return person
+  }
+
+  /// The fixes of someone who has a caretaker can raise an alarm, and so go before other people's.
+  package func urgencyOfFixes(from device: Device?) async throws -> Urgency {
+    guard let person = device?.person else { return .normal }
+    let isPatient = try await database.read { try !$0.caretakers(of: person).isEmpty }
+    return isPatient ? .urgent : .normal
   }
 
   /// The ownership that a `person` field asks for. An admin can name only the people of an app's backend, or they could

@@ -65,10 +65,7 @@ package struct RequestContext: Sendable {
     try query["language"].read(Language.tag) ?? browserLanguage
   }
 
-  package var browserLanguage: String? {
-    guard let accepted = http.headers["accept-language"] else { return nil }
-    return Language.tag(String(accepted.prefix { $0 != "," && $0 != ";" }))
-  }
+  package var browserLanguage: String? { http.head.browserLanguage }
 
   package func idempotencyKey(for body: Field) throws(Problem) -> IdempotencyKey? {
     guard let name = http.headers["idempotency-key"] else { return nil }
@@ -80,7 +77,7 @@ package struct RequestContext: Sendable {
     let rules = throttle.rules
     var client: String { isUrgent ? "\(principal.id) urgent" : principal.id }
     switch caller {
-    case .anonymous: try throttle.take(rules.perAddress, from: address)
+    case .anonymous: try throttle.take(isUrgent ? rules.urgentPerAddress : rules.perAddress, from: address)
     case .key(let key) where key.id == nil: return
     case .key, .person: try throttle.take(rules.perCredential, for: client, from: address)
     case .device: try throttle.take(rules.perDevice, for: client, from: address)
@@ -99,5 +96,13 @@ package struct RequestContext: Sendable {
   /// The answer of a list that always fits on one page.
   package func answer(items: [some Encodable & Sendable]) throws -> Response {
     try answer(ListAnswer(items: items, next: nil))
+  }
+}
+
+extension RequestHead {
+  /// The first language of `Accept-Language`.
+  var browserLanguage: String? {
+    guard let accepted = headers["accept-language"] else { return nil }
+    return Language.tag(accepted.utf8.prefix { $0 != UInt8(ascii: ",") && $0 != UInt8(ascii: ";") }.text)
   }
 }

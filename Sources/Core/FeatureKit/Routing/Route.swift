@@ -3,12 +3,16 @@ import TocsinNetworking
 package struct Route: Sendable {
   package typealias Handler = @Sendable (RequestContext) async throws -> Response
 
-  /// What sets a route apart on its way to the handler.
+  /// What sets a route apart on its way to the handler. All but the last make it urgent.
   package enum Trait: Sendable {
     /// It can send an alert. The handler takes the rate limit itself, once it knows the priority.
     case publishing
     /// It has an allowance that the caller's other requests cannot use up.
     case callForHelp
+    /// It opens a session. It has an allowance that the other requests of its address cannot use up.
+    case signIn
+    /// It can raise an alarm, as a patient's fix can, or it shows whether the server works.
+    case watchful
     /// It also takes its credential as the password of HTTP Basic, which browsers repeat unasked.
     case basicPassword
   }
@@ -17,14 +21,27 @@ package struct Route: Sendable {
   package let path: String
   package let access: Access
   package let traits: Set<Trait>
+  /// Nil if each request gets an answer of its own.
+  package let sharing: Sharing?
   package let handler: Handler
+  /// Whether its credential, its handler and its reads wait behind no ordinary request.
+  package let isUrgent: Bool
 
-  package init(_ method: String, _ path: String, _ access: Access, traits: Set<Trait> = [], handler: @escaping Handler)
-  {
+  package init(
+    _ method: String, _ path: String, _ access: Access, traits: Set<Trait> = [], sharing: Sharing? = nil,
+    handler: @escaping Handler
+  ) {
     self.method = method
     self.path = path
     self.access = access
     self.traits = traits
+    self.sharing = sharing
     self.handler = handler
+    isUrgent = traits.contains { $0 != .basicPassword }
   }
+
+  package var hasOwnAllowance: Bool { traits.contains(.callForHelp) || traits.contains(.signIn) }
+
+  /// Whether it gives out what anyone may read, which no address is charged for.
+  package var isPublicReading: Bool { method == "GET" && (access == .anyone || sharing != nil) }
 }

@@ -41,6 +41,8 @@ package final class Throttle: Sendable {
   /// The section `rate_limits`.
   package struct Rules: Sendable {
     package let perAddress: RateLimit
+    /// As large as `perAddress`, and kept apart from it.
+    package let urgentPerAddress: RateLimit
     package let perCredential: RateLimit
     package let perDevice: RateLimit
     fileprivate let exempt: [IPNetwork]
@@ -48,6 +50,7 @@ package final class Throttle: Sendable {
     package init(_ section: Field?, exempt: [IPNetwork]) throws(Problem) {
       self.exempt = exempt
       perAddress = try RateLimit("address", 600, per: 60).withCount(from: section?["per_address"])
+      urgentPerAddress = try RateLimit("urgent address", 600, per: 60).withCount(from: section?["per_address"])
       perCredential = try RateLimit("credential", 6000, per: 60).withCount(from: section?["per_key"])
       perDevice = try RateLimit("device", 600, per: 60).withCount(from: section?["per_device"])
     }

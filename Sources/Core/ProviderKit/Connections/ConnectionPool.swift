@@ -8,7 +8,7 @@ package final class ConnectionPool {
   /// A connection, and what the pool's owner remembers about it.
   package final class Link: HTTP2ClientDelegate {
     /// Nil once the connection has closed.
-    @exclusivity(unchecked) package fileprivate(set) var client: HTTP2Client?
+    @exclusivity(unchecked) package fileprivate(set) var client: (any HTTP2Requester)?
     /// The `authorization` header of this connection, for a provider that wants one for each.
     @exclusivity(unchecked) package var authorization = Bytes()
     /// When `authorization` was made.
@@ -19,19 +19,22 @@ package final class ConnectionPool {
     package fileprivate(set) var isRetired = false
     /// The uptime at which the connection opened.
     fileprivate var openedAt: Double?
+    /// Its place in the pool's `seats`.
+    fileprivate let seat: Int
     private let pool: ConnectionPool
 
-    fileprivate init(in pool: ConnectionPool) {
+    fileprivate init(in pool: ConnectionPool, seat: Int) {
       self.pool = pool
+      self.seat = seat
     }
 
     fileprivate var freeStreams: Int { client?.freeStreams ?? 0 }
 
-    package func client(_ client: HTTP2Client, request ticket: UInt64, ended end: RequestEnd) {
+    package func request(_ ticket: UInt64, ended end: RequestEnd) {
       pool.onEnd(self, ticket, end)
     }
 
-    package func clientChanged(_ client: HTTP2Client) {
+    package func clientChanged() {
       pool.review(self)
     }
   }
@@ -55,6 +58,8 @@ package final class ConnectionPool {
   private let loop: EventLoop
   private var destination: Destination
   private var size: Int
+  /// The loop that runs each of the connections. They are chosen when the pool first needs them.
+  private var seats: [EventLoop] = []
   @exclusivity(unchecked) private var links: [Link] = []
   /// The link that takes the requests until it is full or flushed.
   @exclusivity(unchecked) private var current: Link?
@@ -145,10 +150,14 @@ package final class ConnectionPool {
 
   private func openMissingLinks() {
     guard isAwake, loop.clock.uptime >= nextAttemptAt else { return }
-    let missing = size - links.count { !$0.isRetired }
-    for _ in 0..<max(0, missing) {
-      let link = Link(in: self)
-      link.client = HTTP2Client(destination, on: loop, delegate: link)
+    if seats.count != size { seats = loop.loops(forConnections: size) }
+    for seat in seats.indices where !links.contains(where: { $0.seat == seat && !$0.isRetired }) {
+      let link = Link(in: self, seat: seat)
+      if seats[seat] === loop {
+        link.client = HTTP2Client(destination, on: loop, delegate: link)
+      } else {
+        link.client = HTTP2ClientProxy(destination, on: loop, runningOn: seats[seat], delegate: link)
+      }
       links.append(link)
     }
   }

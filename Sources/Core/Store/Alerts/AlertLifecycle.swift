@@ -37,6 +37,7 @@ struct AlertLifecycle: TransactionScoped {
 
     try transaction.shapes.keep(of: [revision.audience, alert.repetition?.escalation], for: alert.id)
     if revision.audience.isLocated { try transaction.liveAreas.relist(alert) }
+    if alert.isPublic { sql.afterCommit(installation.publicChanges.noteCommit) }
     try insertRevision(of: &alert)
     try transaction.repeats.scheduleFirst(of: alert)
     return alert
@@ -138,12 +139,14 @@ struct AlertLifecycle: TransactionScoped {
 
   private func save(_ alert: inout Alert) throws {
     let revision = alert.revision
+    let wasPublic = alert.isPublic
     if alert.isCancelled || alert.isHeld {
       // An alert that is cancelled before its time never shows, and one that is cancelled later shows as before.
       alert.isPublic = alert.isPublic && alert.startsAt <= now
     } else {
       alert.isPublic = alert.publicChoice ?? (revision.audience.isOpen && !revision.content.apple.isBackground)
     }
+    if wasPublic || alert.isPublic { sql.afterCommit(installation.publicChanges.noteCommit) }
     try sql.run(
       """
       UPDATE alerts SET revision = \(revision.number), priority = \(revision.priority), expires_at = \(revision.expiresAt),

@@ -3,10 +3,6 @@ import TocsinModel
 import TocsinSupport
 
 extension Ledger {
-  /// Rows that one demand for small batches looks at.
-  private static let smallBatchesAtOnce = 200
-  /// A demand for large batches looks at this many rows, and one more for each half batch of room.
-  private static let fewestLargeBatches = 12
   /// Bytes that are reserved for each token.
   private static let usualTokenSize = 32
 
@@ -19,47 +15,62 @@ extension Ledger {
     let owner: Int64?
   }
 
-  /// Leases the next batches of a channel: the highest priority first, and within it by turn.
-  func claim(_ demand: Demand, for request: LedgerRequest) throws -> [Claim] {
-    var claims: [Claim] = []
+  /// A condition on `queue` that holds for a batch which can be claimed.
+  var isReady: SQL { "ready_at <= \(now) AND expires_at + 0 > \(now) AND is_waiting = 0" }
+
+  /// Leases the next batches of a lane: the highest priority first, and within it by turn.
+  /// - Parameter limit: It stops once it has so many pushes.
+  /// - Returns: How many pushes it has taken.
+  func claim(_ demand: Demand, upTo limit: Int, for request: LedgerRequest, into reply: inout LedgerReply) throws -> Int
+  {
+    let candidates = try nextBatches(for: demand, on: request.node)
+    var leases: [Lease] = []
     var pushesTaken = 0
-    for queued in try nextBatches(for: demand, on: request.node) {
-      guard pushesTaken < demand.room(at: queued.priority), !request.held.contains(queued.lease) else { continue }
+    var priorityLeft: Priority?
+    for queued in candidates where !request.held.contains(queued.lease) {
+      guard pushesTaken < min(limit, demand.room(at: queued.priority)) else {
+        priorityLeft = queued.priority
+        break
+      }
       do {
-        guard let claim = try prepare(queued, for: demand, reusing: claims.last?.revision) else { continue }
-        claims.append(claim)
+        guard let claim = try prepare(queued, for: demand, reusing: reply.claims.last?.revision) else { continue }
+        reply.claims.append(claim)
+        leases.append(claim.lease)
         pushesTaken += queued.pending
       } catch DatabaseError.damaged(let reason) {
         let retryAt = try transaction.faults.record(DatabaseError.damaged(reason), of: .sending(queued.revision))
         try sql.run("UPDATE queue SET ready_at = \(retryAt) WHERE batch_id = \(queued.lease.batch)")
       }
     }
-    guard !claims.isEmpty else { return [] }
+    let mayHaveMore = !leases.isEmpty && candidates.count == Self.candidateLimit(for: demand.size)
+    if let priority = priorityLeft ?? (mayHaveMore ? candidates.last?.priority : nil) {
+      reply.waiting.append(WaitingLane(channel: demand.channel, size: demand.size, priority: priority))
+    }
+    guard !leases.isEmpty else { return 0 }
     try sql.run(
       """
       UPDATE queue SET owner = \(request.node), generation = generation + 1, ready_at = \(now + Lease.length)
-      WHERE batch_id \(in: claims.map(\.lease.batch))
+      WHERE batch_id \(in: leases.map(\.batch))
       """)
-    return claims
+    return pushesTaken
   }
 
+  /// Rows that one demand looks at.
+  private static func candidateLimit(for size: BatchSize) -> Int { size == .small ? 200 : 20 }
+
   private func nextBatches(for demand: Demand, on node: NodeID) throws -> [QueuedBatch] {
-    let next = try readyBatches(for: demand, where: "")
-    guard !next.isEmpty else { return [] }
     let barred = try batchesBehindOtherNodes(than: node, on: demand.channel)
-    return barred.isEmpty ? next : try readyBatches(for: demand, where: "AND NOT batch_id \(in: barred)")
+    return try readyBatches(for: demand, where: barred.isEmpty ? "" : "AND NOT batch_id \(in: barred)")
   }
 
   private func readyBatches(for demand: Demand, where condition: SQL) throws -> [QueuedBatch] {
     guard let lowest = demand.lowestPriorityWithRoom else { return [] }
-    let largeBatches = Self.fewestLargeBatches + (demand.room.max() ?? 0) / (Batch.size / 2)
-    let limit = demand.size == .small ? Self.smallBatchesAtOnce : largeBatches
     return try sql.all(
       """
       SELECT batch_id, generation, revision_id, priority, pending, owner FROM queue
       WHERE channel_id = \(demand.channel) AND is_small = \(demand.size) AND priority >= \(lowest)
-        AND ready_at <= \(now) AND expires_at + 0 > \(now) AND is_waiting = 0 \(condition)
-      ORDER BY priority DESC, turn, batch_id LIMIT \(limit) {skip locked}
+        AND \(isReady) \(condition)
+      ORDER BY priority DESC, turn, batch_id LIMIT \(Self.candidateLimit(for: demand.size)) {skip locked}
       """
     ) { row in
       try QueuedBatch(

@@ -26,9 +26,7 @@ package struct Ledger: TransactionScoped {
         "SELECT batch_id FROM queue WHERE expires_at = \(Instant.revoked) AND owner = \(request.node)")
       if request.renews { reply.lost += request.held.subtracting(try renew(request)) }
     }
-    for demand in request.demands {
-      reply.claims += try claim(demand, for: request)
-    }
+    try claim(for: request, into: &reply)
     return reply
   }
 

@@ -63,6 +63,9 @@ package enum BatchSize: CaseIterable, Sendable, SQLBindable {
 
 /// How many more pushes a channel wants, in batches of one size.
 package struct Demand: Sendable {
+  /// The pushes that any channel wants to have in hand.
+  package static let leastLookahead = 4000
+
   package let channel: Channel.ID
   package let size: BatchSize
   /// For each priority from 0 to 5. A push that the channel gets counts against its own priority and all below.
@@ -78,6 +81,14 @@ package struct Demand: Sendable {
 
   package var highestPriorityWithoutRoom: Priority? { Priority.allCases.last { room(at: $0) <= 0 } }
   var lowestPriorityWithRoom: Priority? { Priority.allCases.first { room(at: $0) > 0 } }
+}
+
+/// One channel's batches of one size, of which some can be claimed.
+package struct WaitingLane: Sendable {
+  package let channel: Channel.ID
+  package let size: BatchSize
+  /// The highest among those batches.
+  package let priority: Priority
 }
 
 /// A string of bytes for each device of a batch, end to end in one buffer.
@@ -151,6 +162,8 @@ package struct LedgerRequest: Sendable {
   let node: NodeID
   package var reports: [BatchReport] = []
   package var demands: [Demand] = []
+  /// The channels that have nothing in hand, and take whatever waits for them.
+  package var idleChannels: [Channel.ID] = []
   /// The batches that the node still holds once the reports are in.
   package var held: Set<Lease> = []
   /// Whether their leases are to be renewed.
@@ -159,10 +172,20 @@ package struct LedgerRequest: Sendable {
   package init(node: NodeID) {
     self.node = node
   }
+
+  package var asksForWork: Bool { !demands.isEmpty || !idleChannels.isEmpty }
+
+  func demand(on channel: Channel.ID, for size: BatchSize) -> Demand? {
+    if let stated = demands.first(where: { $0.channel == channel && $0.size == size }) { return stated }
+    guard idleChannels.contains(channel) else { return nil }
+    return Demand(channel: channel, size: size, room: Priority.allCases.map { _ in Demand.leastLookahead })
+  }
 }
 
 package struct LedgerReply: Sendable {
   package var claims: [Claim] = []
+  /// The lanes that were asked for, and in which batches are left.
+  package var waiting: [WaitingLane] = []
   /// Held batches whose revision was cancelled or replaced.
   package var revoked: [Batch.ID] = []
   /// Leases that are no longer this node's.

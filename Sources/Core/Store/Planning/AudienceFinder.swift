@@ -38,14 +38,20 @@ struct AudiencePage {
 
 /// Finds the devices of an audience, a bounded page at a time.
 package struct AudienceFinder: TransactionScoped {
-  /// Devices that are looked at for one page.
-  private static let pageSize = 5000
+  /// Devices that are looked at for one page, at least and for each configured channel.
+  private static let smallestPage = 5000
+  private static let pagePerChannel = 50
   /// Devices that are looked at for each topic of a page, however many topics there are.
   private static let smallestTopicPage = 200
   /// Positions that are read by cell in one go. A larger area is walked in order of id, like any other audience.
   private static let largestIndexedArea = 200_000
 
   package let transaction: AppTransaction
+
+  /// A page makes a batch for each of its channels, so with many channels a short one would make tiny batches.
+  private var pageSize: Int {
+    (Self.pagePerChannel * installation.channels.count).clamped(to: Self.smallestPage...RecipientRun.longest)
+  }
 
   /// How many devices an alert to `audience` and `others` would target now.
   package func count(_ audience: Audience, and others: Audience? = nil) throws -> Int {
@@ -106,7 +112,7 @@ package struct AudienceFinder: TransactionScoped {
       return try reachable(wanted, on: channels)
     }
     guard let topics = audience.topics else {
-      return try scan("devices d WHERE d.id > \(after) ORDER BY d.id", limit: Self.pageSize, on: channels)
+      return try scan("devices d WHERE d.id > \(after) ORDER BY d.id", limit: pageSize, on: channels)
     }
     var page = AudiencePage()
     for topic in topics {
@@ -114,7 +120,7 @@ package struct AudienceFinder: TransactionScoped {
         device_topics t JOIN devices d ON d.id = t.device_id WHERE t.topic = \(topic) AND t.device_id > \(after)
         AND d.id > \(after) ORDER BY t.device_id
         """
-      page.unite(with: try scan(source, limit: max(Self.smallestTopicPage, Self.pageSize / topics.count), on: channels))
+      page.unite(with: try scan(source, limit: max(Self.smallestTopicPage, pageSize / topics.count), on: channels))
     }
     return page
   }

@@ -43,8 +43,7 @@ package struct QueueStore: TransactionScoped {
   private struct NewBatch {
     let devices: [Device.ID]
     let channel: Channel.ID
-    /// The recipients on all channels that it was cut from. All batches of a run share its bounds.
-    let run: ArraySlice<Recipient>
+    let run: RecipientRun
     /// Whether its devices are found by the bounds of its run. If not, each has a row in `batch_members`.
     let isRanged: Bool
     /// Whether it goes into a lane of small alerts, which do not queue behind a fan-out.
@@ -66,9 +65,8 @@ package struct QueueStore: TransactionScoped {
       !repeated.isEmpty && recipients.count { !repeated.contains($0.device) } < Self.rowsForAudienceBelow
     var nextTurns: [Channel.ID: Int64] = [:]
 
-    for run in recipients.chunks(of: Batch.size) {
-      for channel in installation.channels.lazy.map(\.id) {
-        let devices = run.compactMap { $0.channel == channel ? $0.device : nil }
+    for run in RecipientRun.all(in: recipients) {
+      for (channel, devices) in run.devicesByChannel {
         let untold = repeated.isEmpty ? devices : devices.filter { !repeated.contains($0) }
         if !untold.isEmpty {
           var batch = NewBatch(devices: untold, channel: channel, run: run, isRanged: isRanged)
@@ -96,7 +94,7 @@ package struct QueueStore: TransactionScoped {
     let id = try sql.insert(
       """
       INSERT INTO batches (revision_id, channel_id, is_ranged, first_device, last_device, devices, outcomes)
-      VALUES (\(revision.id), \(batch.channel), \(batch.isRanged), \(batch.run.first?.device), \(batch.run.last?.device),
+      VALUES (\(revision.id), \(batch.channel), \(batch.isRanged), \(batch.run.firstDevice), \(batch.run.lastDevice),
         \(PackedIDs.pack(batch.devices)), \(Bytes()))
       """, as: Batch.self)
     if !batch.isRanged {

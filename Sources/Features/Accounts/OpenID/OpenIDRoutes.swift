@@ -15,9 +15,9 @@ struct OpenIDRoutes: Sendable {
 
   var all: [Route] {
     [
-      Route("GET", "/auth/{provider}", .newcomer, handler: start),
-      Route("GET", "/auth/{provider}/callback", .newcomer, handler: finish),
-      Route("POST", "/auth/{provider}/callback", .newcomer, handler: finish),
+      Route("GET", "/auth/{provider}", .newcomer, traits: [.signIn], handler: start),
+      Route("GET", "/auth/{provider}/callback", .newcomer, traits: [.signIn], handler: finish),
+      Route("POST", "/auth/{provider}/callback", .newcomer, traits: [.signIn], handler: finish),
     ]
   }
 

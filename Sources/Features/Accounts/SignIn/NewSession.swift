@@ -16,7 +16,7 @@ struct NewSession: Sendable {
   static func open(with proof: SignInProof, lasting lifetime: Double, for request: RequestContext) async throws
     -> NewSession
   {
-    try await request.database.write { transaction in
+    try await request.database.write(.urgent) { transaction in
       let person = try proof.person(in: transaction)
       let agent = request.http.headers["user-agent"]
       let opened = try transaction.sessions.open(for: person.id, agent: agent, lasting: lifetime)

@@ -14,7 +14,7 @@ struct Passwords {
   /// Bytes.
   static let lengthLimit = 1024
   private static let fewestCharacters = 8
-  private static let worker = Result { try Worker(name: "passwords", limit: 40) }
+  private static let worker = Result { try Worker(name: "passwords", limit: 40, priority: .reduced) }
 
   let request: RequestContext
 

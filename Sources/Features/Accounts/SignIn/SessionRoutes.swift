@@ -11,8 +11,8 @@ struct SessionRoutes: Sendable {
 
   var all: [Route] {
     [
-      Route("GET", "/v1/sign-in", .newcomer, handler: options),
-      Route("POST", "/v1/sessions", .newcomer, handler: signIn),
+      Route("GET", "/v1/sign-in", .newcomer, sharing: Sharing(.fixed), handler: options),
+      Route("POST", "/v1/sessions", .newcomer, traits: [.signIn], handler: signIn),
       Route("GET", "/v1/sessions", .person, handler: list),
       Route("DELETE", "/v1/sessions/{id}", .person, handler: end),
       Route("PUT", "/v1/password", .person, handler: changePassword),
@@ -37,6 +37,8 @@ struct SessionRoutes: Sendable {
       } else {
         try await checkIDToken(in: body, at: request.now)
       }
+    // Only failures count against an address, behind which a whole campus may be signing in.
+    request.throttle.giveBack(.signIn, for: request.address.subscriber.description)
     let session = try await NewSession.open(with: proof, lasting: settings.sessionLifetime, for: request)
     let answer = NewSessionAnswer(
       token: wantsCookie ? nil : session.token, expiresAt: session.expiresAt, person: session.person)

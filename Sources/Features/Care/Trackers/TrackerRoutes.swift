@@ -19,10 +19,10 @@ enum TrackerRoutes {
   private static let longestDelay = 5.0
 
   static let all = [
-    Route("POST", "/track/owntracks", .tracker, handler: ownTracks),
-    Route("POST", "/track/overland", .tracker, handler: overland),
-    Route("GET", "/track/osmand", .tracker, handler: osmAnd),
-    Route("POST", "/track/osmand", .tracker, handler: osmAnd),
+    Route("POST", "/track/owntracks", .tracker, traits: [.watchful], handler: ownTracks),
+    Route("POST", "/track/overland", .tracker, traits: [.watchful], handler: overland),
+    Route("GET", "/track/osmand", .tracker, traits: [.watchful], handler: osmAnd),
+    Route("POST", "/track/osmand", .tracker, traits: [.watchful], handler: osmAnd),
   ]
 
   private static func ownTracks(_ request: RequestContext) async throws -> Response {
@@ -58,10 +58,9 @@ enum TrackerRoutes {
   }
 
   private static func device(withSecret secret: String?, in request: RequestContext) async throws -> Device {
-    if let secret,
-      let device = try await request.database.read(.normal, { try $0.devices.find(withSecret: secret.trimmed) })
-    {
-      return device
+    if let secret {
+      let device = try await request.database.read { try $0.devices.find(withSecret: secret.trimmed) }
+      if let device { return device }
     }
     try request.takeTurn()
     throw Problem(status: 401, code: "unauthenticated", "The device's secret is missing or unknown.")
@@ -88,8 +87,9 @@ enum TrackerRoutes {
 
   private static func take(_ message: TrackerMessage, from device: Device, in request: RequestContext) async throws {
     if message.isSOS { try await callForHelp(from: device, in: request) }
+    let urgency = try await request.urgencyOfFixes(from: device)
     for slice in message.fixes.sorted(by: { $0.time < $1.time }).chunks(of: fixesInSlice) {
-      try await request.database.write { try $0.positions.report(Array(slice), from: device.id) }
+      try await request.database.write(urgency) { try $0.positions.report(Array(slice), from: device.id) }
     }
     // The fixes are stored and judged by now. Only the answer waits, and with it the app's next message.
     let throttle = request.throttle

@@ -6,7 +6,7 @@ import TocsinSupport
 
 /// Public alerts as CAP 1.2, and an Atom index of them.
 struct CAPWriter: TransactionScoped {
-  private static let indexLimit = 1000
+  static let indexLimit = 1000
   /// The language of an alert's main text is not known, and this tag says so.
   private static let unknownLanguage = "und"
 

@@ -12,6 +12,12 @@ struct PublicRoutes: Sendable {
   private static let usualRadius = 50_000.0
   private static let largestRadius = 500_000.0
 
+  /// A list around someone's own position is not shared.
+  private static let wholeWorld = Sharing(.unknown, by: ["language", "limit"], byLanguage: true, ignoringOthers: false)
+  private static let capIndex = Sharing.Source.stored { _, transaction in
+    try transaction.alerts.unexpiredPublicEditions(limit: CAPWriter.indexLimit)
+  }
+
   private struct AreaMember: Encodable {
     let area: JSON?
   }
@@ -20,11 +26,11 @@ struct PublicRoutes: Sendable {
 
   var all: [Route] {
     [
-      Route("GET", "/v1/disasters", .anyone, handler: listDisasters),
-      Route("GET", "/v1/alerts/{id}/area", .anyone, handler: showArea),
+      Route("GET", "/v1/disasters", .anyone, sharing: Self.wholeWorld, handler: listDisasters),
+      Route("GET", "/v1/alerts/{id}/area", .anyone, sharing: Sharing(.namedAlert), handler: showArea),
       Route("GET", "/v1/news", .anyone, handler: listNews),
-      Route("GET", "/cap", .anyone, handler: showCAPIndex),
-      Route("GET", "/cap/{id}", .anyone, handler: showCAPMessage),
+      Route("GET", "/cap", .anyone, sharing: Sharing(Self.capIndex), handler: showCAPIndex),
+      Route("GET", "/cap/{id}", .anyone, sharing: Sharing(.namedAlert), handler: showCAPMessage),
     ]
   }
 
@@ -71,7 +77,7 @@ struct PublicRoutes: Sendable {
 
   private func showCAPIndex(_ request: RequestContext) async throws -> Response {
     let body = try await request.database.read { try CAPWriter(transaction: $0).index().document }
-    return request.cacheable(body, type: "application/atom+xml; charset=utf-8").forAnyOrigin
+    return Response(headers: ["content-type": "application/atom+xml; charset=utf-8"], body: body).forAnyOrigin
   }
 
   private func showCAPMessage(_ request: RequestContext) async throws -> Response {
@@ -81,6 +87,6 @@ struct PublicRoutes: Sendable {
       guard alert.isShown(at: transaction.now) else { throw Problem.notFound("alert") }
       return try CAPWriter(transaction: transaction).message(alert).document
     }
-    return request.cacheable(body, type: "application/cap+xml; charset=utf-8").forAnyOrigin
+    return Response(headers: ["content-type": "application/cap+xml; charset=utf-8"], body: body).forAnyOrigin
   }
 }

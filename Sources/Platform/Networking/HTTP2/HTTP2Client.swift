@@ -2,31 +2,8 @@ import Glibc
 import TocsinCNghttp2
 import TocsinSupport
 
-/// How a request ended. Every request ends exactly once, unless the loop is stopped first.
-package enum RequestEnd {
-  case answered(status: Int, body: Bytes, retryAfter: String?)
-  /// The server says that it did not act on the request.
-  case refused
-  /// There will be no answer, and the server may or may not have acted.
-  case lost(reason: String)
-}
-
-package protocol HTTP2ClientDelegate: AnyObject {
-  func client(_ client: HTTP2Client, request ticket: UInt64, ended end: RequestEnd)
-  /// The state or the number of free streams may have changed.
-  func clientChanged(_ client: HTTP2Client)
-}
-
 /// One outbound HTTP/2 connection. It queues nothing: a request is sent into a free stream or not at all.
-package final class HTTP2Client: HTTP2Session {
-  package enum State: Equatable {
-    case connecting
-    case open
-    /// The connection takes no new requests, but the open ones may still be answered.
-    case draining
-    case closed(reason: String?)
-  }
-
+package final class HTTP2Client: HTTP2Session, HTTP2Requester {
   /// One request and what has arrived of its answer.
   private struct Stream {
     var id: Int32 = 0
@@ -51,8 +28,7 @@ package final class HTTP2Client: HTTP2Session {
   /// The bytes that are kept of a `retry-after` header, which holds a number or a date.
   private static let retryAfterLimit = 100
 
-  package private(set) var state = State.connecting
-  /// The debug data of the first GOAWAY, if one came.
+  package private(set) var state = HTTP2ClientState.connecting
   package private(set) var farewell: Bytes?
 
   /// The client holds its delegate until it closes.
@@ -92,7 +68,6 @@ package final class HTTP2Client: HTTP2Session {
 
   package var openStreams: Int { streams.count - vacantSlots.count }
 
-  /// How many requests may be open at once. It is zero while the peer is suspected of being gone.
   package var streamLimit: Int {
     guard state == .open, !liveness.isSuspect else { return 0 }
     return peerStreamLimit
@@ -100,9 +75,12 @@ package final class HTTP2Client: HTTP2Session {
 
   package var freeStreams: Int { max(0, streamLimit - openStreams) }
 
-  /// Queues a request until `flush`. Returns false if it was not taken, and the delegate will not hear of it.
   package func send(_ headers: HeaderList, body: Bytes, ticket: UInt64) -> Bool {
     guard let fields = headers.fields else { return false }
+    return send(fields: fields, body: body, ticket: ticket)
+  }
+
+  func send(fields: UnsafeBufferPointer<nghttp2_nv>, body: Bytes, ticket: UInt64) -> Bool {
     if vacantSlots.isEmpty {
       vacantSlots.append(streams.count)
       streams.append(Stream())
@@ -144,15 +122,14 @@ package final class HTTP2Client: HTTP2Session {
   @inline(__always) private func report(_ slot: Int, _ end: RequestEnd) {
     guard streams[slot].isPending else { return }
     streams[slot].isPending = false
-    delegate?.client(self, request: streams[slot].ticket, ended: end)
+    delegate?.request(streams[slot].ticket, ended: end)
   }
 
   // MARK: Deadlines
 
-  /// Enforces the deadlines. Call it several times a second.
   package func tick() {
     now = loop.clock.uptime
-    if case .closed = state { return }
+    if state.isClosed { return }
     guard state != .connecting, let transport else { return enforceConnectTimeout() }
 
     if transport.isPastWriteDeadline, openStreams > 0 { return close(reason: "This server was frozen") }
@@ -189,7 +166,6 @@ package final class HTTP2Client: HTTP2Session {
 
   // MARK: Closing
 
-  /// Takes no more requests, and closes once the open ones have ended.
   package func drain() {
     if state == .connecting { return close() }
     guard state == .open else { return }
@@ -197,8 +173,9 @@ package final class HTTP2Client: HTTP2Session {
     loop.later { [self] in reviewState() }
   }
 
-  /// Closes at once. Open requests are lost.
-  package func close(reason: String? = nil) {
+  package func close() { close(reason: nil) }
+
+  private func close(reason: String?) {
     let unfinishedDialer = dialer.take()
     unfinishedDialer?.cancel()
     if let transport {
@@ -215,13 +192,13 @@ package final class HTTP2Client: HTTP2Session {
       flush()
       close()
     }
-    delegate?.clientChanged(self)
+    delegate?.clientChanged()
   }
 
   override func sessionEnded() { close() }
 
   override func closed(reason: String?) {
-    if case .closed = state { return }
+    if state.isClosed { return }
     if reason == nil, state != .draining {
       state = .closed(reason: "The server closed the connection")
     } else {
@@ -231,7 +208,7 @@ package final class HTTP2Client: HTTP2Session {
     // A delegate would answer the loss with a new connection, which a loop that is stopping cannot make.
     if !loop.isStopping {
       for slot in streams.indices { report(slot, .lost(reason: "ConnectionLost")) }
-      delegate?.clientChanged(self)
+      delegate?.clientChanged()
     }
     delegate = nil
   }

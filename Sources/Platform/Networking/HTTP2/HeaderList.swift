@@ -13,7 +13,7 @@ package final class HeaderList {
     var hasOverflowed = false
   }
 
-  private static let fieldLimit = 64
+  static let fieldLimit = 64
   private static let byteLimit = 16384
 
   @exclusivity(unchecked) private var storage = Storage()
@@ -30,6 +30,9 @@ package final class HeaderList {
     guard !storage.hasOverflowed else { return nil }
     return UnsafeBufferPointer(rebasing: storage.fields[..<storage.fieldCount])
   }
+
+  /// The copies of names and values to which the fields point.
+  var copiedBytes: UnsafeBufferPointer<UInt8> { UnsafeBufferPointer(rebasing: storage.arena[..<storage.usedBytes]) }
 
   package func removeAll() {
     storage.fieldCount = 0

@@ -24,6 +24,8 @@ package final class EventLoop: @unchecked Sendable {
   private static let deferredRounds = 3
 
   package let clock: any TimeSource
+  /// Further loops over which this one can spread its connections. They stop with it.
+  private let helpers: [EventLoop]
   let handle = UnsafeMutablePointer<uv_loop_t>.allocate(capacity: 1)
   /// Every socket on the loop shares this buffer, since only one reads at a time.
   let readBuffer = UnsafeMutableRawBufferPointer.allocate(byteCount: readBufferSize, alignment: 16)
@@ -37,9 +39,12 @@ package final class EventLoop: @unchecked Sendable {
   private var deferred: [() -> Void] = []
   private var resources: [ObjectIdentifier: any LoopResource] = [:]
   private var thread: SystemThread?
+  /// How many connections were given a loop so far.
+  private var placedConnections = 0
 
-  package init(name: String, clock: any TimeSource = SystemClock()) throws {
+  package init(name: String, clock: any TimeSource = SystemClock(), helpers: [EventLoop] = []) throws {
     self.clock = clock
+    self.helpers = helpers
     // A write to a socket that the peer has closed must fail, and not end the process.
     signal(SIGPIPE, SIG_IGN)
 
@@ -110,6 +115,13 @@ package final class EventLoop: @unchecked Sendable {
     if !deferred.isEmpty { uv_async_send(wakeUp) }
   }
 
+  /// A loop for each of `count` connections. This loop and its helpers take turns, also from one call to the next.
+  package func loops(forConnections count: Int) -> [EventLoop] {
+    let all = [self] + helpers
+    defer { placedConnections += count }
+    return (0..<count).map { all[(placedConnections + $0) % all.count] }
+  }
+
   // MARK: Stopping
 
   /// Keeps `resource` alive until it is unregistered or the loop stops.
@@ -132,6 +144,7 @@ package final class EventLoop: @unchecked Sendable {
       uv_async_send(wakeUp)
     }
     await thread?.join()
+    for helper in helpers { await helper.stop() }
   }
 
   private func shutDown() {

@@ -11,14 +11,9 @@ package struct Request: Sendable {
 
   package var headers: Headers { head.headers }
 
-  /// The target without its query, still percent-encoded.
-  package var path: String { head.target.utf8.prefix { $0 != UInt8(ascii: "?") }.text }
+  package var path: String { head.path }
 
-  /// The query's parameters as an object of text. A parameter that is given twice is refused, not guessed at.
-  package func query() throws(Problem) -> Field {
-    let query = head.target.cut(at: "?")?.after ?? ""
-    return try Self.form(query)
-  }
+  package func query() throws(Problem) -> Field { try head.query() }
 
   /// Reads `a=1&b=2`.
   package static func form(_ text: String) throws(Problem) -> Field {
@@ -35,5 +30,19 @@ package struct Request: Sendable {
       members.append(JSON.Member(name, .string(value)))
     }
     return Field(.object(members), isTextual: true)
+  }
+}
+
+extension RequestHead {
+  /// The target without its query, still percent-encoded.
+  package var path: String {
+    guard let mark = target.utf8.firstIndex(of: UInt8(ascii: "?")) else { return target }
+    return target.utf8[..<mark].text
+  }
+
+  /// The query's parameters as an object of text. A parameter that is given twice is refused, not guessed at.
+  package func query() throws(Problem) -> Field {
+    guard let mark = target.utf8.firstIndex(of: UInt8(ascii: "?")) else { return Field([:], isTextual: true) }
+    return try Request.form(target.utf8[mark...].dropFirst().text)
   }
 }

@@ -1,22 +1,37 @@
 import TocsinSupport
 
-extension EventLoop {
-  /// Adapts an `async` function to a server on this loop. The function runs off the loop.
-  package func responder(_ respond: @escaping @Sendable (Request) async -> Response) -> (Exchange) -> Void {
-    { [self] exchange in
-      let boundExchange = LoopBound(exchange, on: self)
-      let declaredLength = exchange.head.headers["content-length"].flatMap { Int($0) }
-      let body = RequestBody(boundExchange, declaredLength: declaredLength)
-      exchange.onBody = body.append
-      exchange.onAbort = body.abort
-      let request = Request(head: exchange.head, peer: exchange.peer, body: body)
+/// Where a request waits that is not urgent.
+package struct Queueing {
+  fileprivate let executor: any TaskExecutor
+  fileprivate let line: AnswerLine
 
-      // By the time of a deferred job a small body has arrived too, so the handler never has to wait for it.
-      later {
-        Task.detached {
-          let response = await respond(request)
-          await boundExchange.send(response)
-        }
+  /// - Parameters:
+  ///   - executor: It runs the handler.
+  ///   - line: It takes the answer, unless that is streamed.
+  package init(executor: any TaskExecutor, line: AnswerLine) {
+    self.executor = executor
+    self.line = line
+  }
+}
+
+extension EventLoop {
+  /// Answers a request of a server on this loop with an `async` function, which runs off the loop.
+  package func answer(
+    _ exchange: Exchange, queueing: Queueing? = nil, with respond: @escaping @Sendable (Request) async -> Response
+  ) {
+    let boundExchange = LoopBound(exchange, on: self)
+    let declaredLength = exchange.head.headers["content-length"].flatMap { Int($0) }
+    let body = RequestBody(boundExchange, declaredLength: declaredLength)
+    exchange.onBody = body.append
+    exchange.onAbort = body.abort
+    let request = Request(head: exchange.head, peer: exchange.peer, body: body)
+    let placeInLine = queueing.map { LoopBound((line: $0.line, exchange: exchange), on: self) }
+    // By the time of a deferred job a small body has arrived too, so the handler never has to wait for it.
+    later {
+      Task.detached(executorPreference: queueing?.executor) {
+        let response = await respond(request)
+        guard let placeInLine, response.stream == nil else { return await boundExchange.send(response) }
+        placeInLine.execute { $0.line.add(response, for: $0.exchange) }
       }
     }
   }

@@ -2,7 +2,7 @@ import TocsinSupport
 
 /// Finds the value that was added for a method and a path such as `/v1/alerts/{id}`.
 package struct Router<Value: Sendable>: Sendable {
-  package enum Match {
+  package enum Match: Sendable {
     case found(Value, parameters: [String: String])
     case wrongMethod(allowed: [String])
     case nothing
