@@ -35,14 +35,16 @@ struct DeviceImport {
   private static let listLimit = 10_000
   /// Rows are stored in order of token from a buffer this large. The index is in that order, so each commit rewrites
   /// a few neighbouring pages and not one page for each row.
-  private static let rowsInBuffer = 50_000
+  private static let rowsInBuffer = 100_000
   private static let rowsInCommit = 1000
 
   private let database: AppDatabase
   private let now: Instant
   private let defaults: [JSON.Member]
   private var reader = TableReader(columns: columns, key: "token")
-  private var buffer: [Registration] = []
+  private var buffer: [ImportedDevice] = []
+  /// The buffer before this one, which is stored while this one is read.
+  private var storing: Task<Void, any Error>?
   private var report = Report()
 
   private static func importBody(_ request: RequestContext) async throws -> Response {
@@ -71,6 +73,7 @@ struct DeviceImport {
   mutating func finish() async throws -> Report {
     try parse([], isLast: true)
     try await storeBuffer()
+    try await storing?.value
     report.ignoredColumns = reader.ignoredColumns
     return report
   }
@@ -78,7 +81,7 @@ struct DeviceImport {
   private mutating func parse(_ chunk: Bytes, isLast: Bool) throws {
     for record in try reader.read(chunk, isLast: isLast) {
       do {
-        buffer.append(try registration(record.content.get()))
+        buffer.append(try ImportedDevice(registration(record.content.get())))
       } catch {
         report.rejectedCount += 1
         guard report.rejected.count < Self.listLimit else { continue }
@@ -110,25 +113,30 @@ struct DeviceImport {
     return state
   }
 
+  /// Waits until the buffer before is stored, and starts to store this one.
   private mutating func storeBuffer() async throws {
-    let rows = buffer.count > Self.rowsInCommit ? Self.inOrderOfToken(buffer) : buffer
+    let isLarge = buffer.count > Self.rowsInCommit
+    let rows = isLarge ? Self.inOrderOfToken(buffer) : buffer
     buffer = []
-    for slice in rows.chunks(of: Self.rowsInCommit) {
-      try await database.write(.bulk) { transaction in
-        for row in slice {
-          try transaction.devices.importDevice(row)
+    try await storing?.value
+    report.imported += rows.count
+    storing = Task { [database] in
+      for slice in rows.chunks(of: Self.rowsInCommit) {
+        try await database.write(.bulk) { transaction in
+          // The devices of a small file get their ids in the order of its rows.
+          guard isLarge else { return try slice.forEach(transaction.devices.importOne) }
+          try transaction.devices.importDevices(slice)
         }
       }
-      report.imported += slice.count
     }
   }
 
   /// Only the start of a token counts, and rows with the same start keep the order of the file.
-  private static func inOrderOfToken(_ rows: [Registration]) -> [Registration] {
-    let starts = rows.map { UInt32(bigEndianBytes: $0.token?.prefix(4) ?? []) }
-    let order = rows.indices.sorted { left, right in
-      starts[left] == starts[right] ? left < right : starts[left] < starts[right]
+  private static func inOrderOfToken(_ rows: [ImportedDevice]) -> [ImportedDevice] {
+    let startsAndPlaces = rows.indices.map { place in
+      let start = UInt32(bigEndianBytes: rows[place].token?.prefix(4) ?? [])
+      return UInt64(start) << 32 | UInt64(place)
     }
-    return order.map { rows[$0] }
+    return startsAndPlaces.sorted().map { rows[Int(UInt32(truncatingIfNeeded: $0))] }
   }
 }

@@ -60,6 +60,12 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation {
       sql.text += "(?\(furtherParameters))"
       sql.values += items.map(\.sqlValue)
     }
+
+    /// `(a), (b), (c)`, to follow `VALUES`. There must be at least one.
+    package mutating func appendInterpolation(rows items: some Collection<some SQLBindable>) {
+      sql.text += "(?)" + String(repeating: ",(?)", count: max(0, items.count - 1))
+      sql.values += items.map(\.sqlValue)
+    }
   }
 
   package init(stringLiteral text: String) { self.text = text }
