@@ -409,6 +409,9 @@ export const phrases = {
   'The other person keeps their copy.': 'L’altra persona en conserva la còpia.',
   'The phone has been asked for its position.': 'S’ha demanat la posició al telèfon.',
   'The server cannot be reached.': 'No es pot contactar amb el servidor.',
+  'The server is busy or not answering.': 'El servidor està ocupat o no respon.',
+  'The server is busy or not answering. Some alerts may be missing, and the app keeps trying.':
+    'El servidor està ocupat o no respon. Poden faltar alertes, i l’aplicació ho continua provant.',
   'Their email or username': 'El seu correu o nom d’usuari',
   'Their name': 'El seu nom',
   'Their phone': 'El seu telèfon',

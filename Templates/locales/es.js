@@ -410,6 +410,9 @@ export const phrases = {
   'The other person keeps their copy.': 'La otra persona conserva su copia.',
   'The phone has been asked for its position.': 'Se ha pedido la posición al teléfono.',
   'The server cannot be reached.': 'No se puede contactar con el servidor.',
+  'The server is busy or not answering.': 'El servidor está ocupado o no responde.',
+  'The server is busy or not answering. Some alerts may be missing, and the app keeps trying.':
+    'El servidor está ocupado o no responde. Pueden faltar alertas, y la aplicación lo sigue intentando.',
   'Their email or username': 'Su correo o nombre de usuario',
   'Their name': 'Su nombre',
   'Their phone': 'Su teléfono',

@@ -1,5 +1,5 @@
 // The resident's list of alerts: the device's own and the public ones, or the last that were seen.
-import { itemsAt } from '../shared/api.js';
+import { pauseMillisecondsAfter, readPublic, Setback } from '../shared/api.js';
 import { badge, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
 import { when } from '../shared/format.js';
 import { button } from '../shared/forms.js';
@@ -12,15 +12,33 @@ import { recall, remember } from './memory.js';
 
 /** @typedef {import('./memory.js').SeenNotice} SeenNotice */
 
+/**
+ * One of the two lists that the app reads. Each loads, fails and tries again without waiting for the other.
+ * @typedef {object} Source
+ * @property {() => Promise<SeenNotice[]>} load
+ * @property {SeenNotice[]} alerts The last that it gave.
+ * @property {'loading' | 'loaded' | 'busy' | 'unreachable'} state A failure stands until the next try has ended.
+ * @property {number} failures How many tries in a row have failed.
+ * @property {number} started The number of the newest try.
+ * @property {number} ended The number of the newest try that has ended.
+ * @property {number} [retryTimer]
+ */
+
 const urgentPriority = 4;
 const mostAcknowledgementsKept = 100;
 
 /** Alerts of these kinds only inform, so they have no button to acknowledge them. */
 const informingKinds = /^(help_status|message|place|run_\w+)$/;
 
-export const alertList = h('div', { 'aria-live': 'polite' });
+const note = h('div');
+const cards = h('div');
+export const alertList = h('div', { 'aria-live': 'polite' }, note, cards);
 
-/** The list is drawn again only when this changes, so that a form in it keeps its text. */
+const seenAlerts = recall('alerts') ?? [];
+const ownSource = newSource(loadOwnAlerts, seenAlerts.filter((alert) => alert.isOwn));
+const publicSource = newSource(loadPublicAlerts, seenAlerts.filter((alert) => !alert.isOwn));
+
+/** The cards are drawn again only when this changes, so that a form in one keeps its text. */
 let shownJSON = '';
 
 /** @param {Api.Notice} alert */
@@ -69,16 +87,40 @@ function alertCard(alert) {
   ]);
 }
 
-export function drawAlerts({ isOnline = true } = {}) {
+/**
+ * What the reader must know about the list, if anything.
+ * @param {boolean} isEmpty
+ */
+function remark(isEmpty) {
+  const sources = recall('device') ? [ownSource, publicSource] : [publicSource];
+  const states = new Set(sources.map(({ state }) => state));
+  if (states.has('busy') || (states.has('unreachable') && states.has('loaded'))) {
+    return warning(t('The server is busy or not answering. Some alerts may be missing, and the app keeps trying.'));
+  }
+  if (states.has('unreachable')) return warning(t('There is no connection. These are the last alerts that were seen.'));
+  const hasHeard = sources.every(({ ended }) => ended > 0);
+  return isEmpty && hasHeard ? hint(t('There are no alerts.')) : undefined;
+}
+
+export function drawAlerts() {
   const alerts = recall('alerts') ?? [];
-  const json = JSON.stringify([alerts, isOnline, recall('acknowledged')]);
+  const newRemark = remark(!alerts.length);
+  // A screen reader would say the same words again.
+  if (newRemark?.textContent !== note.textContent) fill(note, newRemark);
+
+  const json = JSON.stringify([alerts, recall('acknowledged')]);
   if (json === shownJSON) return;
   shownJSON = json;
-  fill(alertList, [
-    !isOnline && warning(t('There is no connection. These are the last alerts that were seen.')),
-    isOnline && !alerts.length && hint(t('There are no alerts.')),
-    ...alerts.map(alertCard),
-  ]);
+  fill(cards, alerts.map(alertCard));
+}
+
+/**
+ * @param {Source['load']} load
+ * @param {SeenNotice[]} alerts
+ * @returns {Source}
+ */
+function newSource(load, alerts) {
+  return { load, alerts, state: 'loading', failures: 0, started: 0, ended: 0 };
 }
 
 /** @returns {Promise<SeenNotice[]>} */
@@ -90,7 +132,11 @@ async function loadOwnAlerts() {
 }
 
 /** @returns {Promise<Api.Notice[]>} */
-const loadPublicAlerts = () => itemsAt(`/v1/feed?language=${language}`);
+async function loadPublicAlerts() {
+  /** @type {Api.List<Api.Notice>} */
+  const feed = await readPublic(`/v1/feed?language=${language}`);
+  return feed.items;
+}
 
 /**
  * Live urgent alerts come first, by priority, and then the newest.
@@ -103,13 +149,48 @@ function byImportance(one, other) {
   return weight(other) - weight(one) || other.updated_at.localeCompare(one.updated_at);
 }
 
-export async function refreshAlerts() {
-  const loaded = await Promise.all([loadOwnAlerts(), loadPublicAlerts()]).catch(() => undefined);
-  if (loaded) {
-    const [ownAlerts, publicAlerts] = loaded;
-    // An alert that is in both lists counts as the device's own.
-    const byID = new Map([...publicAlerts, ...ownAlerts].map((alert) => [alert.id, alert]));
-    remember('alerts', [...byID.values()].sort(byImportance));
+/** An alert that is in both lists counts as the device's own. It takes the public words if those are newer. */
+function mergedAlerts() {
+  const byID = new Map(publicSource.alerts.map((alert) => [alert.id, alert]));
+  for (const own of ownSource.alerts) {
+    const shared = byID.get(own.id);
+    const isOutdated = shared && (shared.revision > own.revision || (shared.revision === own.revision && !shared.live));
+    byID.set(own.id, isOutdated ? { ...own, ...shared } : own);
   }
-  drawAlerts({ isOnline: Boolean(loaded) });
+  return [...byID.values()].sort(byImportance);
+}
+
+/** @param {Source} source @param {unknown} error */
+function noteFailure(source, error) {
+  source.state = error instanceof Setback ? error.reason : 'busy';
+  source.failures += 1;
+  // A hidden page refreshes when it is shown again.
+  const retry = () => document.hidden || refreshSource(source);
+  source.retryTimer = setTimeout(retry, pauseMillisecondsAfter(error, source.failures));
+}
+
+/** @param {Source} source */
+async function refreshSource(source) {
+  if (source.state === 'loaded') source.state = 'loading';
+  source.started += 1;
+  const number = source.started;
+  const [result] = await Promise.allSettled([source.load()]);
+  // A slow answer must not undo a later one.
+  if (number < source.ended) return;
+  source.ended = number;
+  clearTimeout(source.retryTimer);
+
+  if (result.status === 'fulfilled') {
+    source.alerts = result.value;
+    source.state = 'loaded';
+    source.failures = 0;
+    remember('alerts', mergedAlerts());
+  } else {
+    noteFailure(source, result.reason);
+  }
+  drawAlerts();
+}
+
+export async function refreshAlerts() {
+  await Promise.all([refreshSource(ownSource), refreshSource(publicSource)]);
 }

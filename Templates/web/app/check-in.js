@@ -1,6 +1,7 @@
 // A resident's answer to "Are you safe?", and the request for help.
 import { badge, fill, h, hint, row } from '../shared/dom.js';
 import { attachment, fileField } from '../shared/files.js';
+import { wordsOf } from '../shared/format.js';
 import { ask, button, input, textArea, tick } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { currentPosition } from '../shared/position.js';
@@ -47,8 +48,8 @@ function safeList(alertID) {
       /** @type {Api.List<Api.CheckIn>} */
       const safe = await asDevice(`GET /v1/alerts/${alertID}/safe?search=${encodeURIComponent(box.value)}`);
       fill(found, safe.items.map(({ name }) => h('li', {}, name)));
-    } catch {
-      fill(found);
+    } catch (error) {
+      fill(found, h('li', { class: 'problem' }, wordsOf(error)));
     }
   }
   box.addEventListener('input', search);

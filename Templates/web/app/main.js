@@ -1,5 +1,5 @@
 // The resident's web app: its frame, its set-up, and when it refreshes.
-import { api } from '../shared/api.js';
+import { api, persistently } from '../shared/api.js';
 import { card, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
 import { button, languagePicker } from '../shared/forms.js';
 import { language, t } from '../shared/language.js';
@@ -54,20 +54,37 @@ function setUpStep(me, device) {
 /** @returns {Promise<Api.Person>} */
 const loadMe = () => api('GET /v1/people/me');
 
+/**
+ * Tries until the server has answered, and gives nothing if it refuses. The set-up shows meanwhile.
+ * @template Answer
+ * @param {() => Promise<Answer>} request
+ */
+function askWhileSettingUp(request) {
+  return persistently(request, () => fill(setUpArea, setUpStep(undefined, undefined))).catch(() => undefined);
+}
+
 async function start() {
-  const me = await loadMe().catch(() => undefined);
-  const device = recall('device') ? await renewSubscription().catch(() => undefined) : undefined;
+  // The alerts and the call for help wait for no other request.
+  refreshAlerts();
+  fill(helpArea, recall('device') && button(t('Ask for help'), askForHelp, 'danger'));
+
+  const loadingMe = askWhileSettingUp(loadMe);
+  const device = recall('device') ? await askWhileSettingUp(renewSubscription) : undefined;
+  const me = await loadingMe;
   const isMyDevice = me && device && device.person === me.id;
   fill(setUpArea, setUpStep(me, device));
-  fill(helpArea, recall('device') && button(t('Ask for help'), askForHelp, 'danger'));
   fill(choicesArea, me && messageCards(me), isMyDevice && runCard(), device && settingsCards(device, start));
-  await Promise.all([refreshAlerts(), refreshPatientButtons(me)]);
+  await persistently(() => refreshPatientButtons(me)).catch(() => undefined);
+}
+
+function sharePosition() {
+  if (recall('shares') && !document.hidden) reportPosition().catch(() => undefined);
 }
 
 function refresh() {
   if (document.hidden) return;
   refreshAlerts();
-  if (recall('shares')) reportPosition().catch(() => undefined);
+  sharePosition();
 }
 
 /** A device that the server no longer knows must be offered a new subscription. */
@@ -107,4 +124,5 @@ document.addEventListener('visibilitychange', refresh);
 setInterval(refresh, refreshEveryMilliseconds);
 
 install().catch(() => undefined);
-start().then(refresh, refresh);
+start();
+sharePosition();

@@ -1,5 +1,5 @@
 // For residents: the nearest place of a kind, what they are facing, who serves them, and the manuals.
-import { api, itemsAt } from '../shared/api.js';
+import { api, itemsAt, Setback } from '../shared/api.js';
 import { card, fill, h, hint, itemList, linkButton, row, toast } from '../shared/dom.js';
 import { number } from '../shared/format.js';
 import { ask, button, input } from '../shared/forms.js';
@@ -123,7 +123,9 @@ async function loadOffer() {
       fromServerOrBundle(`/v1/guides?language=${language}`, keptManuals),
     ]);
     return { kinds: kinds.items, manuals: manuals.items };
-  } catch {
+  } catch (error) {
+    // The view tries again after a busy server's answer. The list of alerts already says if there is no connection.
+    if (error instanceof Setback && error.reason === 'busy') throw error;
     return { kinds: [], manuals: [] };
   }
 }

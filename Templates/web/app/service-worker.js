@@ -32,6 +32,11 @@ const icon = '/assets/icon.png';
 /** An overloaded network counts as none after this long. */
 const patienceMilliseconds = 3000;
 
+/** A browser ends a worker that waits for minutes, so a busy server gets only a few tries, close together. */
+const mostTries = 4;
+const usualPauseSeconds = 5;
+const longestPauseSeconds = 20;
+
 const highestSilentPriority = 2;
 const urgentPriority = 4;
 
@@ -86,6 +91,21 @@ async function showPush({ title, body, tocsin, data }) {
 }
 
 /**
+ * Sends a request, and again while the server answers that it is busy.
+ * @param {string} path
+ * @param {RequestInit} request
+ */
+async function fetchPatiently(path, request) {
+  for (let tries = 1; ; tries += 1) {
+    const response = await fetch(path, request);
+    const isBusy = response.status === 429 || response.status >= 500;
+    const seconds = Number(response.headers.get('Retry-After')) || usualPauseSeconds;
+    if (!isBusy || tries === mostTries || seconds > longestPauseSeconds) return response;
+    await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+  }
+}
+
+/**
  * Gives the server the subscription that has replaced the old one.
  * @param {PushSubscription | null | undefined} replacement Not every browser supplies one.
  */
@@ -98,7 +118,7 @@ async function renewSubscription(replacement) {
   try {
     const options = { userVisibleOnly: true, applicationServerKey: key };
     const subscription = replacement ?? await worker.registration.pushManager.subscribe(options);
-    const response = await fetch(`/v1/devices/${id}`, {
+    const response = await fetchPatiently(`/v1/devices/${id}`, {
       method: 'PATCH',
       headers: { Authorization: `Bearer ${secret}` },
       body: JSON.stringify({ subscription: subscription.toJSON() }),

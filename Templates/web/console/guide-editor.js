@@ -1,5 +1,5 @@
 // Writes one language and one level of a guide.
-import { api } from '../shared/api.js';
+import { api, Setback } from '../shared/api.js';
 import { h, hint, row } from '../shared/dom.js';
 import { fileField } from '../shared/files.js';
 import { ask, button, field, input, select, textArea, tick } from '../shared/forms.js';
@@ -52,7 +52,11 @@ export function editGuide(subject, usualTitle, onChange) {
   async function load() {
     /** @type {Promise<Api.Guide>} */
     const request = api(`GET /v1/guides/${subject}?language=${tag()}&level=${level.value}`);
-    const guide = await request.catch(() => undefined);
+    const guide = await request.catch((error) => {
+      // Empty fields would invite the editor to overwrite a guide that could not be read.
+      if (error instanceof Setback) throw error;
+      return undefined;
+    });
     const isExact = guide?.language.toLowerCase() === tag().toLowerCase() && guide?.level === level.value;
     return { guide, isExact, path: editionPath() };
   }

@@ -1,6 +1,6 @@
 // The console's frame: who has signed in, the menu, and which page the address names.
-import { api } from '../shared/api.js';
-import { fill, h } from '../shared/dom.js';
+import { api, persistently } from '../shared/api.js';
+import { fill, h, warning } from '../shared/dom.js';
 import { button, languagePicker } from '../shared/forms.js';
 import { language, t } from '../shared/language.js';
 import { messageCards } from '../shared/messages.js';
@@ -59,6 +59,9 @@ const main = h('main', { tabindex: -1 });
 /** @type {Api.Person | undefined} */
 let signedIn;
 
+/** Counts the calls of `start`, so that one that is still trying gives way to a later one. */
+let starts = 0;
+
 /** @param {Api.Person} me @param {Section} section */
 function maySee(me, { roles }) {
   return !roles || me.roles.includes('admin') || roles.some((role) => me.roles.includes(role));
@@ -115,8 +118,27 @@ const loadMe = () => api('GET /v1/people/me');
 async function start() {
   // A refusal raises `signedout`, which must find nobody signed in, or it would start again without end.
   signedIn = undefined;
-  signedIn = await loadMe().catch(() => undefined);
-  show();
+  starts += 1;
+  const thisStart = starts;
+  const note = warning();
+
+  /**
+   * It is not known yet whether someone has signed in, and whoever has not must be able to.
+   * @param {Error} setback
+   */
+  function showSignInMeanwhile(setback) {
+    if (thisStart !== starts) return;
+    show();
+    fill(note, setback.message);
+    main.prepend(note);
+  }
+
+  const me = await persistently(loadMe, showSignInMeanwhile).catch(() => undefined);
+  if (thisStart !== starts) return;
+  signedIn = me;
+  // A form that is already shown keeps what has been typed.
+  if (!me && note.isConnected) note.remove();
+  else show();
 }
 
 document.documentElement.lang = language;

@@ -1,5 +1,5 @@
 // Adds a map and local times to the public pages, which work without this script.
-import { api } from '../shared/api.js';
+import { persistently, readPublic } from '../shared/api.js';
 import { colours, labelled, makeMap, shape } from '../shared/map.js';
 
 function showLocalTimes() {
@@ -13,19 +13,25 @@ function showLocalTimes() {
 /** @param {Element} article An alert that has an area. @param {Leaflet.Map} map */
 async function drawArea(article, map) {
   /** @type {Api.Shapes} */
-  const area = await api(`GET /v1/alerts/${article.getAttribute('data-area')}/area`);
+  const area = await persistently(() => readPublic(`/v1/alerts/${article.getAttribute('data-area')}/area`));
   const headline = article.querySelector('h2 a')?.textContent;
   return labelled(shape(area, colours.danger).addTo(map), headline);
 }
 
-function showMap() {
+async function showMap() {
   const holder = document.getElementById('map');
   const articles = [...document.querySelectorAll('[data-area]')];
   if (!holder || !articles.length) return;
   holder.hidden = false;
   const { map, frame } = makeMap(holder);
-  const layers = articles.map((article) => drawArea(article, map));
-  Promise.all(layers).then(frame, () => holder.remove());
+  /** @type {Awaited<ReturnType<typeof drawArea>>[]} */
+  const layers = [];
+  // An area that is late or missing hides no other.
+  await Promise.allSettled(articles.map(async (article) => {
+    layers.push(await drawArea(article, map));
+    frame(layers);
+  }));
+  if (!layers.length) holder.remove();
 }
 
 showLocalTimes();

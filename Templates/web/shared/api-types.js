@@ -143,6 +143,7 @@
  * An alert as its reader sees it.
  * @typedef {object} Api.Notice
  * @property {string} id
+ * @property {number} revision
  * @property {string} kind
  * @property {number} priority
  * @property {string | null} [title]

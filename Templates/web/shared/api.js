@@ -1,6 +1,100 @@
 // Talks to the API.
 import { t } from './language.js';
 
+/** A read whose answer has not begun by then has failed. A write is never given up, since it may still succeed. */
+const readPatienceMilliseconds = 30000;
+
+/** The pause between tries doubles up to this. */
+const longestPauseSeconds = 60;
+
+const tooManyRequests = 429;
+const firstServerError = 500;
+
+/** A failure that may pass: the server is busy, or it cannot be reached. Other refusals are plain errors. */
+export class Setback extends Error {
+  /**
+   * @param {'busy' | 'unreachable'} reason
+   * @param {{detail?: string, retryAfterSeconds?: number}} [answer] What the server has said.
+   */
+  constructor(reason, answer = {}) {
+    const words = reason === 'busy' ? t('The server is busy or not answering.') : t('The server cannot be reached.');
+    super(answer.detail || words);
+    this.reason = reason;
+    this.retryAfterSeconds = answer.retryAfterSeconds ?? 0;
+  }
+}
+
+/**
+ * How long to wait before another try. Chance adds up to a half, so that a crowd does not come back all at once.
+ * @param {unknown} error
+ * @param {number} failures How many tries in a row have failed.
+ */
+export function pauseMillisecondsAfter(error, failures) {
+  const askedSeconds = error instanceof Setback ? error.retryAfterSeconds : 0;
+  const ownSeconds = Math.min(2 ** failures, longestPauseSeconds);
+  return Math.max(askedSeconds, ownSeconds) * (1 + Math.random() / 2) * 1000;
+}
+
+/**
+ * Repeats a request for as long as it meets setbacks. It must be safe to send twice.
+ * @template Answer
+ * @param {() => Promise<Answer>} request
+ * @param {(setback: Setback) => void} [onFirstSetback]
+ * @returns {Promise<Answer>}
+ */
+export async function persistently(request, onFirstSetback) {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await request();
+    } catch (error) {
+      if (!(error instanceof Setback)) throw error;
+      if (tries === 1) onFirstSetback?.(error);
+      await new Promise((resolve) => setTimeout(resolve, pauseMillisecondsAfter(error, tries)));
+    }
+  }
+}
+
+/** @param {string} path @param {RequestInit} request */
+async function send(path, request) {
+  const patience = new AbortController();
+  const timer = request.method === 'GET' ? setTimeout(() => patience.abort(), readPatienceMilliseconds) : undefined;
+  try {
+    return await fetch(path, { ...request, signal: patience.signal });
+  } catch {
+    throw new Setback(patience.signal.aborted ? 'busy' : 'unreachable');
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * @template Answer
+ * @param {string} path
+ * @param {RequestInit & {headers: Record<string, string>}} request
+ * @returns {Promise<Answer>}
+ */
+async function answerTo(path, request) {
+  const response = await send(path, request);
+  const isRead = request.method === 'GET';
+  const answer = await response.json().catch(() => undefined);
+  // An answer that breaks off, or the page of a network's sign-in portal, must not pass for an empty one.
+  if (response.ok && isRead && answer === undefined) throw new Setback('unreachable');
+  if (response.ok) return answer ?? {};
+
+  /** @type {{code?: string, detail?: string}} */
+  const problem = answer ?? {};
+  if (response.status === tooManyRequests || response.status >= firstServerError) {
+    // Which allowance a read has used up is of no use to the reader.
+    const detail = isRead && response.status === tooManyRequests ? undefined : problem.detail;
+    throw new Setback('busy', { detail, retryAfterSeconds: Number(response.headers.get('Retry-After')) || 0 });
+  }
+  if (problem.code === 'unauthenticated') {
+    dispatchEvent(new Event(request.headers.Authorization ? 'unknowndevice' : 'signedout'));
+  }
+  if (problem.code === 'wrong_credentials') throw new Error(t('The name or the password is wrong.'));
+  throw new Error(problem.detail || response.statusText);
+}
+
 /**
  * Sends a request, and throws an error in words for the reader if it fails. Name the answer's type where you keep it.
  * @template [Answer=unknown]
@@ -9,27 +103,23 @@ import { t } from './language.js';
  * @param {Record<string, string>} [headers]
  * @returns {Promise<Answer>}
  */
-export async function api(route, body, headers = {}) {
+export function api(route, body, headers = {}) {
   const [method, path] = route.split(' ');
-  const request = {
+  return answerTo(path, {
     method,
     body: body instanceof Blob ? body : JSON.stringify(body),
     headers: { 'X-Requested-With': 'tocsin', ...headers },
-  };
-  const response = await fetch(path, request).catch(() => {
-    throw new Error(t('The server cannot be reached.'));
   });
-  const answer = await response.json().catch(() => ({}));
-  if (response.ok) return answer;
-
-  /** @type {{code?: string, detail?: string}} */
-  const problem = answer;
-  if (problem.code === 'unauthenticated') {
-    dispatchEvent(new Event(headers.Authorization ? 'unknowndevice' : 'signedout'));
-  }
-  if (problem.code === 'wrong_credentials') throw new Error(t('The name or the password is wrong.'));
-  throw new Error(problem.detail || response.statusText);
 }
+
+/**
+ * Reads what is the same for everyone. Without the session's cookie it counts against no allowance of the reader's.
+ * The browser keeps the answer, and asks by its `ETag` whether it has changed.
+ * @template [Answer=unknown]
+ * @param {string} path
+ * @returns {Promise<Answer>}
+ */
+export const readPublic = (path) => answerTo(path, { method: 'GET', headers: {}, credentials: 'omit' });
 
 /**
  * The items on the first page of a list.

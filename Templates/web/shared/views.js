@@ -1,5 +1,5 @@
 // Shows what the API answers, with a loading, an empty and an error state.
-import { api } from './api.js';
+import { api, pauseMillisecondsAfter, Setback } from './api.js';
 import { fill, h, hint } from './dom.js';
 import { wordsOf } from './format.js';
 import { button } from './forms.js';
@@ -28,7 +28,8 @@ export function leavePage() {
 export const onLeave = (cleanUp) => currentPage.signal.addEventListener('abort', cleanUp);
 
 /**
- * Loads something and draws it. It draws again only when what it loads has changed.
+ * Loads something and draws it. It draws again only when what it loads has changed. After a setback it keeps
+ * what it shows, and tries again.
  * @template Value
  * @param {() => Promise<Value>} load
  * @param {(value: Value) => Child} draw
@@ -40,6 +41,8 @@ export function live(load, draw, { everySeconds } = {}) {
   const problem = h('div');
   const { signal } = currentPage;
   let shownJSON = '';
+  /** @type {Setback[]} Those in a row, the newest first. */
+  let setbacks = [];
 
   /** @param {unknown} error */
   function showProblem(error) {
@@ -52,11 +55,13 @@ export function live(load, draw, { everySeconds } = {}) {
     try {
       const value = await load();
       const json = JSON.stringify(value);
+      setbacks = [];
       fill(problem);
       if (signal.aborted || json === shownJSON) return;
       shownJSON = json;
       fill(content, draw(value));
     } catch (error) {
+      setbacks = error instanceof Setback ? [error, ...setbacks] : [];
       showProblem(error);
     }
   }
@@ -64,7 +69,12 @@ export function live(load, draw, { everySeconds } = {}) {
   async function keepLoading() {
     if (signal.aborted) return;
     await reload();
-    if (everySeconds) setTimeout(keepLoading, everySeconds * 1000);
+    if (everySeconds) {
+      // A view that watches, such as the requests for help, slows down only as far as the server asks.
+      setTimeout(keepLoading, Math.max(everySeconds, setbacks[0]?.retryAfterSeconds ?? 0) * 1000);
+    } else if (setbacks.length && content.isConnected) {
+      setTimeout(keepLoading, pauseMillisecondsAfter(setbacks[0], setbacks.length));
+    }
   }
 
   keepLoading();
