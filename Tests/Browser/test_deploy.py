@@ -5,6 +5,8 @@ import ssl
 import subprocess
 import urllib.error
 import urllib.request
+from contextlib import closing
+from http.client import HTTPSConnection
 from pathlib import Path
 
 import pytest
@@ -14,13 +16,15 @@ from playwright.sync_api import expect
 DEPLOY = Path(__file__).parents[2] / "Deploy"
 
 
-def test_the_console_works_behind_the_nginx_front(site):
+def start_behind_nginx(site, requests_at_once=256):
+    """Gives the address of the front."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         front = f"127.0.0.1:{free.getsockname()[1]}"
     site.start(trusted_proxies=["127.0.0.1"], public_url=f"https://{front}")
     making = "openssl req -x509 -newkey rsa:2048 -noenc -subj /CN=front -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*making.split(), "-keyout", "privkey.pem", "-out", "fullchain.pem"], cwd=site.folder, check=True)
     given = (DEPLOY / "nginx.conf").read_text().replace("443", front).replace("127.0.0.1:8470", site.url[7:])
+    given = given.replace("limit_conn tocsin 256", f"limit_conn tocsin {requests_at_once}")
     own = re.sub(r"/etc/letsencrypt/live/alerts.example.org|/var/log/nginx", str(site.folder), given)
     spools = "".join(f"{kind}_temp_path spool;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     settings = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {spools} {own} }}"
@@ -28,7 +32,28 @@ def test_the_console_works_behind_the_nginx_front(site):
     command = ["/usr/sbin/nginx", "-p", site.folder, "-c", "nginx.conf", "-e", "stderr"]
     site.callback(site.enter_context(subprocess.Popen(command)).kill)
     until((site.folder / "pid").exists)
+    return front
 
+
+def test_the_nginx_front_gives_public_alerts_to_an_address_that_is_at_its_limit(site):
+    front = start_behind_nginx(site, requests_at_once=1)
+    alert = site.call("POST /v1/alerts", {"priority": 5, "body": "Fire", "audience": {"everyone": True}})
+    trust = ssl.create_default_context(cafile=site.folder / "fullchain.pem")
+
+    def status(path):
+        with closing(HTTPSConnection(front, context=trust)) as connection:
+            connection.request("GET", path)
+            return connection.getresponse().status
+
+    with closing(HTTPSConnection(front, context=trust)) as unfinished:
+        unfinished.request("POST", "/v1/devices", headers={"Content-Length": "2"})
+        until(lambda: status("/healthz") == 429)
+        for path in "/", "/app", "/assets/icon.png", "/v1/feed?language=es", "/cap", f"/alerts/{alert['id']}":
+            assert status(path) == 200, path
+
+
+def test_the_console_works_behind_the_nginx_front(site):
+    front = start_behind_nginx(site)
     officer = site.person("Officer", "publisher")
     site.url = f"https://{front}"
     page = site.open(person=officer, ignore_https_errors=True)
