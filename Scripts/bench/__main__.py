@@ -1,14 +1,22 @@
-"""Runs the benchmarks of docs/performance.md: python3 Scripts/bench BINARY [NAME...]"""
+"""Runs the benchmarks of docs/performance.md: python3 Scripts/bench BINARY [NAME...]
+
+For a quick look, BENCH_RUNS=1 BENCH_SCALE=0.05 makes one run of each at a twentieth of its size.
+"""
 
 import sys
 
 import api
+import apps
 import areas
 import care
 import check_in
 import cluster
+import crowds
 import delivery
+import figures
+import imports
 import places
+import sizes
 import soak
 import web_push
 from rig import Rig
@@ -17,8 +25,13 @@ BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         delivery.million,
-        delivery.overtaking,
+        crowds.overtaking,
+        crowds.visitors,
+        crowds.public_pages,
         delivery.singles,
+        imports.importing,
+        apps.many_apps,
+        sizes.sizes,
         delivery.delayed,
         delivery.ten_million,
         web_push.browsers,
@@ -39,6 +52,8 @@ BENCHMARKS = {
 binary, *names = sys.argv[1:]
 if unknown := set(names) - BENCHMARKS.keys():
     sys.exit(f"There is no benchmark {', '.join(unknown)}. Choose among {', '.join(BENCHMARKS)}.")
+if figures.SCALE != 1:
+    print(f"Sizes are {figures.SCALE:g} of those named, and the targets are meant for the full ones.")
 for name in names or [name for name in BENCHMARKS if name != "schemathesis"]:
     with Rig(binary) as rig:
         BENCHMARKS[name](rig)

@@ -13,7 +13,7 @@ from statistics import median
 from typing import Any
 
 import peers
-from delivery import MILLION, RUNS, beside
+from figures import MILLION, RUNS, beside
 from rig import KEY, Rig, Sink, Tocsin
 
 

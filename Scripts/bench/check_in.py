@@ -6,7 +6,7 @@ import time
 from statistics import median
 
 import peers
-from delivery import MILLION, RUNS, beside
+from figures import MILLION, RUNS, beside, scaled
 from rig import Rig, Sink, Tocsin
 
 
@@ -28,7 +28,7 @@ def check_ins(rig: Rig) -> None:
     tocsin = Tocsin(rig, Sink(rig))
     keys = [
         tocsin.call("POST /v1/devices", {"platform": "apns", "token": secrets.token_hex(32)})["secret"]
-        for _ in range(6000)
+        for _ in range(scaled(6000))
     ]
     tocsin.load(MILLION - len(keys))
     rates, commits, sent = [], [], []

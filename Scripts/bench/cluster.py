@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 from statistics import median
 
-from delivery import MILLION, RUNS, beside
+from figures import MILLION, RUNS, beside
 from rig import Rig, Sink, Tocsin
 
 

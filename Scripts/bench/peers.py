@@ -1,21 +1,30 @@
-"""What Tocsin is measured against. Each function gives a rate per second."""
+"""What Tocsin is measured against. A function that measures gives a rate per second."""
 
 import asyncio
 import json
 import secrets
+import socket
 import sqlite3
 import ssl
+import subprocess
 import time
 import uuid
+from contextlib import closing
 
 from aioapns import APNs, NotificationRequest
 from aioapns.connection import APNsProductionClientProtocol
-from rig import TEXT, Rig, Sink
+from rig import TEXT, Rig, Sink, until
 
 PAYLOAD = {
     "aps": {"alert": TEXT, "interruption-level": "time-sensitive", "sound": "default"},
     "tocsin": {"id": "0" * 32, "revision": 1, "priority": 4, "kind": "notice", "expires_at": "2030-01-01T00:00:00Z"},
 }
+
+# As in Sources/Platform/Database/SQLiteConnection.swift.
+JOURNAL_SETTINGS = """
+PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
+PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 67108864;
+"""
 
 
 def run_h2load(rig: Rig, count: int, body: object, headers: dict[str, str], options: list[str]) -> float:
@@ -77,3 +86,41 @@ def sqlite_commits(rig: Rig, count: int) -> float:
     seconds = time.monotonic() - start
     store.close()
     return count / seconds
+
+
+def sqlite_import(rig: Rig, model: str, count: int) -> float:
+    """The `sqlite3` program fills an empty table of devices, made with the indexes of the database `model`."""
+    with closing(sqlite3.connect(rig.folder / model)) as store:
+        query = "SELECT sql FROM sqlite_schema WHERE tbl_name = 'devices' AND type IN ('table', 'index') ORDER BY rowid"
+        schema = "".join(f"{statement};" for (statement,) in store.execute(query) if statement)
+    database = rig.folder / "peer.db"
+    rig.run(["sqlite3", str(database), JOURNAL_SETTINGS + schema])
+    # `.import` reads only text, so a token is 32 letters in place of 32 bytes. A row ends before the column of its
+    # person, since that is the only way to have NULL there. The program remarks on each such row, to /dev/null.
+    rows = (f"{number + 1},1,0,{secrets.token_urlsafe(24)},,1900000000000,,0,0\n" for number in range(count))
+    (rig.folder / "peer.csv").write_text("".join(rows))
+
+    command = ["sqlite3", str(database), JOURNAL_SETTINGS, ".import --csv peer.csv devices"]
+    start = time.monotonic()
+    subprocess.run(command, cwd=rig.folder, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    seconds = time.monotonic() - start
+    assert int(rig.run(["sqlite3", str(database), "SELECT count(*) FROM devices WHERE person_id IS NULL"])) == count
+    database.unlink()
+    return count / seconds
+
+
+def start_nginx(rig: Rig, files: dict[str, bytes]) -> str:
+    """Serves the files from one process, with no access log, and gives its address."""
+    (rig.folder / "static").mkdir()
+    for name, content in files.items():
+        (rig.folder / "static" / name).write_bytes(content)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    spools = "".join(f"{kind}_temp_path spool;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    (rig.folder / "nginx.conf").write_text(f"""
+        daemon off; master_process off; pid nginx.pid; events {{}}
+        http {{ access_log off; keepalive_requests 1000000000; {spools} server {{ listen {address}; root static; }} }}
+    """)
+    rig.start(["/usr/sbin/nginx", "-p", str(rig.folder), "-c", "nginx.conf", "-e", "stderr"])
+    until((rig.folder / "nginx.pid").exists, seconds=10)
+    return address

@@ -7,7 +7,7 @@ import time
 from statistics import median, quantiles
 
 from areas import somewhere
-from delivery import MILLION, RUNS, beside
+from figures import MILLION, RUNS, beside
 from rig import Rig, Sink, Tocsin
 
 

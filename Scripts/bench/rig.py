@@ -3,12 +3,13 @@
 import http.client
 import json
 import re
+import resource
 import secrets
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,12 +17,24 @@ from typing import Any
 KEY = secrets.token_hex(16)
 TEXT = {"title": "Flood", "body": "The river is over its banks. Leave the ground floor and walk to the north car park."}
 
+Body = dict[str, Any] | Iterable[bytes] | None
+
+
+def until(condition: Callable[[], object], seconds: float = 600) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "It never happened"
+        time.sleep(0.02)
+
 
 class Rig(ExitStack):
     """A folder with keys and the built sink. What is started through it ends with it."""
 
     def __init__(self, binary: str) -> None:
         super().__init__()
+        # A crowd needs more descriptors than a shell usually allows, and what is started inherits the limit.
+        _, most_descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_descriptors, most_descriptors))
         self.binary = Path(binary).resolve()
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="tocsin-bench-")))
         (self.folder / "admin.key").write_text(KEY)
@@ -62,13 +75,17 @@ class Sink:
         count, first, *probes = self.output.readline().split()
         return Arrivals(int(count), float(first), [float(probe) for probe in probes])
 
+    def apns(self, connections: int = 2) -> dict[str, Any]:
+        """The settings of an app that sends here."""
+        identity = {"topic": "org.example.app", "team_id": "T", "key_id": "K", "key_file": "key.pem"}
+        return identity | {"url": self.url, "ca_file": "cert.pem", "connections": connections}
+
 
 class Tocsin:
     def __init__(self, rig: Rig, sink: Sink, database: str | None = None, connections: int = 2, **more: Any) -> None:
         webpush = {"key_file": "key.pem", "subject": "mailto:bench@example.org", "ca_file": "cert.pem"}
         name = secrets.token_hex(4)
         self.sink, self.database = sink, database or f"{name}.db"
-        apns = {"topic": "org.example.app", "team_id": "T", "key_id": "K", "key_file": "key.pem"}
         settings = {
             "listen": "127.0.0.1:0",
             "admin_key_file": "admin.key",
@@ -76,7 +93,7 @@ class Tocsin:
             "rate_limits": {"exempt": ["127.0.0.1"]},
             "apps": {
                 "bench": {
-                    "apns": apns | {"url": sink.url, "ca_file": "cert.pem", "connections": connections},
+                    "apns": sink.apns(connections),
                     "webpush": webpush | {"allowed_hosts": [f"127.0.0.1:{sink.port}"]},
                 }
             },
@@ -92,16 +109,23 @@ class Tocsin:
         self.connection = http.client.HTTPConnection(self.address, timeout=3600)
         self.used_at = time.monotonic()
 
-    def call(self, route: str, body: dict[str, Any] | Iterable[bytes] | None = None, key: str = KEY) -> Any:
+    def fetch(self, route: str, body: Body = None, key: str | None = KEY) -> bytes:
         if time.monotonic() - self.used_at > 30:
             self.connection.close()
         method, path = route.split()
         content = json.dumps(body).encode() if isinstance(body, dict) else body
-        self.connection.request(method, path, content, {"Authorization": f"Bearer {key}"})
+        self.connection.request(method, path, content, {"Authorization": f"Bearer {key}"} if key else {})
         response = self.connection.getresponse()
-        answer, self.used_at = json.loads(response.read() or "null"), time.monotonic()
-        assert response.status < 300, answer
+        answer = response.read()
+        self.used_at = time.monotonic()
+        assert response.status < 300, (route, answer)
         return answer
+
+    def call(self, route: str, body: Body = None, key: str = KEY) -> Any:
+        return json.loads(self.fetch(route, body, key) or "null")
+
+    def new_key(self, role: str) -> str:
+        return str(self.call("POST /v1/keys", {"name": role, "roles": [role]})["key"])
 
     def load(self, devices: int) -> "Tocsin":
         def rows() -> Iterator[bytes]:
@@ -133,6 +157,19 @@ class Tocsin:
     def peak_megabytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+    def nanoseconds_by_thread(self) -> dict[str, int]:
+        used = {}
+        for thread in Path(f"/proc/{self.process.pid}/task").iterdir():
+            with suppress(FileNotFoundError, ProcessLookupError):  # The thread has just ended.
+                used[thread.name] = int((thread / "schedstat").read_text().split()[0])
+        return used
+
+    def processor_seconds(self, action: Callable[[], object]) -> float:
+        """What the server uses while `action` runs."""
+        before = self.nanoseconds_by_thread()
+        action()
+        return sum(used - before.get(thread, 0) for thread, used in self.nanoseconds_by_thread().items()) / 1e9
 
     def stop(self) -> None:
         self.process.terminate()

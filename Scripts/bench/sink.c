@@ -11,7 +11,6 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,7 +21,9 @@ static const char probe[] = "{\"aps\":{\"alert\":{\"body\":\"probe";
 static SSL_CTX *context;
 static double delay;
 static int echoes;
-static atomic_long pushes, probe_count;
+// Guards the four figures below, which every connection's thread writes and the main thread takes.
+static pthread_mutex_t tally = PTHREAD_MUTEX_INITIALIZER;
+static long pushes, probe_count;
 static double first_at, probe_at[PROBES];
 
 typedef struct {
@@ -66,7 +67,7 @@ static void remember_id(Connection *c, uint32_t stream, const uint8_t *block, si
 // Deals with the whole frames among `size` bytes of input, and returns how many bytes they had.
 static size_t take_frames(Connection *c, size_t offset, size_t size) {
   uint32_t data = 0;
-  long ended = 0;
+  long ended = 0, probes = 0;
   double time = now();
   while (offset + 9 <= size) {
     const uint8_t *frame = c->input + offset, *payload = frame + 9;
@@ -80,12 +81,16 @@ static size_t take_frames(Connection *c, size_t offset, size_t size) {
     if (type == NGHTTP2_HEADERS && echoes) remember_id(c, stream, payload, length);
     if (type != NGHTTP2_DATA) continue;
     data += length;
-    if (length >= sizeof probe && !memcmp(payload, probe, sizeof probe - 1)) probe_at[probe_count++ % PROBES] = time;
+    if (length >= sizeof probe && !memcmp(payload, probe, sizeof probe - 1)) probes++;
     if (!first_flag) continue;
     c->due[c->tail % RING].stream = stream, c->due[c->tail++ % RING].at = time + delay;
     ended++;
   }
-  if (ended && atomic_fetch_add(&pushes, ended) == 0) first_at = time;
+  pthread_mutex_lock(&tally);
+  if (ended && !pushes) first_at = time;
+  pushes += ended;
+  for (; probes && probe_count < PROBES; probes--) probe_at[probe_count++] = time;
+  pthread_mutex_unlock(&tally);
   if (data) widen_window(c, data);
   return offset;
 }
@@ -160,8 +165,10 @@ int main(int count, char **arguments) {
     return 1;
   printf("%d\n", ntohs(address.sin_port));
   for (char line[8]; !fflush(stdout) && fgets(line, sizeof line, stdin); puts("")) {
-    printf("%ld %f", atomic_exchange(&pushes, 0), first_at);
-    for (long index = 0, seen = atomic_exchange(&probe_count, 0); index < seen && index < PROBES; index++)
-      printf(" %f", probe_at[index]);
+    pthread_mutex_lock(&tally);
+    printf("%ld %f", pushes, first_at);
+    for (long index = 0; index < probe_count; index++) printf(" %f", probe_at[index]);
+    pushes = probe_count = 0;
+    pthread_mutex_unlock(&tally);
   }
 }

@@ -9,7 +9,7 @@ from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-from delivery import RUNS, beside
+from figures import RUNS, beside
 from peers import PAYLOAD
 from py_vapid import Vapid  # type: ignore[import-untyped]
 from pywebpush import webpush  # type: ignore[import-untyped]
