@@ -186,7 +186,7 @@
 
       let alerts = try await site.ok("GET /v1/alerts")
       #expect(alerts["items.*.id"] == [fresh].json)
-      for table: SQL in ["batches", "batch_members", "acknowledgements", "idempotency_keys"] {
+      for table: SQL in ["batches", "batch_members", "wide_alert_spans", "acknowledgements", "idempotency_keys"] {
         let rows = try site.count("SELECT COUNT(*) FROM \(table)")
         #expect(rows == 0, "\(table)")
       }

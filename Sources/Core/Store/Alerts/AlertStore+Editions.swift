@@ -20,9 +20,9 @@ package struct AlertEdition: Hashable, Sendable {
 extension AlertStore {
   package static let feedLength = 10
 
-  /// A condition on `alerts` that follows the index `unexpired_public_alerts`. The `+ 0` keeps the database off the index
-  /// of starts, which also holds every public alert that has ended.
-  var isShownAndUnexpired: SQL { "is_public = 1 AND expires_at > \(now) AND starts_at + 0 <= \(now)" }
+  /// A condition on `alerts`. It is spelt with `> 0` and `+ 0`, as the index `unexpired_public_alerts` is, so that no
+  /// other index fits it. One of the others also holds the public alerts that have ended, and one the private alerts.
+  var isShownAndUnexpired: SQL { "is_public > 0 AND expires_at + 0 > \(now) AND starts_at <= \(now)" }
 
   /// Nil if there is no such alert.
   package func edition(of id: Alert.ID) throws -> AlertEdition? {
@@ -38,7 +38,7 @@ extension AlertStore {
     // This walk from the newest start passes over no more than the few live alerts that were just found.
     let ended = try editions(
       """
-      WHERE is_public = 1 AND starts_at <= \(now) AND (is_cancelled = 1 OR expires_at + 0 <= \(now))
+      WHERE is_public = 1 AND starts_at <= \(now) AND (is_cancelled = 1 OR expires_at <= \(now))
       ORDER BY \(newestFirst) LIMIT \(limit - live.count)
       """)
     return live + ended

@@ -21,7 +21,7 @@ extension AlertStore {
     for alert in old {
       batchesLeft -= try removeBatches(of: alert, upTo: batchesLeft)
       guard batchesLeft > 0, try removeAcknowledgements(of: alert) < Self.acknowledgementsInSlice else { return true }
-      for table: SQL in ["idempotency_keys", "areas", "area_cells", "revisions"] {
+      for table: SQL in ["idempotency_keys", "areas", "area_cells", "wide_alert_spans", "revisions"] {
         try sql.run("DELETE FROM \(table) WHERE alert_id = \(alert)")
       }
       try sql.run("DELETE FROM alerts WHERE id = \(alert)")

@@ -14,7 +14,11 @@ package struct AlertStore: TransactionScoped {
   // MARK: One alert
 
   package func get(_ id: Alert.ID) throws -> Alert {
-    guard let alert = try sql.first("\(Alert.selection) WHERE a.id = \(id)", Alert.init) else {
+    let source: SQL = "FROM \(Alert.tables) WHERE a.id = \(id)"
+    if case let alert?? = try sql.first("SELECT \(Alert.stateColumns) \(source)", Self.fromCachedDocuments) {
+      return alert
+    }
+    guard let alert = try sql.first("SELECT \(Self.allColumns) \(source)", Self.fromAllColumns) else {
       throw Problem.notFound("alert")
     }
     return alert
@@ -22,7 +26,7 @@ package struct AlertStore: TransactionScoped {
 
   /// Nil if the alert is gone or damaged, for work that must go on with the other alerts.
   package func findReadable(_ id: Alert.ID) throws -> Alert? {
-    try readable("WHERE a.id = \(id)").first
+    try readable([id]).first
   }
 
   /// An alert as publishers may have it. To them a personal one does not exist.
@@ -88,39 +92,55 @@ package struct AlertStore: TransactionScoped {
       }
       condition = "a.id \(in: matches)"
     }
-    return try readable("WHERE \(condition) ORDER BY a.id DESC LIMIT \(limit)")
+    return try readable(sql.values("SELECT id FROM alerts a WHERE \(condition) ORDER BY id DESC LIMIT \(limit)"))
   }
 
   /// Public alerts: the live ones by priority and then newest first, and then those that have ended.
-  package func feed(limit: Int = 10) throws -> [Alert] {
-    let isShown: SQL = "a.is_public = 1 AND a.starts_at <= \(now)"
-    let isLive: SQL = "a.is_cancelled = 0 AND a.expires_at > \(now)"
-    let newestFirst: SQL = "a.starts_at DESC, a.id DESC"
-    let live = try readable("WHERE \(isShown) AND \(isLive) ORDER BY a.priority DESC, \(newestFirst) LIMIT \(limit)")
-    let ended = try readable("WHERE \(isShown) AND NOT (\(isLive)) ORDER BY \(newestFirst) LIMIT \(limit - live.count)")
-    return live + ended
+  package func feed(limit: Int = feedLength) throws -> [Alert] {
+    try readable(feedEditions(limit: limit).map(\.id))
   }
 
   /// Newest first, the cancelled ones too.
   package func unexpiredPublic(limit: Int) throws -> [Alert] {
-    // The `+ 0` keeps the database on the index of expiries, which is the short one.
-    try readable(
-      """
-      WHERE a.expires_at > \(now) AND a.is_public + 0 = 1 AND a.starts_at <= \(now) ORDER BY a.id + 0 DESC LIMIT \(limit)
-      """)
+    try readable(unexpiredPublicEditions(limit: limit).map(\.id))
   }
 
-  /// The alerts that `clauses` select. One that is damaged is logged and left out, so that it hides no other.
-  func readable(_ clauses: SQL) throws -> [Alert] {
-    var alerts: [Alert] = []
-    try sql.each("\(Alert.selection) \(clauses)") { row in
+  // MARK: Reading rows
+
+  private static let allColumns: SQL = "\(Alert.stateColumns), \(AlertDocuments.columns)"
+
+  private static func fromCachedDocuments(_ row: Row) throws -> Alert? {
+    try AlertDocumentCache.known(for: row).map { try Alert(row, documents: $0) }
+  }
+
+  private static func fromAllColumns(_ row: Row) throws -> Alert {
+    try Alert(row, documents: AlertDocumentCache.read(row))
+  }
+
+  /// In the order given. An alert that is damaged is logged and left out, so that it hides no other.
+  private func readable(_ wanted: [Alert.ID]) throws -> [Alert] {
+    var found: [Alert.ID: Alert] = [:]
+    var uncached: [Alert.ID] = []
+    try eachUndamaged(of: wanted, columns: Alert.stateColumns) { id, row in
+      found[id] = try Self.fromCachedDocuments(row)
+      if found[id] == nil { uncached.append(id) }
+    }
+    try eachUndamaged(of: uncached, columns: Self.allColumns) { id, row in
+      found[id] = try Self.fromAllColumns(row)
+    }
+    return wanted.compactMap { found[$0] }
+  }
+
+  private func eachUndamaged(of alerts: [Alert.ID], columns: SQL, _ read: (Alert.ID, Row) throws -> Void) throws {
+    guard let first = alerts.first else { return }
+    let match: SQL = alerts.count == 1 ? "= \(first)" : "\(in: alerts)"
+    try sql.each("SELECT \(columns) FROM \(Alert.tables) WHERE a.id \(match)") { row in
+      let id: Alert.ID = try row["alert_id"]
       do {
-        alerts.append(try Alert(row))
+        try read(id, row)
       } catch DatabaseError.damaged(let reason) {
-        let id: Alert.ID = try row["alert_id"]
         installation.log.error("A stored alert is damaged", ["alert": ids.text(id), "reason": reason])
       }
     }
-    return alerts
   }
 }

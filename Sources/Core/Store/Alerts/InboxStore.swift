@@ -21,7 +21,7 @@ extension Slice: Sendable where Item: Sendable, Position: Sendable {}
 
 /// Alerts as their recipients have them.
 package struct InboxStore: TransactionScoped {
-  /// Alerts beyond a page's own that one look at a device's list examines.
+  /// Rows of each index, beyond a page's own, that one look at a device's list examines.
   private static let extraCandidates = 1000
 
   package let transaction: AppTransaction
@@ -68,23 +68,37 @@ package struct InboxStore: TransactionScoped {
 
   /// The alerts that targeted a device, newest first.
   package func alerts(of device: Device, before: Alert.ID, limit: Int) throws -> Slice<Alert, Alert.ID> {
-    let reach = limit + Self.extraCandidates
+    var found: [Alert] = []
+    var position = before
+    // The short look is enough for a device that gets most of what its neighbours get.
+    for reach in [limit + 1, Self.extraCandidates] {
+      let candidates = try candidates(for: device.id, before: position, reach: reach)
+      for id in candidates.items {
+        guard let alert = try visibleAlert(id, to: device) else { continue }
+        guard found.count < limit else { return Slice(items: found, next: found.last?.id) }
+        found.append(alert)
+      }
+      guard let next = candidates.next else { return Slice(items: found, next: nil) }
+      position = next
+    }
+    return Slice(items: found, next: position)
+  }
+
+  /// The alerts that may have targeted a device, newest first, from up to `reach` rows of each index.
+  private func candidates(for device: Device.ID, before: Alert.ID, reach: Int) throws -> Slice<Alert.ID, Alert.ID> {
     let narrow: [Alert.ID] = try sql.values(
       """
-      SELECT DISTINCT alert_id FROM batch_members WHERE device_id = \(device.id) AND alert_id < \(before)
+      SELECT DISTINCT alert_id FROM batch_members WHERE device_id = \(device) AND alert_id < \(before)
       ORDER BY alert_id DESC LIMIT \(reach)
       """)
-    let wide: [Alert.ID] = try sql.values(
-      "SELECT id FROM alerts WHERE is_wide = 1 AND id < \(before) ORDER BY id DESC LIMIT \(reach)")
-    let candidates = Set(narrow + wide).sorted(by: >).prefix(reach)
-
-    var found: [Alert] = []
-    for id in candidates {
-      guard let alert = try visibleAlert(id, to: device) else { continue }
-      guard found.count < limit else { return Slice(items: found, next: found.last?.id) }
-      found.append(alert)
+    var parts = [Slice(items: narrow, next: narrow.count == reach ? narrow.last : nil)]
+    for form in WideAlertIndex.Form.allCases {
+      parts.append(try transaction.wideAlerts.alerts(of: device, in: form, before: before, limit: reach))
     }
-    return Slice(items: found, next: candidates.count == reach ? candidates.last : nil)
+    // Below the highest cursor, one of the parts may still have more.
+    let floor = parts.compactMap(\.next).max()
+    let complete = Set(parts.flatMap(\.items)).filter { $0 >= floor ?? .lowest }
+    return Slice(items: complete.sorted(by: >), next: floor)
   }
 
   private func visibleAlert(_ id: Alert.ID, to device: Device) throws -> Alert? {

@@ -36,7 +36,7 @@ package struct LiveAreaStore: TransactionScoped {
   /// The alerts whose area may touch a fix. `covers` tells for certain.
   package func alerts(near fix: Fix) throws -> [Alert.ID] {
     try sql.lock(Self.lockName, shared: true)
-    let box = Box(around: Box(fix.position).widened(by: min(fix.accuracy, PositionStore.worstAccuracy)))
+    let box = Box(around: Box(fix.position).widened(by: Self.reach(of: fix)))
     return try sql.values(
       """
       SELECT alert_id FROM area_cells WHERE cell IN \(list: Cell.keys(above: fix.position)) AND expires_at > \(now)
@@ -45,21 +45,33 @@ package struct LiveAreaStore: TransactionScoped {
   }
 
   package func covers(_ fix: Fix, _ alert: Alert) throws -> Bool {
-    try touches(alert, fix.position, within: min(fix.accuracy, PositionStore.worstAccuracy))
+    try transaction.shapes.touches(alert.revision.audience.shapes, fix.position, within: Self.reach(of: fix))
   }
 
   /// The public alerts that are live and have an area, the most urgent first, and the newest among equals.
-  package func publicAlerts(near circle: Circle?) throws -> [Alert] {
+  package func publicAlerts(near circle: Circle?, offset: Int, limit: Int) throws -> [Alert] {
     let searched = circle ?? Circle(Coordinate(lat: 0, lon: 0), radius: Self.wholeEarth)
     let box = Box(around: Box(searched.centre).widened(by: searched.radius))
-    let alerts = try transaction.alerts.readable(
+    // With `EXISTS`, PostgreSQL may start from the cells, among which are those of all alerts that have expired.
+    let candidates: [Alert.ID] = try sql.values(
       """
-      WHERE a.is_public = 1 AND a.is_cancelled = 0 AND a.expires_at > \(now) AND a.starts_at <= \(now)
-      AND EXISTS (SELECT 1 FROM area_cells WHERE alert_id = a.id AND \(overlaps(box)))
-      ORDER BY a.priority DESC, a.id DESC
+      SELECT id FROM alerts a WHERE \(transaction.alerts.isShownAndUnexpired) AND is_cancelled = 0
+      AND (SELECT 1 FROM area_cells WHERE alert_id = a.id AND \(overlaps(box)) LIMIT 1) = 1
+      ORDER BY priority DESC, id DESC
       """)
-    guard let circle else { return alerts }
-    return try alerts.filter { try touches($0, circle.centre, within: circle.radius) }
+    var found: [Alert] = []
+    var skipped = 0
+    for id in candidates where found.count < limit {
+      guard let alert = try transaction.alerts.findReadable(id) else { continue }
+      let shapes = alert.revision.audience.shapes
+      if let circle, try !transaction.shapes.touches(shapes, circle.centre, within: circle.radius) { continue }
+      if skipped < offset {
+        skipped += 1
+      } else {
+        found.append(alert)
+      }
+    }
+    return found
   }
 
   /// Sends a device each live alert that its newest fix touches, or that an earlier one touched while it was live.
@@ -73,8 +85,9 @@ package struct LiveAreaStore: TransactionScoped {
     for (id, near) in fixesNearAlert.sorted(by: { $0.key < $1.key }) {
       guard let alert = try transaction.alerts.findReadable(id) else { continue }
       let relevant = near.filter { $0.time == fixes.last?.time || $0.time >= alert.startsAt }
-      // Most fixes inside come from devices that have the alert, and those need no lock.
-      guard try relevant.contains(where: { try covers($0, alert) }), try !hasAlert(device, alert) else { continue }
+      // Most fixes inside come from devices that have the alert, and those need neither its area loaded nor a lock.
+      guard relevant.contains(where: { mayCover($0, alert) }), try !hasAlert(device, alert) else { continue }
+      guard try relevant.contains(where: { try covers($0, alert) }) else { continue }
       try add(device, to: transaction.alerts.lock(id))
     }
   }
@@ -83,8 +96,11 @@ package struct LiveAreaStore: TransactionScoped {
     "north >= \(box.south) AND south <= \(box.north) AND east >= \(box.west) AND west <= \(box.east)"
   }
 
-  private func touches(_ alert: Alert, _ point: Coordinate, within metres: Double) throws -> Bool {
-    try alert.revision.audience.shapes.allSatisfy { try transaction.shapes.area($0).touches(point, within: metres) }
+  /// The metres around a fix within which its device may be.
+  private static func reach(of fix: Fix) -> Double { min(fix.accuracy, PositionStore.worstAccuracy) }
+
+  private func mayCover(_ fix: Fix, _ alert: Alert) -> Bool {
+    transaction.shapes.mayTouch(alert.revision.audience.shapes, fix.position, within: Self.reach(of: fix))
   }
 
   /// Whether the newest revision targets the device, or an earlier one may have reached it.

@@ -21,6 +21,22 @@ package struct ShapeStore: TransactionScoped {
     }
   }
 
+  /// Whether a point is within `metres` of all the shapes. It loads an area only if nothing in memory settles that.
+  func touches(_ shapes: [Shape], _ point: Coordinate, within metres: Double) throws -> Bool {
+    var unsettled: [Shape] = []
+    for shape in shapes {
+      let answer = installation.areaCache.touches(shape.digest, point, within: metres)
+      if answer == false { return false }
+      if answer == nil { unsettled.append(shape) }
+    }
+    return try unsettled.allSatisfy { try area($0).touches(point, within: metres) }
+  }
+
+  /// False if what is in memory shows that a point is further than `metres` from one of the shapes.
+  func mayTouch(_ shapes: [Shape], _ point: Coordinate, within metres: Double) -> Bool {
+    shapes.allSatisfy { installation.areaCache.touches($0.digest, point, within: metres) != false }
+  }
+
   /// Stores those areas of an alert's audiences that are new.
   func keep(of audiences: [Audience?], for alert: Alert.ID) throws {
     for shape in audiences.flatMap({ $0?.shapes ?? [] }) {
@@ -32,31 +48,5 @@ package struct ShapeStore: TransactionScoped {
   /// Whether any revision of an alert chose its recipients by where they were, so that a list of them tells that.
   package func isLocated(_ alert: Alert.ID) throws -> Bool {
     try sql.exists("SELECT 1 FROM areas WHERE alert_id = \(alert)")
-  }
-}
-
-/// The areas that were used last, by digest. It is emptied when it is full.
-final class AreaCache: Sendable {
-  private struct Contents {
-    var areas: [String: Area] = [:]
-    var vertices = 0
-  }
-
-  private static let vertexLimit = 1_000_000
-  /// What an area takes beside its vertices, counted as vertices.
-  private static let overhead = 50
-
-  private let contents = Mutex(Contents())
-
-  func area(_ digest: String, load: () throws -> Area) rethrows -> Area {
-    if let known = contents.withLock({ $0.areas[digest] }) { return known }
-    let area = try load()
-    let size = area.vertices + Self.overhead
-    contents.withLock { contents in
-      if contents.vertices + size > Self.vertexLimit { contents = Contents() }
-      contents.areas[digest] = area
-      contents.vertices += size
-    }
-    return area
   }
 }

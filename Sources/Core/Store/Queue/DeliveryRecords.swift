@@ -12,6 +12,13 @@ package struct DeliveryRecord: Sendable {
   package let outcome: Outcome
   package let reason: String?
   package let mayHaveReached: Bool
+
+  fileprivate init(of device: Device.ID, at index: Int, in outcomes: BatchOutcomes) {
+    self.device = device
+    outcome = outcomes.outcome(at: index)
+    reason = outcomes.reason(at: index)
+    mayHaveReached = outcomes.mayHaveReached(index)
+  }
 }
 
 /// What some changes of batches add to the counts of their revisions.
@@ -38,27 +45,53 @@ package struct DeliveryRecords: TransactionScoped {
 
   /// The devices of `range` that a revision targets, in order of id.
   package func all(of revision: Revision.ID, in range: ClosedRange<Device.ID>) throws -> [DeliveryRecord] {
-    let source: SQL = "SELECT devices, outcomes, q.owner FROM batches b LEFT JOIN queue q ON q.batch_id = b.id"
     let ranged = isRangedBatch(of: revision, touching: range)
     let unranged = isUnrangedBatch(of: revision, touching: range)
     var records: [DeliveryRecord] = []
-    try sql.each("\(source) WHERE \(ranged) UNION ALL \(source) WHERE \(unranged)") { row in
-      var batch = try Self.batch(row)
-      let owner: Int64? = try row["owner"]
-      if owner != nil { batch.outcomes.doubtPending() }
-      let outcomes = batch.outcomes
-      for (index, device) in batch.devices.enumerated() where range.contains(device) {
-        records.append(
-          DeliveryRecord(
-            device: device, outcome: outcomes.outcome(at: index), reason: outcomes.reason(at: index),
-            mayHaveReached: outcomes.mayHaveReached(index)))
+    try eachBatch(where: ranged, or: unranged) { row in
+      let devices = try PackedIDs.unpack(row["devices"])
+      let outcomes = try Self.currentOutcomes(row, count: devices.count)
+      for (index, device) in devices.enumerated() where range.contains(device) {
+        records.append(DeliveryRecord(of: device, at: index, in: outcomes))
       }
     }
     return records.sorted { $0.device < $1.device }
   }
 
+  /// It unpacks no batch, and reads none of another app or platform. The device must still exist.
   package func record(of revision: Revision.ID, to device: Device.ID) throws -> DeliveryRecord? {
-    try all(of: revision, in: device...device).first
+    let ranged: SQL = "\(isRangedBatch(of: revision, touching: device...device)) AND \(isOnChannel(of: device))"
+    let unranged = isUnrangedBatch(of: revision, touching: device...device)
+    var record: DeliveryRecord?
+    try eachBatch(where: ranged, or: unranged) { row in
+      let devices: Bytes = try row["devices"]
+      guard record == nil, let index = PackedIDs.index(of: device, in: devices) else { return }
+      let outcomes = try Self.currentOutcomes(row, count: PackedIDs.count(devices))
+      record = DeliveryRecord(of: device, at: index, in: outcomes)
+    }
+    return record
+  }
+
+  private func eachBatch(where ranged: SQL, or unranged: SQL, _ read: (Row) throws -> Void) throws {
+    let source: SQL = "SELECT devices, outcomes, q.owner FROM batches b LEFT JOIN queue q ON q.batch_id = b.id"
+    try sql.each("\(source) WHERE \(ranged) UNION ALL \(source) WHERE \(unranged)", read)
+  }
+
+  /// While a node holds a batch, its pending pushes may have left.
+  private static func currentOutcomes(_ row: Row, count: Int) throws -> BatchOutcomes {
+    var outcomes = BatchOutcomes(count: count, stored: try row["outcomes"])
+    let owner: Int64? = try row["owner"]
+    if owner != nil { outcomes.doubtPending() }
+    return outcomes
+  }
+
+  /// Holds for every channel that a device may have been on, since it can change only its environment. The oldest
+  /// batches do not name their channel.
+  private func isOnChannel(of device: Device.ID) -> SQL {
+    """
+    (b.channel_id IS NULL OR b.channel_id IN (SELECT sibling.id FROM devices d JOIN channels own ON own.id = d.channel_id
+      JOIN channels sibling ON sibling.app = own.app AND sibling.platform = own.platform WHERE d.id = \(device)))
+    """
   }
 
   private func isRangedBatch(of revision: Revision.ID, touching range: ClosedRange<Device.ID>) -> SQL {

@@ -44,6 +44,24 @@ package enum PackedIDs {
     return ids
   }
 
+  /// The place of one id among those that the bytes hold, found without unpacking them.
+  static func index(of wanted: Device.ID, in bytes: Bytes) -> Int? {
+    var index = 0
+    var row: Int64 = 0
+    var shift = 0
+    for byte in bytes {
+      row &+= Int64(byte & ~continuationBit) &<< shift
+      guard byte < continuationBit else {
+        shift += bitsInByte
+        continue
+      }
+      if row >= wanted.row { return row == wanted.row ? index : nil }
+      index += 1
+      shift = 0
+    }
+    return nil
+  }
+
   /// How many ids the bytes hold.
   static func count(_ bytes: Bytes) -> Int {
     bytes.count { $0 < continuationBit }

@@ -61,6 +61,7 @@ package struct QueueStore: TransactionScoped {
     let isRanged = portion == .page || recipients.count >= Self.rowsForAudienceBelow
     let isSmall = portion != .page && recipients.count <= Batch.size
     if isRanged { try sql.run("UPDATE alerts SET is_wide = 1 WHERE id = \(revision.alert) AND is_wide = 0") }
+    if isRanged { try transaction.wideAlerts.add(recipients, to: revision.alert) }
     // The few whom a large repeat tells for the first time, as by escalation, must not queue behind a fan-out.
     let areUntoldFew =
       !repeated.isEmpty && recipients.count { !repeated.contains($0.device) } < Self.rowsForAudienceBelow

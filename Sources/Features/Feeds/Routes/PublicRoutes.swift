@@ -33,7 +33,7 @@ struct PublicRoutes: Sendable {
     let language = try request.language(in: page.query)
     let circle = try Self.circle(in: page.query)
     let items = try await request.database.read { transaction in
-      let alerts = try transaction.liveAreas.publicAlerts(near: circle).dropFirst(page.after).prefix(page.rowsToRead)
+      let alerts = try transaction.liveAreas.publicAlerts(near: circle, offset: page.after, limit: page.rowsToRead)
       return alerts.map { alert in
         let area = AreaMember(area: alert.revision.audience.shapes.first?.summary)
         return Merged(Notice(alert, in: language, at: transaction.now), area)
