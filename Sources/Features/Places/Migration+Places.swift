@@ -29,4 +29,14 @@ extension Migration {
     """)
 
   static let placeSearch = Migration(17, "search of places without any Latin accent") { try $0.refold(table: "places") }
+
+  /// `places` is a JSON list of the ids of those that were added, changed or removed between the two versions.
+  static let placeChanges = Migration(
+    20, "the latest changes of places",
+    """
+    CREATE TABLE place_changes (
+      id {serial}, kind TEXT NOT NULL, former_version TEXT NOT NULL, version TEXT NOT NULL, places TEXT NOT NULL);
+    CREATE INDEX place_changes_by_kind ON place_changes (kind, id);
+    CREATE INDEX place_changes_by_version ON place_changes (former_version)
+    """)
 }

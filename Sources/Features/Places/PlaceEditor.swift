@@ -21,14 +21,14 @@ struct PlaceEditor: TransactionScoped {
 
   func remove(_ id: Place.ID) throws {
     let kind = try transaction.places.remove(id)
-    try transaction.placeKinds.noteChange(of: kind)
+    try transaction.placeKinds.noteChange(of: kind, changing: [id])
     try transaction.audit.record("place.delete", subject: ids.text(id), by: principal)
   }
 
   private func finishSaving(_ place: Place, as id: Place.ID, formerKind: String) throws -> StoredPlace {
     // In order of name, so that two nodes do not deadlock.
     for kind in Set([place.kind, formerKind]).sorted() {
-      try transaction.placeKinds.noteChange(of: kind)
+      try transaction.placeKinds.noteChange(of: kind, changing: [id])
     }
     try transaction.audit.record("place.save", subject: ids.text(id), detail: ["name": place.name], by: principal)
     return try transaction.places.get(id)

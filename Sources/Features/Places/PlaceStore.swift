@@ -33,13 +33,8 @@ struct PlaceShape: Sendable {
   }
 }
 
-/// The table of places. Whoever changes it also tells `PlaceKindStore`, so that every node renews its index.
+/// The table of places. Whoever changes it also tells `PlaceKindStore`, so that every node updates its index.
 struct PlaceStore: TransactionScoped {
-  struct KindCount: Encodable, Sendable {
-    let kind: String
-    let places: Int
-  }
-
   struct Edited {
     let place: Place
     let formerKind: String
@@ -80,32 +75,19 @@ struct PlaceStore: TransactionScoped {
     }
   }
 
-  /// In order of kind.
-  func countsByKind() throws -> [KindCount] {
-    try sql.all("SELECT kind, COUNT(*) AS count FROM places GROUP BY kind ORDER BY kind") { row in
-      try KindCount(kind: row["kind"], places: row["count"])
-    }
+  /// In order of id.
+  func indexEntries(of kind: String) throws -> [PlaceEntry] {
+    try indexEntries(where: "kind = \(kind) ORDER BY id")
   }
 
-  func indexEntries(of kind: String) throws -> [PlaceIndex.Entry] {
-    try sql.all(
-      """
-      SELECT id, name, lat, lon, reach, reference, site, building, floor, category, served FROM places
-      WHERE kind = \(kind)
-      """
-    ) { row in
-      let site: String? = try row["site"]
-      let building: String? = try row["building"]
-      let labels = try PlaceLabels(site: site, building: building, floor: row["floor"], category: row["category"])
-      return try PlaceIndex.Entry(
-        id: row["id"], name: row["name"], position: row.coordinate(), reach: row["reach"], reference: row["reference"],
-        site: site, building: building, labels: labels, groups: Self.groups(served: row["served"]))
-    }
+  /// Those of `places` that exist and are of the kind.
+  func indexEntries(of kind: String, among places: Set<Place.ID>) throws -> [PlaceEntry] {
+    // The `|| ''` keeps the database from reading the whole kind to find a few ids.
+    try indexEntries(where: "id \(in: places) AND kind || '' = \(kind) ORDER BY id")
   }
 
-  private static func groups(served: String?) -> [[String]] {
-    let groups = served?.folded.split(separator: ",") ?? []
-    return groups.map { group in group.split(separator: "+").map(\.trimmed) }
+  private func indexEntries(where condition: SQL) throws -> [PlaceEntry] {
+    try sql.all("SELECT \(PlaceEntry.columns) FROM places WHERE \(condition)", PlaceEntry.init)
   }
 
   private func select(_ condition: SQL) throws -> [StoredPlace] {

@@ -5,10 +5,12 @@ import TocsinSupport
 
 /// Exits, shelters and other places that people look for, the way to the nearest one, and guides about them.
 package struct PlacesFeature: Feature {
-  /// Seconds between two looks for kinds of place that have changed.
-  private static let warmingInterval = 2
+  /// The time between two looks for kinds of place that have changed.
+  private static let restingInterval = Duration.seconds(1)
+  /// The same while places keep changing, as in an import. An alert reads what has changed since the last look.
+  private static let busyInterval = Duration.milliseconds(250)
 
-  package static let migrations: [Migration] = [.places, .placeSearch]
+  package static let migrations: [Migration] = [.places, .placeSearch, .placeChanges]
 
   private let indexes = PlaceIndexCache()
 
@@ -48,12 +50,12 @@ package struct PlacesFeature: Feature {
     [{ await keepIndexesWarm(from: server.database) }]
   }
 
-  /// Reads changed kinds ahead of need, so that an alert does not wait for it. It runs until it is cancelled.
+  /// Builds the indexes ahead of need, so that an alert does not wait for it. It runs until it is cancelled.
   private func keepIndexesWarm(from database: AppDatabase) async {
     while !Task.isCancelled {
       // Whoever needs an index that could not be read tries again, and gets the error.
-      _ = try? await database.read(.bulk) { try indexes.current(of: nil, in: $0) }
-      try? await Task.sleep(for: .seconds(Self.warmingInterval))
+      let hadChanged = try? await database.read(.bulk) { try indexes.settle(in: $0) }
+      try? await Task.sleep(for: hadChanged == true ? Self.busyInterval : Self.restingInterval)
     }
   }
 }

@@ -38,8 +38,14 @@ package struct PointIndex: Sendable {
   private var nodes: [Node]
   /// The bounds of each subtree, at the position of its root.
   private var bounds: [Bounds]
+  private let reaches: [Double]
+  /// The largest reach in each subtree, at the position of its root.
+  private var subtreeReaches: [Double]
 
-  package init(_ points: [Coordinate]) {
+  /// - Parameter reaches: The metres that each point's subject extends around it. Only `visit(reaching:)` uses them.
+  package init(_ points: [Coordinate], reaches: [Double]? = nil) {
+    self.reaches = reaches ?? Array(repeating: 0, count: points.count)
+    subtreeReaches = Array(repeating: 0, count: points.count)
     nodes = points.enumerated().map { index, point in Node(point: point.inSpace, item: Int32(index)) }
     bounds = Array(repeating: Bounds(low: .zero, high: .zero), count: nodes.count)
     var unsplit = [nodes.indices]
@@ -53,6 +59,17 @@ package struct PointIndex: Sendable {
       unsplit.append(subtree.beforeMiddle)
       unsplit.append(subtree.afterMiddle)
     }
+    noteReaches(in: nodes.indices)
+  }
+
+  /// - Returns: The largest reach in the subtree.
+  @discardableResult private mutating func noteReaches(in subtree: Range<Int>) -> Double {
+    guard !subtree.isEmpty else { return 0 }
+    let before = noteReaches(in: subtree.beforeMiddle)
+    let after = noteReaches(in: subtree.afterMiddle)
+    let largest = max(before, after, reaches[Int(nodes[subtree.middle].item)])
+    subtreeReaches[subtree.middle] = largest
+    return largest
   }
 
   private func measure(_ subtree: Range<Int>) -> Bounds {
@@ -86,13 +103,18 @@ package struct PointIndex: Sendable {
     }
   }
 
-  /// The position of the nearest point in the list that was given.
-  package func nearest(to point: Coordinate, within metres: Double) -> Int? {
+  /// The position of the nearest wanted point in the list that was given.
+  package func nearest(to point: Coordinate, within metres: Double, where isWanted: (Int) -> Bool = { _ in true })
+    -> Int?
+  {
     var best: Int?
-    var limit = metres.squared
+    var shortest = metres.squared
+    var limit = shortest
     search(nodes.indices, around: point.inSpace, limit: &limit) { match in
+      guard isWanted(match.item) else { return shortest }
       best = match.item
-      return match.squaredDistance
+      shortest = match.squaredDistance
+      return shortest
     }
     return best
   }
@@ -101,9 +123,21 @@ package struct PointIndex: Sendable {
   package func nearest(
     _ count: Int, to point: Coordinate, within metres: Double = 2e7, where isWanted: (Int) -> Bool
   ) -> [Int] {
+    nearest(count, to: point, within: metres, testingAtMost: .max, where: isWanted) ?? []
+  }
+
+  /// Like `nearest`, but it gives up and returns nil if it would have to test more points than `testLimit`.
+  package func nearest(
+    _ count: Int, to point: Coordinate, within metres: Double, testingAtMost testLimit: Int,
+    where isWanted: (Int) -> Bool
+  ) -> [Int]? {
     var found: [Match] = []
+    var tests = 0
     var limit = metres.squared
     search(nodes.indices, around: point.inSpace, limit: &limit) { match in
+      tests += 1
+      // No point is nearer than 0, so that limit ends the search.
+      guard tests <= testLimit else { return 0 }
       if isWanted(match.item) {
         let lastNearer = found.lastIndex { $0.squaredDistance <= match.squaredDistance } ?? -1
         found.insert(match, at: lastNearer + 1)
@@ -112,7 +146,31 @@ package struct PointIndex: Sendable {
       guard found.count == count, let furthest = found.last else { return metres.squared }
       return furthest.squaredDistance
     }
-    return found.map(\.item)
+    return tests <= testLimit ? found.map(\.item) : nil
+  }
+
+  /// Visits the positions of the points whose reach comes within `metres` of `point`. Each visit returns the metres
+  /// that hold from then on.
+  package func visit(reaching point: Coordinate, within metres: Double, _ visit: (Int) -> Double) {
+    var metres = metres
+    search(nodes.indices, reaching: point.inSpace, within: &metres, visit: visit)
+  }
+
+  private func search(
+    _ subtree: Range<Int>, reaching target: SIMD3<Double>, within metres: inout Double, visit: (Int) -> Double
+  ) {
+    guard !subtree.isEmpty else { return }
+    let range = metres + subtreeReaches[subtree.middle]
+    guard bounds[subtree.middle].squaredDistance(to: target) < range.squared else { return }
+    let root = nodes[subtree.middle]
+    let offset = target - root.point
+    let isBefore = offset[Int(root.axis)] < 0
+
+    search(isBefore ? subtree.beforeMiddle : subtree.afterMiddle, reaching: target, within: &metres, visit: visit)
+    if offset.squaredLength < (metres + reaches[Int(root.item)]).squared {
+      metres = visit(Int(root.item))
+    }
+    search(isBefore ? subtree.afterMiddle : subtree.beforeMiddle, reaching: target, within: &metres, visit: visit)
   }
 
   /// Visits the points whose squared distance is below `limit`. Each visit returns the new limit.
@@ -148,6 +206,9 @@ extension SIMD3<Double> {
 }
 
 extension Coordinate {
+  /// Metres along the straight line through the earth, as `PointIndex` measures them.
+  package func straightDistance(to other: Coordinate) -> Double { (inSpace - other.inSpace).squaredLength.squareRoot() }
+
   /// The position in metres from the centre of the earth.
   fileprivate var inSpace: SIMD3<Double> {
     let squaredEccentricity = 0.006_694_379_99

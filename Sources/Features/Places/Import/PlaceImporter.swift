@@ -15,7 +15,7 @@ struct PlaceImporter: Sendable {
   /// - Returns: How many of the places were there already.
   func store(_ rows: [PlaceFile.Row], by principal: Principal) async throws -> Int {
     guard !rows.isEmpty else { return 0 }
-    let version = try await database.write { try $0.placeKinds.startNewVersion(of: kind) }
+    let version = try await database.write { try $0.placeKinds.startNewVersion(of: kind, changing: []) }
     let matches = try await database.read(.bulk) { transaction -> [Place.ID?] in
       guard let index = try indexes.current(of: kind, in: transaction).first else { return [] }
       return PlaceMatcher.matches(for: rows.map(\.place), in: index)
@@ -23,9 +23,9 @@ struct PlaceImporter: Sendable {
     // A task of its own goes on if the client hangs up.
     let outcome = await Task { try await write(rows, over: matches, version: version) }.result
     if case .failure(let problem as Problem) = outcome, problem.code == Self.overtakenCode { throw problem }
-    // The slices that were stored before a failure must reach the index too.
+    // The slices that were stored before a failure stay, so the audit log hears of that import too.
     try await database.write { transaction in
-      try transaction.placeKinds.noteChange(of: kind)
+      try transaction.placeKinds.noteChange(of: kind, changing: [])
       try transaction.audit.record("place.import", subject: kind, detail: ["places": rows.count], by: principal)
     }
     try outcome.get()
@@ -33,23 +33,24 @@ struct PlaceImporter: Sendable {
     return matches.count { $0 != nil }
   }
 
-  private func write(_ rows: [PlaceFile.Row], over matches: [Place.ID?], version: String) async throws {
+  private func write(_ rows: [PlaceFile.Row], over matches: [Place.ID?], version first: String) async throws {
+    var version = first
     for slice in Array(zip(rows, matches)).chunks(of: Self.placesInSlice) {
-      try await database.write(.bulk) { transaction in
+      version = try await database.write(.bulk) { [version] transaction in
         // Two imports at once would each find a place missing.
         guard try transaction.placeKinds.lockVersion(of: kind) == version else {
           throw Problem.conflict(
             "Places of this kind were changed meanwhile. Import the file again.", code: Self.overtakenCode)
         }
-        let places = transaction.places
-        for (row, match) in slice {
-          if let match {
-            try places.replace(match, with: places.lock(match, applying: row.fields).place)
-          } else {
-            try places.add(row.place)
-          }
-        }
+        let stored = try slice.map { row, match in try Self.store(row, over: match, in: transaction.places) }
+        return try transaction.placeKinds.startNewVersion(of: kind, changing: stored)
       }
     }
+  }
+
+  private static func store(_ row: PlaceFile.Row, over match: Place.ID?, in places: PlaceStore) throws -> Place.ID {
+    guard let match else { return try places.add(row.place) }
+    try places.replace(match, with: places.lock(match, applying: row.fields).place)
+    return match
   }
 }

@@ -17,8 +17,8 @@ struct PlaceMatcher {
   private static let sameReferenceRange = 2000.0
 
   private let index: PlaceIndex
-  private var byReference: [String: [PlaceIndex.Entry]] = [:]
-  private let byName: [String: [PlaceIndex.Entry]]
+  private var byReference: [String: [PlaceEntry]] = [:]
+  private let byName: [String: [PlaceEntry]]
   private var nameCountsInFile: [String: Int] = [:]
   /// The stored places that are matched already.
   private var taken = Set<Place.ID>()
@@ -39,8 +39,9 @@ struct PlaceMatcher {
 
   private init(_ places: [Place], index: PlaceIndex) {
     self.index = index
-    byName = Dictionary(grouping: index.entries, by: \.name)
-    for entry in index.entries {
+    let entries = index.entries
+    byName = Dictionary(grouping: entries, by: \.name)
+    for entry in entries {
       if let reference = entry.reference { byReference[reference, default: []].append(entry) }
     }
     for place in places {
@@ -48,7 +49,7 @@ struct PlaceMatcher {
     }
   }
 
-  private func match(for place: Place, by rule: Rule) -> PlaceIndex.Entry? {
+  private func match(for place: Place, by rule: Rule) -> PlaceEntry? {
     let name = place.name
     let reference = place.details.reference
     switch rule {
@@ -71,17 +72,17 @@ struct PlaceMatcher {
     }
   }
 
-  private func nearest(to place: Place, within metres: Double, where isWanted: (PlaceIndex.Entry) -> Bool)
-    -> PlaceIndex.Entry?
+  private func nearest(to place: Place, within metres: Double, where isWanted: (PlaceEntry) -> Bool)
+    -> PlaceEntry?
   {
-    index.nearest(1, to: place.position, within: metres) { isWanted($0) && isFree($0, onFloorOf: place) }.first
+    index.nearest(to: place.position, within: metres) { isWanted($0) && isFree($0, onFloorOf: place) }
   }
 
-  private func isFree(_ entry: PlaceIndex.Entry, onSiteOf place: Place) -> Bool {
+  private func isFree(_ entry: PlaceEntry, onSiteOf place: Place) -> Bool {
     !taken.contains(entry.id) && Self.agrees(place.details.site, with: entry.labels.site)
   }
 
-  private func isFree(_ entry: PlaceIndex.Entry, onFloorOf place: Place) -> Bool {
+  private func isFree(_ entry: PlaceEntry, onFloorOf place: Place) -> Bool {
     isFree(entry, onSiteOf: place) && Self.agrees(place.details.building, with: entry.labels.building)
       && Self.agrees(place.details.floor, with: entry.labels.floor)
   }

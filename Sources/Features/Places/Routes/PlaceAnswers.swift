@@ -53,6 +53,11 @@ struct BuildingAnswer: Encodable, Sendable {
   }
 }
 
+struct KindAnswer: Encodable, Sendable {
+  let kind: String
+  let places: Int
+}
+
 struct FacingAnswer: Encodable, Sendable {
   @Nullable var place: PlaceAnswer?
 }

@@ -41,7 +41,8 @@ struct PlaceSearchRoutes: Sendable {
   ) async throws -> Response {
     let filter = try PlaceFilter(query)
     let places = try await request.database.read { transaction in
-      try finder(in: transaction).nearest(count, of: kind, to: origin, matching: filter)
+      guard let origin else { return try finder(in: transaction).serving(count, of: kind, matching: filter) }
+      return try finder(in: transaction).nearest(count, of: kind, to: origin, matching: filter)
     }
     return try request.answer(items: places.map { PlaceAnswer(place: $0, origin: origin) })
   }
@@ -67,8 +68,10 @@ struct PlaceSearchRoutes: Sendable {
 
   private func kinds(_ request: RequestContext) async throws -> Response {
     _ = try request.query()
-    let counts = try await request.database.read { try $0.places.countsByKind() }
-    return try request.answer(items: counts)
+    let kinds = try await request.database.read { try indexes.current(of: nil, in: $0) }
+    let counts = kinds.map { KindAnswer(kind: $0.kind, places: $0.count) }
+    // A kind has no places yet when its first import starts.
+    return try request.answer(items: counts.filter { $0.places > 0 })
   }
 
   private func list(_ request: RequestContext) async throws -> Response {

@@ -10,8 +10,8 @@ extension PlaceIndex {
   func directions(in languages: [String?]) -> Directions {
     let wordings = languages.map { DirectionsWording(kind: kind, language: $0) }
     return Directions { [self] point, isSure, language, line in
-      guard let found = points.nearest(to: point, within: Self.directionsRange) else { return }
-      wordings[language].write(pushNames[found], at: entries[found].position, from: point, isSure: isSure, into: &line)
+      guard let found = nearest(to: point, within: Self.directionsRange) else { return }
+      wordings[language].write(found.pushName, at: found.position, from: point, isSure: isSure, into: &line)
     }
   }
 }

@@ -6,23 +6,8 @@ import TocsinStore
 struct PlaceFinder: TransactionScoped {
   /// A building is known only by the places in it, and is as far away as the nearest of them.
   struct Building {
-    let nearestPlace: PlaceIndex.Entry
+    let nearestPlace: PlaceEntry
     let distance: Double
-  }
-
-  private struct BuildingName: Hashable {
-    let site: String?
-    let building: String
-  }
-
-  private struct Ranked: Comparable {
-    let distance: Double
-    let name: String
-    let id: Place.ID
-
-    static func < (left: Ranked, right: Ranked) -> Bool {
-      (left.distance, left.name, left.id) < (right.distance, right.name, right.id)
-    }
   }
 
   /// Places of each kind whose shape is read to find those around a point.
@@ -31,34 +16,33 @@ struct PlaceFinder: TransactionScoped {
   let transaction: AppTransaction
   let indexes: PlaceIndexCache
 
-  /// The nearest first, or by name where there is no `origin`.
-  func nearest(_ count: Int, of kind: String?, to origin: Coordinate?, matching filter: PlaceFilter) throws
+  /// The nearest first.
+  func nearest(_ count: Int, of kind: String?, to origin: Coordinate, matching filter: PlaceFilter) throws
     -> [StoredPlace]
   {
-    var entries: [PlaceIndex.Entry] = []
-    for index in try indexes.current(of: kind, in: transaction) {
-      if let origin {
-        entries += index.nearest(count, to: origin, where: filter.admits)
-      } else {
-        entries += index.entries.filter(filter.admits)
-      }
+    let entries = try indexes.current(of: kind, in: transaction).flatMap { index in
+      index.gather { layer, isCurrent in layer.nearest(count, to: origin, matching: filter, where: isCurrent) }
     }
-    let ranked = entries.map { Ranked(distance: origin?.distance(to: $0.position) ?? 0, name: $0.name, id: $0.id) }
-    return try transaction.places.all(ranked.sorted().prefix(count).map(\.id))
+    return try transaction.places.all(entries.nearest(count, to: origin).map(\.id))
+  }
+
+  /// The places that serve one of the filter's groups, by name.
+  func serving(_ count: Int, of kind: String?, matching filter: PlaceFilter) throws -> [StoredPlace] {
+    let entries = try indexes.current(of: kind, in: transaction).flatMap { index in
+      index.gather { layer, isCurrent in layer.serving(count, matching: filter, where: isCurrent) }
+    }
+    return try transaction.places.all(entries.sorted { $0.precedes($1) }.prefix(count).map(\.id))
   }
 
   /// The nearest first.
   func buildings(_ count: Int, near origin: Coordinate) throws -> [Building] {
-    var buildings: [BuildingName: Building] = [:]
-    for entry in try indexes.current(of: nil, in: transaction).lazy.flatMap(\.entries) {
-      guard let building = entry.labels.building else { continue }
-      let name = BuildingName(site: entry.labels.site, building: building)
-      let distance = origin.distance(to: entry.position)
-      if distance < buildings[name]?.distance ?? .infinity {
-        buildings[name] = Building(nearestPlace: entry, distance: distance)
-      }
+    let entries = try indexes.current(of: nil, in: transaction).flatMap { index in
+      index.gather { layer, isCurrent in layer.buildings.nearest(count, to: origin, where: isCurrent) }
     }
-    return Array(buildings.values.sorted { $0.distance < $1.distance }.prefix(count))
+    // A building can have places of several kinds, and in several layers.
+    var seen = Set<BuildingIndex.Name?>()
+    let nearest = entries.nearest(entries.count, to: origin).filter { seen.insert(BuildingIndex.Name(of: $0)).inserted }
+    return nearest.prefix(count).map { Building(nearestPlace: $0, distance: origin.distance(to: $0.position)) }
   }
 
   /// The place whose outline a visitor is looking at.
@@ -72,13 +56,10 @@ struct PlaceFinder: TransactionScoped {
   func candidates(of kind: String?, within metres: Double, of point: Coordinate, onlyOutlines: Bool) throws
     -> [Place.ID]
   {
-    var found: [PlaceIndex.Entry] = []
-    for index in try indexes.current(of: kind, in: transaction) where !onlyOutlines || index.reach > 0 {
-      found += index.nearest(Self.candidateLimit, to: point, within: index.reach + metres) { entry in
-        guard !onlyOutlines || entry.reach > 0 else { return false }
-        return point.distance(to: entry.position) <= entry.reach + metres
-      }
+    try indexes.current(of: kind, in: transaction).flatMap { index -> [Place.ID] in
+      let entries = index.gather { layer, isCurrent in layer.reaching(point, within: metres, where: isCurrent) }
+      let wanted = entries.filter { !onlyOutlines || $0.reach > 0 }
+      return wanted.nearest(Self.candidateLimit, to: point).map(\.id)
     }
-    return found.map(\.id)
   }
 }
