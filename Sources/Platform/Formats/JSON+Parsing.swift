@@ -3,12 +3,14 @@ import TocsinSupport
 
 extension JSON {
   package static let depthLimit = 64
+  static let tooDeep = Problem.invalid("The JSON is nested more than \(depthLimit) levels deep.", code: "invalid_json")
 
   /// Parses UTF-8, with or without a byte order mark. A member named twice is an error unless `lenient`.
   package init(parsing bytes: Bytes, lenient: Bool = false) throws(Problem) {
     let mark = TextDecoder.utf8ByteOrderMark
     let text = bytes.dropFirst(bytes.starts(with: mark) ? mark.count : 0)
     guard !text.isEmpty else { throw .invalid("Expected JSON, and found nothing.", code: "invalid_json") }
+    try JSONBudget.check(text)
     var error = json_error_t()
     var flags = JSON_DECODE_ANY
     if !lenient { flags |= JSON_REJECT_DUPLICATES }
@@ -33,10 +35,9 @@ extension JSON {
     }
   }
 
+  /// It empties `node` as it goes, so that the two trees are never both whole in memory.
   private init(_ node: UnsafeMutablePointer<json_t>, depth: Int) throws(Problem) {
-    guard depth <= Self.depthLimit else {
-      throw .invalid("The JSON is nested more than \(Self.depthLimit) levels deep.", code: "invalid_json")
-    }
+    guard depth <= Self.depthLimit else { throw Self.tooDeep }
     switch node.pointee.type {
     case JSON_TRUE: self = .bool(true)
     case JSON_FALSE: self = .bool(false)
@@ -48,6 +49,7 @@ extension JSON {
       values.reserveCapacity(json_array_size(node))
       while let item = json_array_get(node, values.count) {
         values.append(try JSON(item, depth: depth + 1))
+        json_array_set_new(node, values.count - 1, json_null())
       }
       self = .array(values)
     case JSON_OBJECT:
@@ -58,6 +60,7 @@ extension JSON {
         let name = String(cString: json_object_iter_key(current))
         let value = try JSON(json_object_iter_value(current), depth: depth + 1)
         members.append(Member(name, value))
+        json_object_iter_set_new(node, current, json_null())
         position = json_object_iter_next(node, current)
       }
       self = .object(members)

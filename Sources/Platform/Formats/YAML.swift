@@ -36,8 +36,9 @@ package enum YAML {
 
 /// Turns the nodes of a loaded document into JSON.
 private struct Converter {
-  /// The nodes that are visited are counted, because aliases can multiply a small file into a huge value.
+  /// The visited nodes and their bytes are counted, because aliases can multiply a small file into a huge value.
   private static let nodeLimit = 200_000
+  private static let byteLimit = 16 << 20
   private static let rootIndex: Int32 = 1
   private static let mergeKey = "<<"
   private static let nullSpellings = ["", "~", "null", "Null", "NULL"]
@@ -45,6 +46,7 @@ private struct Converter {
   var document: yaml_document_t
   let isTyped: Bool
   var visitedNodes = 0
+  var visitedBytes = 0
 
   mutating func root() throws -> JSON { try value(at: Self.rootIndex, depth: 0) }
 
@@ -52,7 +54,8 @@ private struct Converter {
     guard let node = yaml_document_get_node(&document, index)?.pointee else { return .null }
     let line = node.start_mark.line + 1
     visitedNodes += 1
-    guard depth <= JSON.depthLimit, visitedNodes <= Self.nodeLimit else {
+    if node.type == YAML_SCALAR_NODE { visitedBytes += node.data.scalar.length }
+    guard depth <= JSON.depthLimit, visitedNodes <= Self.nodeLimit, visitedBytes <= Self.byteLimit else {
       throw Problem.invalid("The YAML at line \(line) is nested too deeply or repeats too often.")
     }
     switch node.type {

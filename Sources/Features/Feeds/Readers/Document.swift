@@ -10,6 +10,9 @@ package enum Document {
   private static let containers = ["feed", "rss", "RDF", "EDXLDistribution", "alerts"]
   private static let unknownFormat = Problem.invalid(
     "The document is not CAP, Atom, RSS, or the JSON of the NWS, MeteoAlarm or the USGS.", code: "unknown_format")
+  private static let tooManyEntries = Problem.tooLarge("The document has more than \(entryLimit.grouped) entries.")
+  /// The elements of XML that are read as entries. Several may be joined into one, so it is above `entryLimit`.
+  private static let elementLimit = 5 * entryLimit
 
   package static func entries(in bytes: Bytes) throws(Problem) -> [Entry] {
     let opening = try TextDecoder.decode(Bytes(bytes.prefix(openingLength)))
@@ -26,9 +29,7 @@ package enum Document {
     default:
       throw unknownFormat
     }
-    guard entries.count <= entryLimit else {
-      throw .tooLarge("The document has more than \(entryLimit.grouped) entries.")
-    }
+    guard entries.count <= entryLimit else { throw tooManyEntries }
     return entries
   }
 
@@ -40,6 +41,7 @@ package enum Document {
       case .success(let root): entries += try self.entries(under: root)
       case .failure(let problem): entries.append(Entry(bulletin: Bulletin("", flaw: problem.detail)))
       }
+      guard entries.count <= elementLimit else { throw tooManyEntries }
     }
     return Entry.joiningSameLinks(entries)
   }
@@ -47,6 +49,7 @@ package enum Document {
   private static func entries(under root: Element) throws(Problem) -> [Entry] {
     let found = root.find { $0.isCAP || $0.name == "entry" || $0.name == "item" }
     guard !found.isEmpty || containers.contains(root.name) else { throw unknownFormat }
+    guard found.count <= elementLimit else { throw tooManyEntries }
     let title = (root.all("channel").first ?? root)["title"] ?? ""
     return found.flatMap { element in
       element.isCAP ? [Entry(bulletin: Bulletin(cap: element))] : Syndication.entries(of: element, feedTitle: title)
@@ -54,9 +57,13 @@ package enum Document {
   }
 
   private static func bulletins(in json: JSON) throws(Problem) -> [Bulletin] {
-    if let warnings = json["warnings"]?.array { return warnings.map(bulletin(fromMeteoAlarm:)) }
+    if let warnings = json["warnings"]?.array {
+      guard warnings.count <= entryLimit else { throw tooManyEntries }
+      return warnings.map(bulletin(fromMeteoAlarm:))
+    }
     let loneFeature = json["properties"] == nil ? nil : [json]
     guard let features = json["features"]?.array ?? loneFeature else { throw unknownFormat }
+    guard features.count <= entryLimit else { throw tooManyEntries }
     let bulletins = features.map(bulletin(fromFeature:))
     guard bulletins.isEmpty || bulletins.contains(where: { $0 != nil }) else { throw unknownFormat }
     return bulletins.map { $0 ?? Bulletin("", flaw: "It is neither an alert nor an earthquake.") }

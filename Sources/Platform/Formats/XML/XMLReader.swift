@@ -11,6 +11,9 @@ package final class XMLReader {
 
   private static let depthLimit = 64
   private static let elementLimit = 1_000_000
+  private static let tooManyElements = "has more than \(elementLimit.grouped) elements"
+  /// The parts of a broken document. Each takes a parser of its own, and may leave an error.
+  private static let pieceLimit = 100_000
 
   private let parser = XML_ParserCreate("UTF-8")
   /// The innermost element is the last. The first stands for the document, and gets the root as its child.
@@ -33,23 +36,39 @@ package final class XMLReader {
       return [.success(try XMLReader().parse(text[...]))]
     } catch {
       guard error.code == "invalid_xml" else { throw error }
-      let results = salvage(units, from: text)
+      let results = try salvage(units, from: text)
       let isAnyReadable = results.contains { (try? $0.get()) != nil }
       guard isAnyReadable else { throw error }
       return results
     }
   }
 
-  private static func salvage(_ units: [String], from text: Bytes) -> [Result<Element, Problem>] {
+  private static func salvage(_ units: [String], from text: Bytes) throws(Problem) -> [Result<Element, Problem>] {
     for unit in units {
-      let pieces = XMLRepair.pieces(named: unit, in: text)
-      if pieces.isEmpty { continue }
-      return pieces.map { piece in
-        Result { () throws(Problem) in try XMLReader().parse(piece) }
+      let pieces = XMLRepair.pieces(named: unit, in: text, limit: pieceLimit + 1)
+      guard pieces.count <= pieceLimit else {
+        throw unsafety("is broken, and has more than \(pieceLimit.grouped) parts")
       }
+      if !pieces.isEmpty { return try read(pieces: pieces) }
     }
     return []
   }
+
+  /// The limit on elements holds for all pieces together.
+  private static func read(pieces: [ArraySlice<UInt8>]) throws(Problem) -> [Result<Element, Problem>] {
+    var results: [Result<Element, Problem>] = []
+    var elementCount = 0
+    for piece in pieces {
+      let reader = XMLReader()
+      reader.elementCount = elementCount
+      results.append(Result { () throws(Problem) in try reader.parse(piece) })
+      elementCount = reader.elementCount
+      guard elementCount <= elementLimit else { throw unsafety(tooManyElements) }
+    }
+    return results
+  }
+
+  private static func unsafety(_ reason: String) -> Problem { .invalid("The XML \(reason).", code: "unsafe_xml") }
 
   private func parse(_ text: ArraySlice<UInt8>) throws(Problem) -> Element {
     installHandlers()
@@ -58,7 +77,7 @@ package final class XMLReader {
       let isFinal: Int32 = 1
       return XML_Parse(parser, start, Int32(clamping: bytes.count), isFinal)
     }
-    if let refusal { throw .invalid("The XML \(refusal).", code: "unsafe_xml") }
+    if let refusal { throw Self.unsafety(refusal) }
     guard status == XML_STATUS_OK, let root = openElements.first?.element.children.first else {
       let cause = XML_ErrorString(XML_GetErrorCode(parser)).map { String(cString: $0) } ?? "empty"
       throw .invalid("Not valid XML at line \(XML_GetCurrentLineNumber(parser)): \(cause).", code: "invalid_xml")
@@ -97,7 +116,7 @@ package final class XMLReader {
   private func startElement(_ name: UnsafePointer<CChar>?, attributes: UnsafeMutablePointer<UnsafePointer<CChar>?>?) {
     elementCount += 1
     if openElements.count > Self.depthLimit { refuse("is nested more than \(Self.depthLimit) levels deep") }
-    if elementCount > Self.elementLimit { refuse("has more than \(Self.elementLimit.grouped) elements") }
+    if elementCount > Self.elementLimit { refuse(Self.tooManyElements) }
     let fullName = name.map { String(cString: $0) } ?? ""
     var element = Element(fullName)
     if let parts = fullName.cut(at: ":") {

@@ -33,8 +33,8 @@ enum XMLRepair {
     return output
   }
 
-  /// Cuts out the elements of one name. Each piece runs from a start tag to the last end tag before the next.
-  static func pieces(named name: String, in text: Bytes) -> [ArraySlice<UInt8>] {
+  /// Cuts out up to `limit` elements of one name. Each runs from a start tag to the last end tag before the next.
+  static func pieces(named name: String, in text: Bytes, limit: Int) -> [ArraySlice<UInt8>] {
     var ranges: [Range<Int>] = []
     for index in text.indices where text[index] == UInt8(ascii: "<") {
       let opening = text[(index + 1)...].prefix(tagNameLimit)
@@ -44,6 +44,7 @@ enum XMLRepair {
       let end = min(text.count, tag.endIndex + 1)
       let isEndTag = tag.first == UInt8(ascii: "/")
       if !isEndTag {
+        if ranges.count == limit { break }
         ranges.append(index..<end)
       } else if let started = ranges.popLast() {
         ranges.append(started.lowerBound..<end)
