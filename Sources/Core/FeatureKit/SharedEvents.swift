@@ -55,9 +55,10 @@ package struct DependantAdded: Event {
   }
 }
 
-/// Asks for all that is stored of a person. Each reply is an object, whose members join the export.
+/// Asks for all that is stored of a person. Each reply holds members of the export, by name. A list that can grow
+/// long is not read in the observer, but in slices while the export is sent.
 package struct PersonExportWanted: Event {
-  package typealias Reply = any Encodable & Sendable
+  package typealias Reply = [String: StreamedJSON]
   package let person: Person.ID
 
   package init(person: Person.ID) {

@@ -1,20 +1,26 @@
+import TocsinFeatureKit
 import TocsinGeo
 import TocsinModel
 import TocsinStore
 import TocsinSupport
 
 /// This feature's part of a person's export.
-struct CareExport: Encodable, Sendable {
-  let careLinks: [CareLink]
-  let safeZones: [SafeZoneAnswer]
-  let bookmarks: [BookmarkAnswer]
-  let history: [Fix]
+enum CareExport {
+  private static let fixesInSlice = 1000
 
-  init(of person: Person.ID, in transaction: AppTransaction) throws {
-    careLinks = try transaction.careLinks.visible(to: person)
-    safeZones = try transaction.safeZones.all(of: person).map(SafeZoneAnswer.init)
-    bookmarks = try transaction.bookmarks.all(of: person).map { BookmarkAnswer($0) }
-    history = try transaction.history.entries(of: person, from: .epoch, before: transaction.now + 1, limit: .max).map(
-      \.fix)
+  static func members(of person: Person.ID, in transaction: AppTransaction) throws -> [String: StreamedJSON] {
+    [
+      "care_links": .list(try transaction.careLinks.visible(to: person)),
+      "safe_zones": .list(try transaction.safeZones.all(of: person).map(SafeZoneAnswer.init)),
+      "bookmarks": .list(try transaction.bookmarks.all(of: person).map { BookmarkAnswer($0) }),
+      "history": history(of: person, before: transaction.now + 1),
+    ]
+  }
+
+  private static func history(of person: Person.ID, before end: Instant) -> StreamedJSON {
+    .list(from: end) { before, transaction in
+      let slice = try transaction.history.slice(of: person, from: .epoch, before: before, limit: fixesInSlice)
+      return Slice(items: slice.items.map { StreamedJSON($0.fix) }, next: slice.next)
+    }
   }
 }

@@ -73,7 +73,9 @@ package struct CareFeature: Feature {
       },
       Observer(of: WarningsWanted.self) { _, transaction in try transaction.caretakerChecks.warnings() },
       Observer(of: ClockSetBack.self) { _, transaction in try transaction.patients.clampTimesToNow() },
-      Observer(of: PersonExportWanted.self) { event, transaction in try CareExport(of: event.person, in: transaction) },
+      Observer(of: PersonExportWanted.self) { event, transaction in
+        try CareExport.members(of: event.person, in: transaction)
+      },
       Observer(of: PersonErasing.self) { event, transaction in try transaction.pairing.endAllLinks(of: event.person) },
     ]
   }

@@ -6,11 +6,6 @@ import TocsinSupport
 
 /// Alerts that ask "Are you safe?", and requests for help to the response team.
 package struct CheckInFeature: Feature {
-  private struct Export: Encodable {
-    let checkIns: [CheckInAnswer]
-    let helpRequests: [HelpRequestAnswer]
-  }
-
   package static let migrations: [Migration] = [.checkIns, .helpCalls, .checkInSearch]
 
   /// Seconds for which a closed request for help is kept.
@@ -40,21 +35,15 @@ package struct CheckInFeature: Feature {
         try transaction.rollCall.answered(among: event.devices, to: event.alert)
       },
       Observer(of: WarningsWanted.self) { _, transaction in try transaction.helpWarnings.all() },
-      Observer(of: PersonExportWanted.self) { event, transaction in try Self.export(event.person, in: transaction) },
+      Observer(of: PersonExportWanted.self) { event, transaction in
+        try CheckInExport.members(of: event.person, in: transaction)
+      },
       Observer(of: PersonErasing.self) { event, transaction in try Self.erase(event.person, in: transaction) },
     ]
   }
 
   package var pruners: [Pruner] {
     [Pruner("requests for help") { try $0.helpRequests.prune(closedBefore: $0.now - retention) }]
-  }
-
-  private static func export(_ person: Person.ID, in transaction: AppTransaction) throws -> Export {
-    let checkIns = try transaction.checkIns.all(of: .person(person))
-    let requests = try transaction.helpRequests.all(of: .person(person))
-    return Export(
-      checkIns: checkIns.map { CheckInAnswer($0, forResponder: true) },
-      helpRequests: try HelpRequestAnswer.list(requests, in: transaction))
   }
 
   /// What their devices sent before they were tied goes too.

@@ -32,7 +32,7 @@ package struct MessagesFeature: Feature {
         try transaction.relations.isBlocked(event.other, by: event.person)
       },
       Observer(of: PersonExportWanted.self) { event, transaction in
-        try MessagesExport(of: event.person, in: transaction)
+        try MessagesExport.members(of: event.person, in: transaction)
       },
       Observer(of: PersonErasing.self) { event, transaction in try transaction.messaging.eraseAll(of: event.person) },
     ]

@@ -57,8 +57,13 @@ struct RunStore: TransactionScoped {
   }
 
   /// Oldest first.
-  func all(of person: Person.ID) throws -> [Run] {
-    try select("person_id = \(person) ORDER BY id")
+  func allIDs(of person: Person.ID) throws -> [Run.ID] {
+    try sql.values("SELECT id FROM runs WHERE person_id = \(person) ORDER BY id")
+  }
+
+  /// Those that exist, oldest first.
+  func all(_ runs: [Run.ID]) throws -> [Run] {
+    try select("id \(in: runs) ORDER BY id")
   }
 
   /// Newest first.

@@ -5,11 +5,6 @@ import TocsinStore
 
 /// Runs that people upload or record live, and a contact who is told if a runner stops or is late.
 package struct RunsFeature: Feature {
-  private struct Export: Encodable {
-    let runs: [RunAnswer]
-    let runner: RunnerProfile
-  }
-
   package static let migrations: [Migration] = [.runs]
 
   package init(_ settings: Settings) {}
@@ -30,12 +25,17 @@ package struct RunsFeature: Feature {
         guard let person = moved.person else { return }
         try transaction.liveRuns.record(moved.fixes, from: moved.device, of: person)
       },
-      Observer(of: PersonExportWanted.self) { wanted, transaction in
-        let runs = try transaction.runs.all(of: wanted.person).map { run in
-          RunAnswer(run, points: try transaction.runs.points(of: run.id))
-        }
-        return Export(runs: runs, runner: try transaction.runners.profile(of: wanted.person))
-      },
+      Observer(of: PersonExportWanted.self) { wanted, transaction in try Self.export(wanted.person, in: transaction) },
     ]
+  }
+
+  private static func export(_ person: Person.ID, in transaction: AppTransaction) throws -> [String: StreamedJSON] {
+    // One run can have 100,000 points.
+    let runs = StreamedJSON.list(of: try transaction.runs.allIDs(of: person), sliceSize: 1) { ids, transaction in
+      try transaction.runs.all(ids).map { run in
+        StreamedJSON(RunAnswer(run, points: try transaction.runs.points(of: run.id)))
+      }
+    }
+    return ["runs": runs, "runner": StreamedJSON(try transaction.runners.profile(of: person))]
   }
 }

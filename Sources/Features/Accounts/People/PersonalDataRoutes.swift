@@ -69,9 +69,10 @@ struct PersonalDataRoutes: Sendable {
     let export = try await request.database.read(.bulk) { transaction in
       try PersonExport(of: request.subject(in: transaction, asOwner: true), in: transaction)
     }
-    var response = try request.answer(export)
-    response.headers.add("content-disposition", "attachment; filename=\"tocsin-export.json\"")
-    return response
+    let headers: Headers = [
+      "content-type": "application/json", "content-disposition": "attachment; filename=\"tocsin-export.json\"",
+    ]
+    return Response(headers: headers) { try await export.send(to: $0, from: request.database) }
   }
 
   private func remove(_ request: RequestContext) async throws -> Response {

@@ -40,17 +40,26 @@ struct HistoryStore: TransactionScoped {
 
   /// Newest first. A fix that cannot be read is left out, so that it hides no other.
   func entries(of person: Person.ID, from start: Instant, before end: Instant, limit: Int) throws -> [Entry] {
+    try slice(of: person, from: start, before: end, limit: limit).items
+  }
+
+  /// The same entries, and the `end` with which older ones are read.
+  func slice(of person: Person.ID, from start: Instant, before end: Instant, limit: Int) throws -> Slice<Entry, Instant>
+  {
     var entries: [Entry] = []
+    var keys: [Instant] = []
     try sql.each(
       """
       SELECT at, fix FROM history WHERE person_id = \(person) AND at >= \(start) AND at < \(end)
       ORDER BY at DESC LIMIT \(limit)
       """
     ) { row in
+      let key: Instant = try row["at"]
+      keys.append(key)
       guard let fix = try? row.decoded("fix", as: Fix.self) else { return }
-      entries.append(Entry(key: try row["at"], fix: fix))
+      entries.append(Entry(key: key, fix: fix))
     }
-    return entries
+    return Slice(items: entries, next: keys.count == limit ? keys.last : nil)
   }
 
   /// Removes a slice of the fixes from before `cutoff`, and returns whether there may be more.

@@ -90,8 +90,14 @@ struct HelpRequestStore: TransactionScoped {
     try select("id > \(after) ORDER BY id LIMIT \(limit)")
   }
 
-  func all(of sender: Respondent) throws -> [HelpRequest] {
-    try select("who = \(sender)")
+  /// Oldest first.
+  func allIDs(of sender: Respondent) throws -> [HelpRequest.ID] {
+    try sql.values("SELECT id FROM help_requests WHERE who = \(sender) ORDER BY id")
+  }
+
+  /// Those that exist, oldest first.
+  func all(_ requests: [HelpRequest.ID]) throws -> [HelpRequest] {
+    try select("id \(in: requests) ORDER BY id")
   }
 
   func notes(of id: HelpRequest.ID) throws -> [HelpRequest.Note] {

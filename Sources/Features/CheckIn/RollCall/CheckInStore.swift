@@ -77,8 +77,14 @@ struct CheckInStore: TransactionScoped {
       """)
   }
 
-  func all(of respondent: Respondent) throws -> [CheckIn] {
-    try select("who = \(respondent)")
+  /// In order of alert.
+  func allIDs(of respondent: Respondent) throws -> [CheckIn.ID] {
+    try sql.values("SELECT id FROM check_ins WHERE who = \(respondent) ORDER BY alert_id")
+  }
+
+  /// Those that exist, in order of alert.
+  func all(_ checkIns: [CheckIn.ID]) throws -> [CheckIn] {
+    try select("id \(in: checkIns) ORDER BY alert_id")
   }
 
   func statuses(to alert: Alert.ID) throws -> [Respondent: CheckIn.Status] {

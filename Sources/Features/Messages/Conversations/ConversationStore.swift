@@ -21,6 +21,24 @@ struct ConversationStore: TransactionScoped {
 
   /// The latest first.
   func list(of person: Person.ID, before: Message.ID, limit: Int) throws -> [Conversation] {
+    try select(of: person, where: "c.last_message < \(before)", limit: limit)
+  }
+
+  /// The latest first.
+  func list(of person: Person.ID, among ids: [Conversation.ID]) throws -> [Conversation] {
+    try select(of: person, where: "me.conversation_id \(in: ids)", limit: ids.count)
+  }
+
+  /// The ids of all that `list` gives, in its order.
+  func listedIDs(of person: Person.ID) throws -> [Conversation.ID] {
+    try sql.values(
+      """
+      SELECT c.id FROM participants me JOIN conversations c ON c.id = me.conversation_id
+      WHERE me.person_id = \(person) AND c.last_message > me.deleted_through ORDER BY c.last_message DESC
+      """)
+  }
+
+  private func select(of person: Person.ID, where condition: SQL, limit: Int) throws -> [Conversation] {
     // The join with `people` saves a query for each conversation.
     try sql.all(
       """
@@ -30,7 +48,7 @@ struct ConversationStore: TransactionScoped {
       FROM participants me JOIN conversations c ON c.id = me.conversation_id
       LEFT JOIN participants p ON p.conversation_id = c.id AND p.person_id <> me.person_id
       LEFT JOIN people o ON o.id = p.person_id
-      WHERE me.person_id = \(person) AND c.last_message > me.deleted_through AND c.last_message < \(before)
+      WHERE me.person_id = \(person) AND c.last_message > me.deleted_through AND \(condition)
       ORDER BY c.last_message DESC LIMIT \(limit)
       """
     ) { row in
