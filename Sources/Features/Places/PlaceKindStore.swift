@@ -68,7 +68,7 @@ struct PlaceKindStore: TransactionScoped {
       throw Problem.conflict("There are \(Self.kindLimit) kinds of place, which is the limit.", code: "too_many")
     }
     let version = Bytes.random(8).hex
-    // This adds a new kind or locks a known one, so that the changes of a kind are numbered in the order of their commits.
+    // This adds a new kind or locks a known one, so that its changes are numbered in the order of their commits.
     let formerVersion: String? = try sql.value(
       """
       INSERT INTO place_kinds VALUES (\(kind), \(version))
