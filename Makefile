@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 
 build:
 	Scripts/packages build
-	swift build -c release --product tocsin --static-swift-stdlib
+	swift build -c release --product tocsin --static-swift-stdlib -debug-info-format none
 
 # The demo does without optimisation, which would make its build several times as long.
 demo:

@@ -95,6 +95,11 @@ let package = Package(
   cLanguageStandard: .gnu2x
 )
 
+// No push passes through these, and optimising for size takes the compiler much less time.
+for target in plugins.filter({ $0.path?.hasPrefix("Sources/Features") == true }) + [server] + programs {
+  target.swiftSettings = (target.swiftSettings ?? []) + [.unsafeFlags(["-Osize"], .when(configuration: .release))]
+}
+
 // SwiftPM rebuilds a module only when one that it names has changed, and a stale one crashes on a changed struct. So
 // each also names what its dependencies do.
 var reach: [String: Set<String>] = [:]
