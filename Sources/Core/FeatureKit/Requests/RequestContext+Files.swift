@@ -13,6 +13,11 @@ extension RequestContext {
     return try await Self.fileReader.get().run { try read(bytes) }
   }
 
+  /// Public reading is free, except where one answer can hold many megabytes that are read for this caller alone.
+  package func takeTurnForLargeFiles() throws(Problem) {
+    if case .anonymous = caller { try takeTurn() }
+  }
+
   /// A user's file, under the type that its content has and never as a page. Safari plays only what comes in ranges.
   package func media(_ bytes: Bytes?) throws(Problem) -> Response {
     guard let bytes else { throw .notFound("file") }

@@ -81,6 +81,7 @@ enum GuideRoutes {
   }
 
   private static func download(_ request: RequestContext) async throws -> Response {
+    try request.takeTurnForLargeFiles()
     let id = try request.id(of: GuideFile.self)
     let bytes = try await request.database.read(.bulk) { try $0.guideFiles.content(of: id) }
     return try request.media(bytes)

@@ -24,6 +24,7 @@ struct OfflineBundle: Sendable {
     let tag = try await bundle.entityTag()
     let headers: Headers = ["content-type": "application/json", "etag": tag, "cache-control": "no-cache"]
     if request.http.headers["if-none-match"]?.contains(tag) == true { return Response(304, headers: headers) }
+    if hasMedia { try request.takeTurnForLargeFiles() }
     return Response(headers: headers) { try await bundle.stream(to: $0) }.forAnyOrigin
   }
 
