@@ -168,11 +168,15 @@ def sizes(rig: Rig) -> None:
     wait_until_idle(campus.tocsin)
     campus.tocsin.stop()
 
-    measured = [measure(rig, campus, size) for size in SIZES]
-    print(f"processor time of a request when one thing is {GROWTH} times its usual size, at worst:")
+    print(f"processor time of a request when one thing is {GROWTH} times its usual size")
+    measured = []
+    for size in SIZES:
+        growths = measure(rig, campus, size)
+        measured.append(growths)
+        for name, growth in growths.items():
+            if growth.factor > MOST_GROWTH:
+                print(f"  {name}: {growth}", flush=True)
+    print("each request at its worst:")
     for name in measured[0]:
-        worst, *others = sorted((growths[name] for growths in measured), key=lambda one: one.factor, reverse=True)
+        worst = max((growths[name] for growths in measured), key=lambda growth: growth.factor)
         print(f"  {name}: {worst}", at_most(worst.factor, MOST_GROWTH, "x"))
-        for other in others:
-            if other.factor > MOST_GROWTH:
-                print(f"    also {other}")
