@@ -47,7 +47,11 @@ final class TestClock: TimeSource {
 }
 
 /// The seconds that a test waits for anything, which is ample on a busy machine.
-let patience = 90.0
+#if SANITIZER
+  let patience = 300.0
+#else
+  let patience = 90.0
+#endif
 
 /// Waits until `condition` holds. With `hurrying`, that clock runs about twenty times as fast meanwhile.
 func until(
