@@ -49,6 +49,7 @@
       for path in paths + paths + paths {
         #expect(try await site.call("GET \(path)", as: nil, headers: campus).status == 200, "\(path)")
       }
+      #expect(try await site.call("GET /v1/people/me", as: nil, headers: campus).status == 401)
       let login = "{email: \(officer.email), password: \(User.password)}"
       #expect(try await site.call("POST /v1/sessions", login, as: nil, headers: campus).status == 201)
     }

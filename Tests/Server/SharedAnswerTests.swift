@@ -50,6 +50,17 @@
     }
   }
 
+  @Test(arguments: ["fbclid=1&fbclid=2", "utm_campaign=caf%E9", "language="])
+  func `a mangled link still shows the alert`(query: String) async throws {
+    try await withSite { site in
+      let id = try await site.publish(5, "title: Smoke")
+
+      for path in ["/", "/alerts/\(id)"] {
+        #expect(try await read("\(path)?\(query)", at: site).body.text.contains("Smoke"))
+      }
+    }
+  }
+
   @Test func `a scheduled start and an expiry show, although nobody has changed the alert`() async throws {
     try await withSite { site in
       let id = try await site.publish(4, "send_at: '\(site.clock.now + 600)', ttl: 600")

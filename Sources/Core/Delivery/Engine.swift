@@ -75,8 +75,12 @@ package final class Engine: Sendable {
     on database: AppDatabase, unrecordedLimit: Int, clock: any TimeSource, log: Log,
     makeTransport: @escaping TransportMaker
   ) async throws -> LoopBound<Dispatcher> {
-    let helpers = try (1..<min(coreCount, mostLoops)).map { try EventLoop(name: "delivery \($0)", clock: clock) }
-    let loop = try EventLoop(name: "delivery", clock: clock, helpers: helpers)
+    // A fan-out fills these loops, and must leave the cores to an urgent request and its commit when those come.
+    let priority = SystemThread.Priority.reduced
+    let helpers = try (1..<min(coreCount, mostLoops)).map {
+      try EventLoop(name: "delivery \($0)", priority: priority, clock: clock)
+    }
+    let loop = try EventLoop(name: "delivery", priority: priority, clock: clock, helpers: helpers)
     return try await loop.make {
       var transports: [ChannelTransport] = []
       for channel in database.installation.channels {

@@ -22,7 +22,7 @@ struct PublicPages {
         request in
         let page = try await request.database.read { transaction in
           let alerts = try Self.shownAlerts(namedBy: request, in: transaction)
-          return try AlertsPage(alerts, isList: false, at: transaction.now, for: request)
+          return AlertsPage(alerts, isList: false, at: transaction.now, for: request)
         }
         return try page.response(in: site)
       },
@@ -54,14 +54,15 @@ private struct AlertsPage {
   private let language: String?
   private let isLanguageChosen: Bool
 
-  init(_ alerts: [Alert], isList: Bool, at now: Instant, for request: RequestContext) throws {
-    let query = try request.http.query()
+  init(_ alerts: [Alert], isList: Bool, at now: Instant, for request: RequestContext) {
+    // A link that was mangled on its way must still show the alert.
+    let chosenLanguage = try? request.http.query()["language"].read(Language.tag)
     self.alerts = alerts
     self.isList = isList
     self.now = now
     self.request = request
-    language = try request.language(in: query)
-    isLanguageChosen = query["language"] != nil
+    language = chosenLanguage ?? request.browserLanguage
+    isLanguageChosen = chosenLanguage != nil
   }
 
   private var url: String { request.installation.url + (isList ? "/" : request.http.path) }

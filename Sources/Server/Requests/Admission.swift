@@ -24,7 +24,7 @@ struct Admission: Sendable {
     // The handler takes a publisher's turn, once it knows the priority.
     if route.traits.contains(.publishing), request.caller.has(.publisher) { return }
     // A whole campus can be behind one address, and all of it reads at once.
-    if route.isPublicReading, case .anonymous = request.caller { return }
+    if route.isFreeReading, case .anonymous = request.caller { return }
     try request.takeTurn(isUrgent: route.hasOwnAllowance)
   }
 

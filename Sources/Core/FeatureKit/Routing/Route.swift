@@ -42,6 +42,6 @@ package struct Route: Sendable {
 
   package var hasOwnAllowance: Bool { traits.contains(.callForHelp) || traits.contains(.signIn) }
 
-  /// Whether it gives out what anyone may read, which no address is charged for.
-  package var isPublicReading: Bool { method == "GET" && (access == .anyone || sharing != nil) }
+  /// Whether a caller with no credential is not charged: it gets what anyone may read, or is told to sign in.
+  package var isFreeReading: Bool { method == "GET" && (access != .newcomer || sharing != nil) }
 }

@@ -27,14 +27,16 @@ extension Ledger {
     let orders = try waitingLanes().compactMap { lane in
       request.demand(on: lane.channel, for: lane.size).map { Order(lane: lane, demand: $0) }
     }
-    var pushesLeft = Self.pushesPerExchange
+    // A small urgent batch leaves only once the whole exchange has ended, so little is taken beside it.
+    var pushesLeft = orders.contains(where: \.isExpress) ? Batch.size : Self.pushesPerExchange
     for order in orders.sorted(by: { $0.precedes($1) }) {
       let limit = order.isExpress ? Self.pushesPerExchange : pushesLeft
       guard limit > 0, order.demand.room(at: order.lane.priority) > 0 else {
         reply.waiting.append(order.lane)
         continue
       }
-      pushesLeft -= try claim(order.demand, upTo: limit, for: request, into: &reply)
+      let taken = try claim(order.demand, upTo: limit, for: request, into: &reply)
+      if !order.isExpress { pushesLeft -= taken }
     }
   }
 

@@ -38,7 +38,7 @@ final class HTTP2ClientHost: HTTP2ClientDelegate {
     let isStale = SystemClock().uptime - parcel.startedAt > HTTP2Client.longestFreeze
     var room = isStale ? 0 : client.freeStreams
     let arrived = parcel.count
-    parcel.forEach { fields, body, ticket in
+    parcel.unpack { fields, body, ticket in
       if room > 0, client.send(fields: fields, body: body, ticket: ticket) {
         room -= 1
       } else {

@@ -46,7 +46,7 @@ struct RequestParcel: @unchecked Sendable {
   }
 
   /// Lends each request in turn. The fields are valid only during the call.
-  func forEach(_ use: (UnsafeBufferPointer<nghttp2_nv>, _ body: Bytes, _ ticket: UInt64) -> Void) {
+  func unpack(_ use: (UnsafeBufferPointer<nghttp2_nv>, _ body: Bytes, _ ticket: UInt64) -> Void) {
     withUnsafeTemporaryAllocation(of: nghttp2_nv.self, capacity: HeaderList.fieldLimit) { moved in
       bytes.withUnsafeBytes { storage in
         for entry in entries {

@@ -42,7 +42,10 @@ package final class EventLoop: @unchecked Sendable {
   /// How many connections were given a loop so far.
   private var placedConnections = 0
 
-  package init(name: String, clock: any TimeSource = SystemClock(), helpers: [EventLoop] = []) throws {
+  package init(
+    name: String, priority: SystemThread.Priority = .full, clock: any TimeSource = SystemClock(),
+    helpers: [EventLoop] = []
+  ) throws {
     self.clock = clock
     self.helpers = helpers
     // A write to a socket that the peer has closed must fail, and not end the process.
@@ -58,7 +61,7 @@ package final class EventLoop: @unchecked Sendable {
     uv_prepare_init(handle, beforePoll)
     uv_prepare_start(beforePoll) { EventLoop.owner(of: $0?.pointee.loop)?.runDeferred() }
 
-    thread = try SystemThread(name: name) { [self] in
+    thread = try SystemThread(name: name, priority: priority) { [self] in
       uv_run(handle, UV_RUN_DEFAULT)
       uv_loop_close(handle)
     }
