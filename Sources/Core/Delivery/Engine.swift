@@ -42,17 +42,18 @@ package final class Engine: Sendable {
       if transaction.sql.dialect == .sqlite { try transaction.ledger.endAllLeases() }
     }
     let (prompts, prompt) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
-    var installation = plain.installation
-    installation.workAdded = { prompt.yield() }
+    let prompting = plain.installation.changing { $0.workAdded = { prompt.yield() } }
     dispatcher = try await Self.startDispatcher(
-      on: AppDatabase(plain.store, installation), unrecordedLimit: unrecordedLimit, clock: clock, log: log,
+      on: AppDatabase(plain.store, prompting), unrecordedLimit: unrecordedLimit, clock: clock, log: log,
       makeTransport: makeTransport)
 
     let waker = DispatcherWaker(dispatcher)
     let notifier = try ClusterNotifier(plain.store.location, heard: waker.wake)
-    installation.queueChanged = {
-      waker.wake()
-      notifier?.ring()
+    let installation = prompting.changing { options in
+      options.queueChanged = {
+        waker.wake()
+        notifier?.ring()
+      }
     }
     self.notifier = notifier
     self.log = log

@@ -5,8 +5,8 @@ import TocsinStore
 import TocsinSupport
 
 /// What every route and job knows of the server that it runs in.
-package struct ServerContext: Sendable {
-  package private(set) var database: AppDatabase
+package final class ServerContext: Sendable {
+  package let database: AppDatabase
   package let settings: Settings
   package let throttle: Throttle
   package let clock: any TimeSource
@@ -29,9 +29,11 @@ package struct ServerContext: Sendable {
 
   /// The same context for an urgent request, whose reads wait behind no others.
   package var urgent: ServerContext {
-    var context = self
-    context.database.readUrgency = .urgent
-    return context
+    var database = database
+    database.readUrgency = .urgent
+    return ServerContext(
+      database: database, settings: settings, throttle: throttle, clock: clock, log: log, passwordCost: passwordCost,
+      state: state)
   }
 }
 

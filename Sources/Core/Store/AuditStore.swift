@@ -30,7 +30,14 @@ package struct AuditStore: TransactionScoped {
   package func record(
     _ action: String, subject: String? = nil, detail: some Encodable = Merged(), by principal: Principal
   ) throws {
-    let detail = try JSONCoding.answer(detail, ids: ids).text
+    try insert(action, subject: subject, detail: JSONCoding.answer(detail, ids: ids).text, by: principal)
+  }
+
+  package func record(_ action: String, subject: String? = nil, json detail: JSON, by principal: Principal) throws {
+    try insert(action, subject: subject, detail: detail.description, by: principal)
+  }
+
+  private func insert(_ action: String, subject: String?, detail: String, by principal: Principal) throws {
     try sql.run(
       """
       INSERT INTO audit (at, actor, actor_name, action, subject, detail)

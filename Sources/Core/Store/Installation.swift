@@ -3,37 +3,43 @@ import TocsinFormats
 import TocsinModel
 import TocsinSupport
 
-/// What every transaction needs to know of this installation. It is complete before the server starts.
-package struct Installation: Sendable {
+/// What every transaction needs to know of this installation. It is a class, since every store and request carries it.
+package final class Installation: Sendable {
+  /// What follows from the configuration, and from the engine that runs on the installation.
+  package struct Options: Sendable {
+    /// How each platform's addresses are written, in the order of the list of providers.
+    package var addressFormats: [(platform: Platform, format: any AddressFormat)] = []
+    /// The configured ways out that are not push.
+    package var outlets: Set<Outlet> = []
+    package var observers = Observers()
+    /// The address that people use, without a final slash. It never comes from a request.
+    package var url = ""
+    /// From this priority on, what one person writes waits for another.
+    package var approvalFrom: Priority?
+    /// The number that someone is told to call when Tocsin can reach nobody for them.
+    package var emergencyNumber: String?
+    package var log = Log.silent
+
+    /// Called after a commit that leaves something to send or to stop.
+    package var queueChanged: @Sendable () -> Void = {}
+    /// Called after a commit that leaves an audience to list, batches to settle or a timer that is due.
+    package var workAdded: @Sendable () -> Void = {}
+  }
+
   private static let idKeySize = 16
 
   package let ids: PublicIDs
   /// The configured channels, the first app's first.
   package let channels: [Channel]
-  /// How each platform's addresses are written, in the order of the list of providers.
-  package var addressFormats: [(platform: Platform, format: any AddressFormat)] = []
-  /// The configured ways out that are not push.
-  package var outlets: Set<Outlet> = []
-  package var observers = Observers()
-  /// The address that people use, without a final slash. It never comes from a request.
-  package var url = ""
-  /// From this priority on, what one person writes waits for another.
-  package var approvalFrom: Priority?
-  /// The number that someone is told to call when Tocsin can reach nobody for them.
-  package var emergencyNumber: String?
-  package var log = Log.silent
-  /// Called after a commit that leaves something to send or to stop.
-  package var queueChanged: @Sendable () -> Void = {}
-  /// Called after a commit that leaves an audience to list, batches to settle or a timer that is due.
-  package var workAdded: @Sendable () -> Void = {}
+  package let options: Options
 
-  package let outages = Outages()
-  package let publicChanges = PublicChanges()
-  let areaCache = AreaCache()
-  let clockWatch = ClockWatch()
+  package let outages: Outages
+  package let publicChanges: PublicChanges
+  let areaCache: AreaCache
+  let clockWatch: ClockWatch
 
   /// Gives each channel its lasting id, and makes the key for public ids on first use.
-  package init(channels wanted: [Channel], in sql: Transaction) throws {
+  package convenience init(channels wanted: [Channel], in sql: Transaction) throws {
     try sql.run("INSERT INTO settings VALUES ('id_key', \(Bytes.random(Self.idKeySize))) ON CONFLICT DO NOTHING")
     for channel in wanted {
       try sql.run("INSERT INTO channels (app, platform, environment) VALUES \(channel.key) ON CONFLICT DO NOTHING")
@@ -50,9 +56,33 @@ package struct Installation: Sendable {
         try sql.value("SELECT id FROM channels WHERE (app, platform, environment) = \(channel.key)") ?? .lowest
       return channel
     }
+    options = Options()
+    outages = Outages()
+    publicChanges = PublicChanges()
+    areaCache = AreaCache()
+    clockWatch = ClockWatch()
   }
 
-  package var canMail: Bool { outlets.contains(.email) }
+  private init(_ other: Installation, options: Options) {
+    self.options = options
+    ids = other.ids
+    channels = other.channels
+    outages = other.outages
+    publicChanges = other.publicChanges
+    areaCache = other.areaCache
+    clockWatch = other.clockWatch
+  }
+
+  /// The same installation with other options. The two share their caches.
+  package func changing(_ change: (inout Options) -> Void) -> Installation {
+    var changed = options
+    change(&changed)
+    return Installation(self, options: changed)
+  }
+
+  package var url: String { options.url }
+  package var log: Log { options.log }
+  package var canMail: Bool { options.outlets.contains(.email) }
 
   /// The names of the apps, in the order of the configuration.
   package var apps: [String] {
@@ -64,7 +94,7 @@ package struct Installation: Sendable {
   }
 
   package func addressFormat(of platform: Platform) -> (any AddressFormat)? {
-    addressFormats.first { $0.platform == platform }?.format
+    options.addressFormats.first { $0.platform == platform }?.format
   }
 
   /// A device's address in the form that registration takes. Nil for a tracker.

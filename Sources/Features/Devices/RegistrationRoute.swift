@@ -47,9 +47,7 @@ struct RegistrationRoute: Sendable {
     let signIn = try await request.database.read { try $0.sessions.signIn(withToken: token) }
     guard let signIn else { return request }
     try request.checkSameSite()
-    var signedIn = request
-    signedIn.caller = .person(signIn)
-    return signedIn
+    return RequestContext(request, from: .person(signIn))
   }
 
   private func registration(in body: Field, for request: RequestContext) throws -> Registration {

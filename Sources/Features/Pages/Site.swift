@@ -48,9 +48,9 @@ struct Site: Sendable {
   private func facts(for request: RequestContext) -> Merged {
     let installation = request.installation
     let own = Facts(
-      name: name, url: installation.url, map: map, approvalFrom: installation.approvalFrom,
+      name: name, url: installation.url, map: map, approvalFrom: installation.options.approvalFrom,
       app: installation.apps.first,
-      topics: topics, emergencyNumber: installation.emergencyNumber, mail: installation.canMail)
+      topics: topics, emergencyNumber: installation.options.emergencyNumber, mail: installation.canMail)
     var others = request.server.state.pageFacts
     others["push"] = others["push"] ?? JSON.null
     return Merged(own, others)

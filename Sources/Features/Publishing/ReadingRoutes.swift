@@ -14,9 +14,6 @@ enum ReadingRoutes {
       "GET", "/v1/feed", .anyone, sharing: Sharing(.feed, by: ["language", "limit"], byLanguage: true), handler: feed),
   ]
 
-  /// The most alerts that the public feed holds, whatever `limit` asks for.
-  private static let feedLength = 10
-
   private static func list(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: Alert.ID.self, taking: ["held", "search"])
     let search = try page.query["search"]?.string(limit: 200, mayBeEmpty: true) ?? ""
@@ -47,9 +44,9 @@ enum ReadingRoutes {
   private static func feed(_ request: RequestContext) async throws -> Response {
     let query = try request.http.query()
     let language = try request.language(in: query)
-    let wantedLength = try query["limit"]?.int(1...1000) ?? feedLength
+    let wantedLength = try query["limit"]?.int(1...1000) ?? AlertStore.feedLength
     let notices = try await request.database.read { transaction in
-      let alerts = try transaction.alerts.feed(limit: min(feedLength, wantedLength))
+      let alerts = try transaction.alerts.feed(limit: min(AlertStore.feedLength, wantedLength))
       return alerts.map { Notice($0, in: language, at: transaction.now) }
     }
     return try request.answer(items: notices).forAnyOrigin

@@ -99,15 +99,15 @@ package struct Configuration: Sendable {
 
   /// Gives an installation all that follows from the configuration.
   func complete(_ stored: Installation, outlets: [any OutletTransport], log: Log) -> Installation {
-    var installation = stored
-    installation.addressFormats = pushProviders.map { (type(of: $0).platform, type(of: $0).addressFormat) }
-    installation.outlets = Set(outlets.map(\.outlet))
-    installation.observers = Observers(plugins.flatMap { $0.observers })
-    installation.url = network.url
-    installation.approvalFrom = approvalFrom
-    installation.emergencyNumber = emergencyNumber
-    installation.log = log
-    return installation
+    stored.changing { options in
+      options.addressFormats = pushProviders.map { (type(of: $0).platform, type(of: $0).addressFormat) }
+      options.outlets = Set(outlets.map(\.outlet))
+      options.observers = Observers(plugins.flatMap { $0.observers })
+      options.url = network.url
+      options.approvalFrom = approvalFrom
+      options.emergencyNumber = emergencyNumber
+      options.log = log
+    }
   }
 
   private static func database(_ field: Field?, folder: Folder) throws(Problem) -> DatabaseLocation {

@@ -12,8 +12,7 @@ struct Admission: Sendable {
   /// The request with its caller.
   func admit(_ anonymous: RequestContext, to route: Route) async throws -> RequestContext {
     guard route.access != .probe, route.access != .tracker else { return anonymous }
-    var request = anonymous
-    request.caller = try await caller(of: anonymous, on: route)
+    let request = RequestContext(anonymous, from: try await caller(of: anonymous, on: route))
     try takeTurn(for: request, on: route)
     try route.access.check(request)
     if request.caller.has(.publisher) { request.http.body.trust() }

@@ -107,10 +107,12 @@ package final class Dispatcher {
   }
 
   package func tick() {
-    for sender in senders { sender.tick() }
     let now = clock.uptime
+    let isPollDue = now - polledAt >= Self.pollInterval
+    // An idle channel has only its connections to look after, and there can be hundreds of them.
+    for sender in isPollDue ? senders : busySenders { sender.tick() }
     if let drain, now > drain.deadline { closeTransports() }
-    guard now - polledAt >= Self.pollInterval else { return advance() }
+    guard isPollDue else { return advance() }
     polledAt = now
     wake()
   }

@@ -29,13 +29,13 @@ package struct HelpAnswer: Encodable, Sendable {
     let allValues = request.installation.emergencyPhraseValues.merging(values) { _, given in given }
     self.called = called
     message = book.fill(phrase, in: language, allValues)
-    emergencyNumber = request.installation.emergencyNumber
+    emergencyNumber = request.installation.options.emergencyNumber
   }
 }
 
 extension Installation {
   /// Fills `{number}` in a phrase such as "Call the emergency number{number}.", with nothing if none is configured.
   package var emergencyPhraseValues: [String: String] {
-    ["number": emergencyNumber.map { " " + $0 } ?? ""]
+    ["number": options.emergencyNumber.map { " " + $0 } ?? ""]
   }
 }

@@ -38,7 +38,7 @@ extension Installation {
   }
 
   fileprivate func platform(named field: Field) throws(Problem) -> Platform {
-    let known = addressFormats.map(\.platform) + [.tracker]
+    let known = options.addressFormats.map(\.platform) + [.tracker]
     let name = field.isTextual ? field.json.string?.trimmed.lowercased() : field.json.string
     guard let platform = known.first(where: { $0.rawValue == name }) else {
       throw field.refusal("must be one of \(known.map(\.rawValue).joined(separator: ", ")).")

@@ -5,7 +5,7 @@ import TocsinStore
 import TocsinSupport
 
 /// A request that has found its route and shown its credential.
-package struct RequestContext: Sendable {
+package final class RequestContext: Sendable {
   package let http: Request
   /// The values of the `{names}` in the route's path.
   package let parameters: [String: String]
@@ -13,7 +13,7 @@ package struct RequestContext: Sendable {
   /// The client's address, which behind a trusted proxy is the one that the proxy names.
   package let address: IPAddress
   package let now: Instant
-  package var caller = Caller.anonymous
+  package let caller: Caller
 
   package init(_ http: Request, parameters: [String: String], server: ServerContext, address: IPAddress) {
     self.http = http
@@ -21,6 +21,17 @@ package struct RequestContext: Sendable {
     self.server = server
     self.address = address
     now = server.clock.now
+    caller = .anonymous
+  }
+
+  /// The same request, once its caller is known.
+  package init(_ request: RequestContext, from caller: Caller) {
+    self.caller = caller
+    http = request.http
+    parameters = request.parameters
+    server = request.server
+    address = request.address
+    now = request.now
   }
 
   package var database: AppDatabase { server.database }

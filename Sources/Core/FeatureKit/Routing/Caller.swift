@@ -3,9 +3,9 @@ import TocsinModel
 /// Whose credential came with a request.
 package enum Caller: Sendable {
   case anonymous
-  case key(APIKey)
-  case device(Device)
-  case person(SignIn)
+  indirect case key(APIKey)
+  indirect case device(Device)
+  indirect case person(SignIn)
 
   package var signIn: SignIn? {
     guard case .person(let signIn) = self else { return nil }

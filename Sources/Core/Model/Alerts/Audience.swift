@@ -50,7 +50,7 @@ package struct Audience: Equatable, Sendable {
 }
 
 /// An area as an audience holds it. Its vertices are stored apart, and loaded only by whoever tests a position.
-package struct Shape: Equatable, Sendable {
+package final class Shape: Equatable, Sendable {
   package let digest: String
   /// What the API shows in place of the vertices.
   package let summary: JSON

@@ -14,8 +14,8 @@ extension Revision {
 
   init(_ row: Row) throws {
     try self.init(
-      row, content: Content(stored: row["content"]), audience: row.decoded("audience"),
-      escalation: row.decodedIfPresent("escalation"))
+      row, content: Content(stored: row["content"]), audience: row["audience"],
+      escalation: row["escalation"])
   }
 
   fileprivate init(_ row: Row, content: Content, audience: Audience, escalation: Audience?) throws {

@@ -15,8 +15,8 @@ struct AlertDocuments: Sendable {
 
   init(_ row: Row) throws {
     content = Content(stored: try row["content"])
-    audience = try row.decoded("audience")
-    escalation = try row.decodedIfPresent("escalation")
+    audience = try row["audience"]
+    escalation = try row["escalation"]
     repetition = try row.decodedIfPresent("repetition")
   }
 }

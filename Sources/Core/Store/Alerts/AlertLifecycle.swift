@@ -52,9 +52,7 @@ struct AlertLifecycle: TransactionScoped {
     }
     let audience = try change.audience.map(transaction.zones.resolve)
     if let audience {
-      let earlier: [Audience?] = try sql.all("SELECT audience FROM revisions WHERE alert_id = \(alert.id)") { row in
-        try row.decoded("audience", as: Audience.self)
-      }
+      let earlier: [Audience?] = try sql.values("SELECT audience FROM revisions WHERE alert_id = \(alert.id)")
       try Audience.checkLocatesNobody(earlier + [audience, alert.repetition?.escalation])
       try transaction.shapes.keep(of: [audience], for: alert.id)
     }
@@ -166,7 +164,7 @@ struct AlertLifecycle: TransactionScoped {
         audience, escalation)
       VALUES (\(revision.alert), \(revision.number), \(revision.priority), \(revision.scope), \(revision.startsAt),
         \(revision.expiresAt), \(revision.plannedThrough), \(revision.nonce), \(revision.content.json),
-        \(json: revision.audience), \(json: revision.escalation))
+        \(revision.audience), \(revision.escalation))
       """, as: Revision.self)
     try transaction.inbox.address(alert.revision)
     if revision.number > 1, !revision.scope.isRepeat {

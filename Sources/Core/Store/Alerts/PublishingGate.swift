@@ -117,7 +117,7 @@ package struct PublishingGate: TransactionScoped {
 
   /// A key is a program, such as a fire panel, and waits for nobody.
   private func needsSecondPerson(at priority: Priority, writtenBy principal: Principal) -> Bool {
-    guard let level = installation.approvalFrom, principal.person != nil else { return false }
+    guard let level = installation.options.approvalFrom, principal.person != nil else { return false }
     return priority >= level
   }
 
@@ -128,36 +128,15 @@ package struct PublishingGate: TransactionScoped {
     return alert
   }
 
-  private struct AuditDetail: Encodable {
-    let revision: Int
-    let priority: Priority
-    let title: String?
-    let body: String
-    let drill: Bool
-    let audience: Merged
-  }
-
-  /// The audit log counts the devices and people that an audience names, and does not list them.
-  private struct NamedCounts: Encodable {
-    let devices: Int?
-    let people: Int?
-  }
-
   private func audit(_ action: String, of alert: Alert, by principal: Principal) throws {
     guard !alert.isPersonal else { return }
     let revision = alert.revision
-    let audience = revision.audience
-    var shown = Merged(audience)
-    if audience.isNamed {
-      let counts = NamedCounts(devices: audience.devices?.count, people: audience.people?.count)
-      let rest = Audience(topics: audience.topics, apps: audience.apps)
-      shown = rest == .everyone ? Merged(counts) : Merged(rest, counts)
-    }
     let text = revision.content.main
-    let detail = AuditDetail(
-      revision: revision.number, priority: revision.priority, title: text.title,
-      body: String(text.body.unicodeScalars.prefix(Self.auditedBodyLength)), drill: revision.content.isDrill,
-      audience: shown)
-    try transaction.audit.record(action, subject: ids.text(alert.id), detail: detail, by: principal)
+    let body = String(text.body.unicodeScalars.prefix(Self.auditedBodyLength))
+    let detail: JSON = [
+      "revision": revision.number, "priority": revision.priority, "title": text.title, "body": body,
+      "drill": revision.content.isDrill, "audience": revision.audience.audited(ids: ids),
+    ]
+    try transaction.audit.record(action, subject: ids.text(alert.id), json: detail.compacted, by: principal)
   }
 }

@@ -49,7 +49,7 @@ package struct TimerStore: TransactionScoped {
     let conflict: SQL = latest.map { "UPDATE SET due_at = {least}(timers.due_at, \($0))" } ?? "NOTHING"
     try sql.run(
       "INSERT INTO timers VALUES (\(kind.name), \(subject), \(time)) ON CONFLICT (kind, subject) DO \(conflict)")
-    if time <= now { sql.afterCommit(installation.workAdded) }
+    if time <= now { sql.afterCommit(installation.options.workAdded) }
   }
 
   package func clear<Subject>(_ kind: TimerKind<Subject>, for subject: RowID<Subject>) throws {

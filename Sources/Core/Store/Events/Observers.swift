@@ -37,7 +37,7 @@ extension AppTransaction {
   /// Tells every observer of an event, and returns their replies.
   @discardableResult package func notify<Heard: Event>(_ event: Heard) throws -> [Heard.Reply] {
     var replies: [Heard.Reply] = []
-    for case let handler as Observer.Handler<Heard> in installation.observers.handlers[ObjectIdentifier(Heard.self)]
+    for case let handler as Observer.Handler<Heard> in installation.options.observers.handlers[ObjectIdentifier(Heard.self)]
       ?? []
     {
       replies.append(try handler.hear(event, self))
@@ -47,6 +47,6 @@ extension AppTransaction {
 
   /// Whether anything hears a kind of event, for one that is costly to put together.
   package func isObserved(_ kind: (some Event).Type) -> Bool {
-    installation.observers.handlers[ObjectIdentifier(kind)] != nil
+    installation.options.observers.handlers[ObjectIdentifier(kind)] != nil
   }
 }

@@ -87,7 +87,7 @@ package struct Ledger: TransactionScoped {
       recorded.finished.append(batch)
     }
     // A newer revision may be waiting for these outcomes.
-    if isRevoked { sql.afterCommit(installation.workAdded) }
+    if isRevoked { sql.afterCommit(installation.options.workAdded) }
     return true
   }
 

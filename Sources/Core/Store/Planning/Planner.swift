@@ -72,7 +72,7 @@ package struct Planner: TransactionScoped {
       WHERE id = \(revision.id)
       """)
     if !page.isLast {
-      sql.afterCommit(installation.workAdded)
+      sql.afterCommit(installation.options.workAdded)
     } else if revision.scope.isRepeat {
       try transaction.queue.startRepeats(of: revision.id)
     }

@@ -19,8 +19,8 @@ extension QueueStore {
   func revoke(where condition: SQL) throws {
     guard try sql.run("UPDATE queue SET expires_at = \(Instant.revoked) WHERE \(condition)") > 0 else { return }
     try settleEnded()
-    sql.afterCommit(installation.queueChanged)
-    sql.afterCommit(installation.workAdded)
+    sql.afterCommit(installation.options.queueChanged)
+    sql.afterCommit(installation.options.workAdded)
   }
 
   private struct EndedBatch {

@@ -46,7 +46,7 @@ extension QueueStore {
       )
       turn += 1
     }
-    sql.afterCommit(installation.queueChanged)
+    sql.afterCommit(installation.options.queueChanged)
   }
 
   /// Cancels the repeats of an alert that have not started, since a newer one takes their place.

@@ -88,7 +88,7 @@ package struct QueueStore: TransactionScoped {
         }
       }
     }
-    sql.afterCommit(installation.queueChanged)
+    sql.afterCommit(installation.options.queueChanged)
   }
 
   private func insert(_ batch: NewBatch, of revision: Revision) throws {

@@ -56,7 +56,8 @@ struct CheckInStore: TransactionScoped {
 
   /// Without an `alert`, it removes their answers to all.
   func removeAll(of respondents: [Respondent], to alert: Alert.ID? = nil) throws {
-    let isToAlert: SQL = alert.map { "AND alert_id = \($0)" } ?? ""
+    // The `+ 0` keeps the database from reading all answers to the alert.
+    let isToAlert: SQL = alert.map { "AND alert_id + 0 = \($0)" } ?? ""
     try sql.run("DELETE FROM check_ins WHERE who \(in: respondents) \(isToAlert)")
   }
 

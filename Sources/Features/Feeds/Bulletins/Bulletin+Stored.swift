@@ -67,7 +67,7 @@ extension HazardInfo {
     priority = Priority(clamping: json["priority"]?.int ?? Priority.normal.rawValue)
     mutedBecause = json["muted"]?.string
     if let audience = json["others"], audience != .null {
-      others = try JSONCoding.decodeStored(audience.bytes, as: Audience.self)
+      others = try Audience(stored: audience)
     }
   }
 }

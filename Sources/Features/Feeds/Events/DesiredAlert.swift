@@ -4,7 +4,7 @@ import TocsinStore
 import TocsinSupport
 
 /// What one alert of an event should say now, and where.
-struct DesiredAlert {
+final class DesiredAlert {
   struct Audiences: Sendable {
     let main: Audience
     /// Those who are told wherever they are.
@@ -24,6 +24,22 @@ struct DesiredAlert {
   let others: Audience?
   let isHeld: Bool
 
+  /// - Parameters:
+  ///   - leader: The one of `parts` whose words and priority it takes.
+  ///   - area: Where all the parts are.
+  fileprivate init(_ parts: [LiveHazard], ledBy leader: LiveHazard, area: Area?, missingZones: [ZoneName]) {
+    label = leader.label
+    self.leader = leader.bulletin
+    hazard = leader.hazard
+    priority = leader.priority
+    instructions = Set(parts.compactMap(\.hazard.instruction.nonEmpty))
+    expires = parts.map(\.expiry).max() ?? leader.expiry
+    self.area = area
+    self.missingZones = missingZones
+    others = parts.compactMap(\.hazard.others).first
+    isHeld = parts.allSatisfy(\.bulletin.isHeld)
+  }
+
   /// Set if the rules keep all of it out.
   var mutedBecause: String? { hazard.mutedBecause }
 
@@ -35,10 +51,16 @@ struct DesiredAlert {
 }
 
 /// A hazard that has not expired, with the message that tells of it.
-private struct LiveHazard {
+private final class LiveHazard {
   let bulletin: Bulletin
   let hazard: HazardInfo
   let now: Instant
+
+  init(bulletin: Bulletin, hazard: HazardInfo, now: Instant) {
+    self.bulletin = bulletin
+    self.hazard = hazard
+    self.now = now
+  }
 
   var isFarOff: Bool { (hazard.onset ?? now) > now + EventState.horizon }
   var label: String { "\(hazard.event)|\(hazard.severity)|\(isFarOff)" }
@@ -84,15 +106,6 @@ extension EventState {
     let areas = placements.compactMap(\.area)
     let ownArea = areas.count > 1 ? Area(uniting: areas) : areas.first
     return DesiredAlert(
-      label: leader.label,
-      leader: leader.bulletin,
-      hazard: leader.hazard,
-      priority: leader.priority,
-      instructions: Set(parts.compactMap(\.hazard.instruction.nonEmpty)),
-      expires: parts.map(\.expiry).max() ?? leader.expiry,
-      area: ownArea ?? chosenArea,
-      missingZones: placements.flatMap(\.missingZones),
-      others: parts.compactMap(\.hazard.others).first,
-      isHeld: parts.allSatisfy(\.bulletin.isHeld))
+      parts, ledBy: leader, area: ownArea ?? chosenArea, missingZones: placements.flatMap(\.missingZones))
   }
 }

@@ -24,11 +24,18 @@ struct HazardEvent: Sendable, PubliclyIdentified {
 }
 
 /// An alert that an event has raised.
-struct RaisedAlert {
+final class RaisedAlert {
   let alert: Alert
   /// The `label` of the `DesiredAlert` that it last followed.
   let label: String
   let instructions: Set<String>
   /// Whether the event has moved on from it. It still gets the all-clear.
   let isRetired: Bool
+
+  init(alert: Alert, label: String, instructions: Set<String>, isRetired: Bool) {
+    self.alert = alert
+    self.label = label
+    self.instructions = instructions
+    self.isRetired = isRetired
+  }
 }
