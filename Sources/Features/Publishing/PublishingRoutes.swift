@@ -79,7 +79,7 @@ enum PublishingRoutes {
   private static func replayOrTurnAway(_ request: RequestContext, key: IdempotencyKey?) async throws -> Response {
     if let key {
       let known = try await request.database.read { transaction in
-        try transaction.idempotency.replay(key, by: request.principal).map { AlertAnswer($0, at: transaction.now) }
+        try transaction.idempotency.replay(key, by: request.principal).map { AlertAnswer($0, in: transaction) }
       }
       if let known { return try request.answer(known, status: 202) }
     }
@@ -128,9 +128,9 @@ enum PublishingRoutes {
   ) async throws -> Response {
     let answer = try await request.database.write(isUrgent ? .urgent : .normal) { transaction in
       let alert = try transaction.idempotency.once(key, by: request.principal) { try work(transaction.publishing) }
-      return AlertAnswer(alert, at: transaction.now)
+      return AlertAnswer(alert, in: transaction)
     }
-    return try request.answer(answer, status: 202)
+    return Response(202, json: try answer.json())
   }
 
   // MARK: Acknowledgements

@@ -21,7 +21,7 @@ enum ReadingRoutes {
     let answer = try await request.database.read { transaction in
       let alerts = try transaction.alerts.list(
         before: page.before, limit: page.rowsToRead, onlyHeld: onlyHeld, search: search)
-      return page.answer(alerts, position: \.id) { AlertAnswer($0, at: transaction.now) }
+      return page.answer(alerts, position: \.id) { AlertAnswer($0, in: transaction) }
     }
     return try request.answer(answer)
   }
@@ -36,7 +36,7 @@ enum ReadingRoutes {
     let answer = try await request.database.read { transaction in
       let alert = try transaction.alerts.getPublished(id)
       let emails = try transaction.outgoing.counts(of: alert, on: .email)
-      return Merged(AlertAnswer(alert, at: transaction.now), OutletCounts(channels: ["email": emails]))
+      return Merged(AlertAnswer(alert, in: transaction), OutletCounts(channels: ["email": emails]))
     }
     return try request.answer(answer)
   }

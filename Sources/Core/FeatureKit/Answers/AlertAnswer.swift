@@ -4,40 +4,45 @@ import TocsinStore
 import TocsinSupport
 
 /// An alert as publishers see it: its facts, and beside them all that it says.
+///
+/// It is written by hand, since it answers every alert that is published. `JSONEncoder` would take a fifth of all the
+/// processor time that a small alert costs.
 package struct AlertAnswer: Encodable, Sendable {
-  private struct Facts: Encodable {
-    let id: Alert.ID
-    let revision: Int
-    let priority: Priority
-    let author: String
-    let state: Alert.State
-    let live: Bool
-    let `public`: Bool
-    let createdAt: Instant
-    let sendAt: Instant
-    let expiresAt: Instant
-    let counts: Merged
-    let audience: Audience
-    @Nullable var `repeat`: Repetition?
-    let repeats: Int
-  }
-
   private let alert: Alert
   private let now: Instant
+  private let ids: PublicIDs
 
-  package init(_ alert: Alert, at now: Instant) {
+  package init(_ alert: Alert, in transaction: AppTransaction) {
     self.alert = alert
-    self.now = now
+    now = transaction.now
+    ids = transaction.ids
+  }
+
+  package func json() throws -> JSON {
+    let revision = alert.revision
+    var counts = revision.counts.json
+    counts["acknowledged"] = alert.acknowledged.json
+    let repetition = try alert.repetition.map { try JSON(parsing: JSONCoding.answer($0, ids: ids)) }
+    let facts: JSON = [
+      "id": ids.text(alert.id),
+      "revision": revision.number,
+      "priority": revision.priority,
+      "author": alert.author,
+      "state": alert.state(at: now).rawValue,
+      "live": alert.isLive(at: now),
+      "public": alert.isPublic,
+      "created_at": alert.createdAt,
+      "send_at": alert.startsAt,
+      "expires_at": revision.expiresAt,
+      "counts": counts,
+      "audience": revision.audience.answer(ids: ids),
+      "repeat": repetition,
+      "repeats": alert.repeats,
+    ]
+    return .object([facts, revision.content.json].flatMap { $0.members ?? [] })
   }
 
   package func encode(to encoder: any Encoder) throws {
-    let revision = alert.revision
-    let facts = Facts(
-      id: alert.id, revision: revision.number, priority: revision.priority, author: alert.author,
-      state: alert.state(at: now), live: alert.isLive(at: now), public: alert.isPublic, createdAt: alert.createdAt,
-      sendAt: alert.startsAt, expiresAt: revision.expiresAt,
-      counts: Merged(revision.counts, ["acknowledged": alert.acknowledged]), audience: revision.audience,
-      repeat: alert.repetition, repeats: alert.repeats)
-    try Merged(facts, revision.content.json).encode(to: encoder)
+    try Merged(json()).encode(to: encoder)
   }
 }

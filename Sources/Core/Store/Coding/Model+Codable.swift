@@ -109,13 +109,16 @@ extension Fix: Codable {
   }
 }
 
-extension Counts: Encodable {
-  package func encode(to encoder: any Encoder) throws {
-    let members = [
+extension Counts: JSONRepresentable, Encodable {
+  package var json: JSON {
+    [
       "targeted": targeted, "pending": pending, "accepted": accepted, "failed": failed, "expired": expired,
       "cancelled": cancelled,
     ]
-    try members.encode(to: encoder)
+  }
+
+  package func encode(to encoder: any Encoder) throws {
+    try json.encode(to: encoder)
   }
 }
 

@@ -37,7 +37,8 @@ extension AppTransaction {
   /// Tells every observer of an event, and returns their replies.
   @discardableResult package func notify<Heard: Event>(_ event: Heard) throws -> [Heard.Reply] {
     var replies: [Heard.Reply] = []
-    for case let handler as Observer.Handler<Heard> in installation.options.observers.handlers[ObjectIdentifier(Heard.self)]
+    for case let handler as Observer.Handler<Heard> in installation.options.observers.handlers[
+      ObjectIdentifier(Heard.self)]
       ?? []
     {
       replies.append(try handler.hear(event, self))
