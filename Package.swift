@@ -24,8 +24,10 @@ let platform: [Target] = [
   systemLibrary("Jansson", pkgConfig: "jansson", apt: "libjansson-dev"),
   systemLibrary("LDAP", pkgConfig: "ldap", apt: "libldap-dev"),
   systemLibrary("Nghttp2", pkgConfig: "libnghttp2", apt: "libnghttp2-dev"),
+  systemLibrary("OATH", pkgConfig: "liboath", apt: "liboath-dev"),
   systemLibrary("OpenSSL", pkgConfig: "openssl", apt: "libssl-dev"),
   systemLibrary("Postgres", pkgConfig: "libpq", apt: "libpq-dev"),
+  systemLibrary("QREncode", pkgConfig: "libqrencode", apt: "libqrencode-dev"),
   systemLibrary("SQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev"),
   // The pkg-config file of utf8proc has a -D flag that SwiftPM warns of, so its module map names the library.
   .systemLibrary(name: "TocsinCUTF8Proc", path: "Sources/Platform/C/UTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
@@ -53,7 +55,7 @@ let core: [Target] = [
 
 // No plug-in uses another. Each is also named in Sources/Server/Plugins.swift.
 let plugins: [Target] = [
-  module("Features/Accounts", uses: ["FeatureKit", "CLDAP"]),
+  module("Features/Accounts", uses: ["FeatureKit", "CLDAP", "COATH", "CQREncode"]),
   module("Features/Care", uses: ["FeatureKit"]),
   module("Features/CheckIn", uses: ["FeatureKit"]),
   module("Features/Compatibility", uses: ["FeatureKit"]),

@@ -55,7 +55,7 @@ registration:
 
 # Email, for password resets and for caretakers whom no push reaches.
 # smtp: {url: "smtp://mail.example.org:587", from: tocsin@example.org, username: tocsin, password: secret}
-# accounts: {open: true, terms_url: "https://example.org/terms"}
+# accounts: {open: true, second_factor: staff, terms_url: "https://example.org/terms"}
 
 # retention: {alert_days: 90, audit_days: 730, history_days: 90}
 # proxy: http://proxy.example.org:3128

@@ -9,11 +9,14 @@ package struct HelpRequested: Event {
   package let person: Person.ID
   package let text: String?
   package let fix: Fix?
+  /// False if it comes from a device whose tie to the person waits to be confirmed.
+  package let isConfirmed: Bool
 
-  package init(person: Person.ID, text: String?, fix: Fix?) {
+  package init(person: Person.ID, text: String?, fix: Fix?, isConfirmed: Bool) {
     self.person = person
     self.text = text
     self.fix = fix
+    self.isConfirmed = isConfirmed
   }
 }
 
@@ -52,6 +55,16 @@ package struct DependantAdded: Event {
   package init(dependant: Person.ID, caretaker: Person.ID) {
     self.dependant = dependant
     self.caretaker = caretaker
+  }
+}
+
+/// The owner of an address has taken over an account that had never verified it. Each observer ends the ties to other
+/// people that whoever held the account before may have made.
+package struct AccountReclaimed: Event {
+  package let person: Person.ID
+
+  package init(person: Person.ID) {
+    self.person = person
   }
 }
 

@@ -46,12 +46,14 @@ package struct AuditStore: TransactionScoped {
   }
 
   /// Newest first.
-  package func list(before: AuditEntry.ID, subject: String?, limit: Int) throws -> [AuditEntry] {
+  /// - Parameter action: The start of the actions that are wanted, such as `session`.
+  package func list(before: AuditEntry.ID, subject: String?, action: String?, limit: Int) throws -> [AuditEntry] {
+    let isOfAction: SQL = action.map { "AND {find}(action, \($0)) = 1" } ?? ""
     let isAboutSubject: SQL = subject.map { "AND subject = \($0)" } ?? ""
     return try sql.all(
       """
       SELECT id, at, actor, actor_name, action, subject, detail FROM audit WHERE id < \(before) \(isAboutSubject)
-      ORDER BY id DESC LIMIT \(limit)
+      \(isOfAction) ORDER BY id DESC LIMIT \(limit)
       """
     ) { row in
       try AuditEntry(

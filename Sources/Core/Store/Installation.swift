@@ -16,6 +16,8 @@ package final class Installation: Sendable {
     package var url = ""
     /// From this priority on, what one person writes waits for another.
     package var approvalFrom: Priority?
+    /// Whether a role works only in a session that has shown a second factor.
+    package var staffNeedSecondFactor = false
     /// The number that someone is told to call when Tocsin can reach nobody for them.
     package var emergencyNumber: String?
     package var log = Log.silent

@@ -15,6 +15,8 @@ struct AccountSettings: Sendable {
     ["open", "per_address", "session_days", "terms_url", "terms_version"], under: "accounts")
   private static let secondsInDay = 86400.0
 
+  /// What an authenticator app calls this installation.
+  let siteName: String
   /// Whether anyone may sign up.
   let isOpen: Bool
   let signUpLimit: RateLimit
@@ -25,6 +27,7 @@ struct AccountSettings: Sendable {
   let issuers: [Issuer]
 
   init(_ settings: Settings) throws(Problem) {
+    siteName = try settings.root["name"]?.string(limit: 100) ?? "Tocsin"
     let section = settings.root["accounts"]
     let isOpen = try section?["open"]?.bool() ?? true
     self.isOpen = isOpen

@@ -13,6 +13,18 @@ extension AccountsFeature {
           operationId: endSession
           summary: End one of your sessions, or `current`, and untie the devices that it tied
           responses: {204: {description: Ended.}}
+      /v1/people/{id}/sessions:
+        delete: {operationId: endAllSessions, summary: End all of someone's sessions, responses: {204: {description: Ended.}}}
+      /v1/second-factor:
+        get: {operationId: getSecondFactor, summary: Whether you have a second factor and need one, responses: {200: SecondFactor}}
+        post: {operationId: beginSecondFactor, summary: Make the secret for an authenticator app, body: FactorProof, responses: {200: FactorSetUp}}
+        delete: {operationId: removeSecondFactor, summary: Turn your second factor off, body: FactorProof, responses: {204: {description: Removed.}}}
+      /v1/second-factor/confirm:
+        post: {operationId: confirmSecondFactor, summary: Turn it on with the app's first code, body: FactorCode, responses: {200: RecoveryCodes}}
+      /v1/second-factor/codes:
+        post: {operationId: showSecondFactor, summary: Give a code in a session that is older than the factor, body: FactorCode, responses: {204: {description: The roles work.}}}
+      /v1/people/{id}/second-factor:
+        delete: {operationId: resetSecondFactor, summary: Remove someone's second factor, responses: {204: {description: Removed.}}}
       /v1/password:
         put: {operationId: changePassword, summary: Change your password, body: PasswordChange, responses: {204: {description: Changed.}}}
       /v1/password-resets:
@@ -42,7 +54,8 @@ extension AccountsFeature {
           query: {search: {type: string}, staff: {type: boolean, description: Only those with a role.}}
           responses: {200: [Person]}
       /v1/external-people/{external_id}:
-        put: {operationId: putExternalPerson, summary: Make or change a backend's person, body: Profile, responses: {200: Person, 201: Person}}
+        get: {operationId: getExternalPerson, summary: A backend's person, query: {app: {type: string}}, responses: {200: Person}}
+        put: {operationId: putExternalPerson, summary: Make or change a backend's person, query: {app: {type: string}}, body: Profile, responses: {200: Person, 201: Person}}
       /v1/people/{id}:
         get: {operationId: getPerson, summary: A person. The id `me` is yourself, responses: {200: Person}}
         patch: {operationId: changePerson, summary: Change yourself or a dependant, body: Profile, responses: {200: Person}}
@@ -65,6 +78,8 @@ extension AccountsFeature {
         get: {operationId: listOwnDevices, summary: A person's devices, responses: {200: [Device]}}
       /v1/people/{id}/devices/{device}:
         delete: {operationId: dropOwnDevice, summary: Untie a device from afar, responses: {204: {description: Untied.}}}
+      /v1/people/{id}/devices/{device}/confirm:
+        post: {operationId: confirmDevice, summary: Answer for a device that a former caretaker tied, responses: {204: {description: Confirmed.}}}
       /v1/devices/{id}/person:
         put: {operationId: tieDevice, summary: Tie a device to a person, body: Tie, responses: {204: {description: Tied.}}}
         delete: {operationId: untieDevice, summary: Untie a device, responses: {204: {description: Untied.}}}
@@ -72,7 +87,7 @@ extension AccountsFeature {
         get:
           operationId: listAudit
           summary: Who did what, newest first
-          query: {subject: {type: string, description: "Only the entries about this alert, key or device."}}
+          query: {subject: {type: string, description: "Only the entries about this alert, key, person or device."}, action: {type: string, description: "The start of an action, such as session."}}
           responses: {200: [AuditEntry]}
       /v1/keys:
         post: {operationId: createKey, summary: Make an API key, body: NewKey, responses: {201: Key}}
@@ -83,7 +98,33 @@ extension AccountsFeature {
       schemas:
         Audience: {properties: {people: {type: array, maxItems: 10000, items: {type: string}}}}
         Registration: {properties: {person: {type: string, description: "Someone in your care, or a backend's person."}}}
-        Device: {properties: {person: {type: [string, "null"]}}}
+        Device:
+          properties:
+            person: {type: [string, "null"]}
+            confirmed: {type: boolean, description: "Only in a person's list. False once the caretaker who tied it has left."}
+            tied_by: {type: [string, "null"], description: "Only in a person's list. The caretaker who tied it."}
+            tied_by_name: {type: [string, "null"]}
+        SecondFactor:
+          type: object
+          properties:
+            enabled: {type: boolean}
+            required: {type: boolean}
+            roles_locked: {type: boolean, description: Whether the person's roles do not work in this session.}
+            has_password: {type: boolean}
+            recovery_codes_left: {type: integer}
+        FactorCode: {type: object, required: [code], properties: {code: {type: string}}}
+        FactorProof: {type: object, properties: {current_password: {type: string}, code: {type: string, description: To turn it off.}}}
+        FactorSetUp:
+          type: object
+          properties: {uri: {type: string}, secret: {type: string}, qr_code: {type: [string, "null"], description: An image as a data URL.}}
+        RecoveryCodes: {type: object, properties: {recovery_codes: {type: array, items: {type: string}}}}
+        Scope:
+          type: [object, "null"]
+          minProperties: 1
+          properties:
+            apps: {type: array, minItems: 1, items: {type: string}}
+            topics: {$ref: Topics}
+            zones: {type: array, minItems: 1, maxItems: 1000, items: {type: string}}
         SignInOptions:
           type: object
           properties:
@@ -102,6 +143,7 @@ extension AccountsFeature {
             id_token: {type: string}
             nonce: {type: string}
             name: {type: string, description: For an ID token that has none.}
+            code: {type: string, description: "From the authenticator app, or a recovery code."}
             cookie: {type: boolean, description: Set a cookie and show no token.}
         NewSession:
           type: object
@@ -140,13 +182,14 @@ extension AccountsFeature {
         Grant:
           type: object
           required: [roles]
-          properties: {roles: {type: array, items: {$ref: Role}}, max_priority: {$ref: Priority}}
+          properties: {roles: {type: array, items: {$ref: Role}}, max_priority: {$ref: Priority}, scope: {$ref: Scope}}
         Person:
           allOf: [{$ref: Profile}, {$ref: Grant}]
           properties:
             id: {type: string}
             external_id: {type: [string, "null"]}
             email_verified: {type: boolean}
+            second_factor: {type: boolean}
             has_photo: {type: boolean}
             dependant: {type: boolean}
             terms: {type: [object, "null"]}
@@ -163,11 +206,16 @@ extension AccountsFeature {
             name: {type: string, maxLength: 200}
             roles: {type: array, minItems: 1, items: {$ref: Role}}
             max_priority: {$ref: Priority}
+            scope: {$ref: Scope}
+            expires_at: {type: [string, "null"], format: date-time}
         Key:
           allOf: [{$ref: NewKey}]
           properties:
             id: {type: string}
             key: {type: string, description: The secret. It is shown only when the key is made.}
+            created_by: {type: [string, "null"]}
+            created_by_name: {type: [string, "null"]}
+            last_used_at: {type: [string, "null"], format: date-time}
             created_at: {$ref: Time}
         AuditEntry:
           type: object

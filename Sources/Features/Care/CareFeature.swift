@@ -7,7 +7,7 @@ import TocsinSupport
 
 /// Caretakers look after a patient, and are told when the patient leaves a safe zone, falls silent or calls for help.
 package struct CareFeature: Feature {
-  package static let migrations = [Migration.care]
+  package static let migrations = [Migration.care, .careTies]
   package static let settingKeys = ["geocoder_url", "retention.history_days"]
 
   private let geocoder: Geocoder
@@ -58,11 +58,18 @@ package struct CareFeature: Feature {
         try transaction.pairing.link(patient: event.dependant, caretaker: event.caretaker)
       },
       Observer(of: HelpRequested.self) { event, transaction in
-        try transaction.sos.callCaretakers(of: event.person, saying: event.text, from: event.fix)
+        try transaction.sos.callCaretakers(
+          of: event.person, saying: event.text, from: event.fix, isConfirmed: event.isConfirmed)
       },
       Observer(of: DeviceMoved.self) { event, transaction in
-        guard let person = event.person else { return }
-        try transaction.fixRules.judge(event.fixes, of: person)
+        if let person = event.person { try transaction.fixRules.judge(event.fixes, of: person) }
+        if let person = event.unconfirmedFor { try transaction.unconfirmedFixRules.judge(event.fixes, of: person) }
+      },
+      Observer(of: TieConfirmed.self) { event, transaction in
+        try transaction.unconfirmedFixRules.adopt(for: event.person)
+      },
+      Observer(of: AccountReclaimed.self) { event, transaction in
+        try transaction.pairing.endLinksOfFormerHolder(of: event.person)
       },
       Observer(of: AreaListed.self) { event, transaction in
         try transaction.disasterRule.scheduleCheck(of: event.alert)

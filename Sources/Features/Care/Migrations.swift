@@ -27,4 +27,13 @@ extension Migration {
       kind TEXT NOT NULL, at BIGINT NOT NULL, cause BIGINT, is_open BIGINT NOT NULL DEFAULT 1);
     CREATE INDEX alerts_by_patient ON care_alerts (patient_id, at)
     """)
+
+  /// Beside a backend, only a caretaker has ever tied a device without a session. With several, 0 stands for any of them.
+  static let careTies = Migration(
+    23, "which caretaker has tied a patient's device",
+    """
+    UPDATE devices SET tied_by = (
+      SELECT CASE WHEN COUNT(*) = 1 THEN MIN(caretaker_id) ELSE 0 END FROM care_links WHERE patient_id = devices.person_id)
+    WHERE person_id IN (SELECT person_id FROM patients) AND person_id IS NOT NULL AND session_id IS NULL
+    """)
 }

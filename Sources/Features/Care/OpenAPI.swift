@@ -90,6 +90,8 @@ extension CareFeature {
             inside: {type: array, items: {type: string}}
             fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
             last_good_fix_at: {type: [string, "null"], format: date-time}
+            unconfirmed_devices: {type: integer, description: Devices that a former caretaker has tied.}
+            unconfirmed_fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
             open_alerts: {type: array, items: {type: string}}
             thresholds: {$ref: Thresholds}
         SafeZone:

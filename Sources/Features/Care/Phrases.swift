@@ -22,6 +22,19 @@ extension PhraseBook {
       ca: "{name} és fora de les zones segures"
       es: "{name} está fuera de las zonas seguras"
     care.outside.body: {en: "Not in {zone}. Open the map.", ca: "No és a: {zone}. Obriu el mapa.", es: "No está en: {zone}. Abra el mapa."}
+    care.outside_unconfirmed.title:
+      en: "{name} may be outside the safe zones"
+      ca: "{name} pot ser fora de les zones segures"
+      es: "{name} puede estar fuera de las zonas seguras"
+    care.outside_unconfirmed.body:
+      en: A device that nobody has confirmed says so. Open the map.
+      ca: Ho diu un dispositiu que ningú no ha confirmat. Obriu el mapa.
+      es: Lo indica un dispositivo que nadie ha confirmado. Abra el mapa.
+    care.unconfirmed.title: {en: "Check the devices of {name}", ca: "Reviseu els dispositius: {name}", es: "Revise los dispositivos de {name}"}
+    care.unconfirmed.body:
+      en: "{caretaker} is no longer a caretaker, and may have set up a device for {name}. Until you confirm it, it gets only public alerts and cannot show that {name} is safe."
+      ca: "{caretaker} ja no en té cura, i pot haver configurat un dispositiu per a {name}. Fins que no el confirmeu, només rep alertes públiques i no pot indicar que {name} està bé."
+      es: "{caretaker} ya no es cuidador, y puede haber configurado un dispositivo para {name}. Hasta que lo confirme, solo recibe alertas públicas y no puede indicar que {name} está a salvo."
     care.zone_enter.title: {en: "{name} has arrived", ca: "{name} ha arribat", es: "{name} ha llegado"}
     care.zone_enter.body: {en: "{name} is inside {zone}.", ca: "{name} és a: {zone}.", es: "{name} está en: {zone}."}
     care.silence.title: {en: "No position from {name}", ca: "Sense posició: {name}", es: "Sin posición de {name}"}

@@ -10,10 +10,11 @@ import TocsinSupport
 protocol Exportable: Encodable, Sendable {
   associatedtype Subject
 
-  /// The columns of the CSV file, before `lat` and `lon`.
+  /// The columns of the CSV file, before `lat`, `lon` and `name_vouched`.
   static var columns: [String] { get }
   var id: RowID<Subject> { get }
   var location: Coordinate? { get }
+  var nameVouched: Bool { get }
   /// A value for each of `columns`.
   func cells(ids: PublicIDs) -> [String?]
 }
@@ -57,7 +58,7 @@ struct ListExport<Item: Exportable>: Sendable {
   }
 
   private func writeCSV(to write: Response.Writer) async throws {
-    try await write(CSVWriter.row(Item.columns + ["lat", "lon"]))
+    try await write(CSVWriter.row(Item.columns + ["lat", "lon", "name_vouched"]))
     try await forEachPage { items in
       try await write(items.flatMap(line))
     }
@@ -67,6 +68,7 @@ struct ListExport<Item: Exportable>: Sendable {
     var cells = item.cells(ids: request.ids)
     cells.append(item.location?.lat.json.description)
     cells.append(item.location?.lon.json.description)
+    cells.append(String(item.nameVouched))
     return CSVWriter.row(cells.map { $0 ?? "" })
   }
 

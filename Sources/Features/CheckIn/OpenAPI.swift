@@ -30,6 +30,7 @@ extension CheckInFeature {
     components:
       schemas:
         Whereabouts: {type: [object, "null"], properties: {lat: {type: number}, lon: {type: number}}}
+        NameVouched: {type: boolean, description: "Whether the name is that of the sender's account. Anyone can type any other."}
         Made: {type: object, properties: {id: {type: string}}}
         HelpCall:
           type: object
@@ -48,11 +49,11 @@ extension CheckInFeature {
           properties: {status: {enum: [safe, help]}, listed: {type: boolean}, name: {type: string}, photo: {type: string}, location: {$ref: Whereabouts}}
         Answer:
           type: object
-          properties: {id: {type: string}, status: {enum: [safe, help, silent]}, name: {type: [string, "null"]}, time: {$ref: Time}, location: {$ref: Whereabouts}, photo: {type: boolean}}
+          properties: {id: {type: string}, status: {enum: [safe, help, silent]}, name: {type: [string, "null"]}, name_vouched: {$ref: NameVouched}, time: {$ref: Time}, location: {$ref: Whereabouts}, photo: {type: boolean}}
         Plea: {type: object, properties: {text: {type: string}, name: {type: string}, photo: {type: string}, location: {$ref: Whereabouts}}}
         Handling: {type: object, properties: {state: {enum: [open, taken, closed]}, note: {type: string}}}
         HelpRequest:
           type: object
-          properties: {id: {type: string}, state: {enum: [open, taken, closed]}, name: {type: [string, "null"]}, text: {type: [string, "null"]}, location: {$ref: Whereabouts}, time: {$ref: Time}, taken_by: {type: [string, "null"]}, notes: {type: array}, photo: {type: boolean}}
+          properties: {id: {type: string}, state: {enum: [open, taken, closed]}, name: {type: [string, "null"]}, name_vouched: {$ref: NameVouched}, text: {type: [string, "null"]}, location: {$ref: Whereabouts}, time: {$ref: Time}, taken_by: {type: [string, "null"]}, notes: {type: array}, photo: {type: boolean}}
     """#
 }

@@ -15,6 +15,8 @@ struct Sender: Sendable {
   let respondent: Respondent
   /// The device that the request came from, if it did not come with a session.
   let device: Device.ID?
+  /// The person whom that device may be with, while its tie waits to be confirmed.
+  let unconfirmedFor: Person.ID?
   private(set) var name: String?
   let photo: Bytes?
   /// The fix that came with the request itself.
@@ -27,12 +29,18 @@ struct Sender: Sendable {
     }
     self.respondent = respondent
     device = request.caller.device?.id
+    unconfirmedFor = request.caller.device?.unconfirmedFor
     let given = try body["location"].map { try Fix($0, now: request.now) }
     fix = given?.isNoise == true ? nil : given
     position = fix?.position
     name = try body["name"]?.string(limit: 200, mayBeEmpty: true).trimmed.nonEmpty
     photo = try body["photo"].read(Photo.bytes)
   }
+
+  /// The column `name_vouched`, for a table of what senders have sent: whether the name is that of the sender's account.
+  static let nameVouchedColumn: SQL = """
+    CASE WHEN name = (SELECT p.name FROM people p WHERE p.id = -who) THEN 1 ELSE 0 END AS name_vouched
+    """
 
   var person: Person.ID? { respondent.person }
 

@@ -38,7 +38,10 @@ struct GorushRequest: Sendable {
   private(set) var tokenCount = 0
   private(set) var failures: [Failure] = []
 
-  init(_ body: Field, in installation: Installation, now: Instant) throws(Problem) {
+  private let grant: Grant
+
+  init(_ body: Field, from grant: Grant, in installation: Installation, now: Instant) throws(Problem) {
+    self.grant = grant
     guard let given = body.json["notifications"]?.array?.count else { throw .invalid("Missing notifications field.") }
     guard given > 0 else { throw .invalid("Notifications field is empty.") }
     guard given <= Self.itemLimit else {
@@ -61,10 +64,10 @@ struct GorushRequest: Sendable {
     guard tokenCount <= Self.tokenLimit else {
       throw .invalid("A request takes \(Self.tokenLimit.grouped) tokens at most.")
     }
-    let app = notification.field.json["app"] ?? installation.apps.first.json
+    let app = notification.field.json["app"] ?? (grant.scope?.apps ?? installation.apps).first.json
     var fields: JSON = ["app": app, "environment": notification.environment]
     // An app that is not set up is a fault of the request, and not of each token.
-    _ = try installation.channel(for: notification.platform, in: Field(fields))
+    try grant.checkIncludes(app: installation.channel(for: notification.platform, in: Field(fields)).app)
 
     var devices: [Registration] = []
     for token in tokens {

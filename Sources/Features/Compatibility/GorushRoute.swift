@@ -7,7 +7,7 @@ import TocsinSupport
 /// Takes gorush's request, and answers and refuses as gorush does.
 enum GorushRoute {
   static let route = Route(
-    "POST", "/api/push", .role(.publisher), traits: [.publishing, .basicPassword], handler: push)
+    "POST", "/api/push", .scoped(.publisher), traits: [.publishing, .basicPassword], handler: push)
 
   /// Seconds after which a client that was turned away for load may try again.
   private static let overloadWait = 5
@@ -35,7 +35,8 @@ enum GorushRoute {
 
   private static func publish(_ request: RequestContext) async throws -> Answer {
     try request.takeTurn()
-    let wanted = try await GorushRequest(request.body(), in: request.installation, now: request.now)
+    let wanted = try await GorushRequest(
+      request.body(), from: request.caller.grant, in: request.installation, now: request.now)
     if wanted.items.contains(where: { request.server.state.isOverloaded(for: $0.draft.audience) }) {
       throw Problem(status: 429, code: "overloaded", "max capacity reached", retryAfter: overloadWait)
     }

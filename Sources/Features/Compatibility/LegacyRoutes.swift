@@ -1,3 +1,4 @@
+import TocsinDatabase
 import TocsinFeatureKit
 import TocsinFormats
 import TocsinModel
@@ -38,7 +39,9 @@ struct LegacyRoutes: Sendable {
     let wanted = try Registration(Field(fields), in: request.installation, assuming: .apple)
     guard policy.isOpen else { throw Problem.forbidden("Open registration is off.") }
     try request.throttle.take(policy.rateLimit, from: request.address)
-    try await request.database.write { try $0.devices.register(wanted, by: .stranger(limit: policy.deviceLimit)) }
+    try await request.database.write { transaction in
+      try transaction.devices.registerWithoutSecret(wanted, by: .stranger(limit: policy.deviceLimit))
+    }
   }
 
   private func printXML(_ request: RequestContext) async throws -> Response {
@@ -53,12 +56,12 @@ struct LegacyRoutes: Sendable {
     return Response(headers: ["content-type": "application/xml; charset=utf-8"], body: document.bytes)
   }
 
-  /// The apps read the id as a number, so it is the alert's row and not its public id.
+  /// The apps read the id as a number, so it comes from the alert's row and is not its public id.
   private static func element(for alert: Alert) -> String {
     let text = alert.revision.content.text(for: nil)
     let date = alert.startsAt.description.prefix(dateLength).replacing("T", with: " ")
     let lead = text.title.map { "\($0): " } ?? ""
     let words = Markup.escaped(lead + text.body)
-    return "<warning><date>\(date)</date><text>\(words)</text><id>\(alert.id.row)</id></warning>"
+    return "<warning><date>\(date)</date><text>\(words)</text><id>\(RestoredIDs.shortened(alert.id.row))</id></warning>"
   }
 }

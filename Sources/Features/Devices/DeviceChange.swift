@@ -6,7 +6,7 @@ import TocsinSupport
 
 /// The body of a request that changes a device. An address can be checked only once the device is known.
 struct DeviceChange: Sendable {
-  private let body: Field
+  let body: Field
   private let address: Field?
   private let installation: Installation
 

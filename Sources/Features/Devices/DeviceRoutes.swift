@@ -9,9 +9,9 @@ import TocsinSupport
 enum DeviceRoutes {
   static let all = [
     Route("GET", "/v1/devices", .role(.admin), handler: list),
-    Route("GET", "/v1/devices/{id}", .thatDevice(orAdmin: true), handler: show),
-    Route("PATCH", "/v1/devices/{id}", .thatDevice(orAdmin: true), handler: change),
-    Route("DELETE", "/v1/devices/{id}", .thatDevice(orAdmin: true), handler: remove),
+    Route("GET", "/v1/devices/{id}", .thatDevice(orManager: true), handler: show),
+    Route("PATCH", "/v1/devices/{id}", .thatDevice(orManager: true), handler: change),
+    Route("DELETE", "/v1/devices/{id}", .thatDevice(orManager: true), handler: remove),
   ]
 
   /// Bytes of a search, which can be a whole token.
@@ -28,9 +28,8 @@ enum DeviceRoutes {
   }
 
   private static func show(_ request: RequestContext) async throws -> Response {
-    let id = try request.id(of: Device.self)
     let answer = try await request.database.read { transaction in
-      try DeviceAnswer(transaction.devices.get(id), in: transaction)
+      try DeviceAnswer(request.namedDevice(in: transaction), in: transaction)
     }
     return try request.answer(answer)
   }
@@ -44,20 +43,19 @@ enum DeviceRoutes {
     let answer = try await request.database.write { transaction in
       let devices = transaction.devices
       try devices.lock(id)
-      let edit = try change.edit(of: devices.get(id))
+      let edit = try change.edit(of: request.namedDevice(in: transaction))
       try devices.apply(edit, to: id, asAdmin: request.caller.has(.admin))
+      try request.auditChange("device.change", of: id, detail: change.body.json, in: transaction)
       return try DeviceAnswer(devices.get(id), in: transaction)
     }
     return try request.answer(answer)
   }
 
   private static func remove(_ request: RequestContext) async throws -> Response {
-    let id = try request.id(of: Device.self)
     try await request.database.write { transaction in
-      try transaction.devices.remove(id)
-      if request.caller.device == nil {
-        try transaction.audit.record("device.delete", subject: request.parameters["id"], by: request.principal)
-      }
+      let device = try request.namedDevice(in: transaction)
+      try transaction.devices.remove(device.id)
+      try request.auditChange("device.delete", of: device.id, in: transaction)
     }
     return .noContent
   }

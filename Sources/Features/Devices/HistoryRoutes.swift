@@ -7,7 +7,7 @@ import TocsinSupport
 /// The routes that list the alerts which were sent to one device.
 enum HistoryRoutes {
   static let all = [
-    Route("GET", "/v1/devices/{id}/alerts", .thatDevice(orAdmin: false), handler: listNotices),
+    Route("GET", "/v1/devices/{id}/alerts", .thatDevice(orManager: false), handler: listNotices),
     Route("GET", "/v1/devices/{id}/deliveries", .role(.admin), handler: listOutcomes),
   ]
 

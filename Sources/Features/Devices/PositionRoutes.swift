@@ -9,9 +9,10 @@ import TocsinSupport
 /// The routes by which a device says where it is, and which spots it watches.
 enum PositionRoutes {
   static let all = [
-    Route("POST", "/v1/devices/{id}/locations", .thatDevice(orAdmin: false), traits: [.watchful], handler: reportFixes),
-    Route("DELETE", "/v1/devices/{id}/locations", .thatDevice(orAdmin: false), handler: forgetFix),
-    Route("PUT", "/v1/devices/{id}/spots", .thatDevice(orAdmin: false), handler: setSpots),
+    Route(
+      "POST", "/v1/devices/{id}/locations", .thatDevice(orManager: false), traits: [.watchful], handler: reportFixes),
+    Route("DELETE", "/v1/devices/{id}/locations", .thatDevice(orManager: false), handler: forgetFix),
+    Route("PUT", "/v1/devices/{id}/spots", .thatDevice(orManager: false), handler: setSpots),
   ]
 
   private static func reportFixes(_ request: RequestContext) async throws -> Response {

@@ -32,8 +32,15 @@ struct RegistrationRoute: Sendable {
 
     let registered = try await request.database.write { transaction in
       let ownership = try ownership(askedIn: body, by: request, in: transaction)
-      return try transaction.devices.register(
+      let registered = try transaction.devices.register(
         wanted, by: registrant, holder: request.caller.device?.id, ownership: ownership)
+      // A backend registers at each launch of its app, and can put no device into a restricted topic.
+      if case .admin = registrant {
+        let person = ownership.map { request.ids.text($0.person) }
+        let detail: JSON = ["new": registered.isNew, "topics": wanted.topics, "person": person]
+        try request.auditChange("device.register", of: registered.id, detail: detail, in: transaction)
+      }
+      return registered
     }
     let secret = registered.secret ?? authorization?.cut(at: " ")?.after.trimmed
     return try request.answer(Answer(id: registered.id, secret: secret), status: registered.isNew ? 201 : 200)
@@ -51,7 +58,9 @@ struct RegistrationRoute: Sendable {
   }
 
   private func registration(in body: Field, for request: RequestContext) throws -> Registration {
-    var wanted = try Registration(body, in: request.installation)
+    var fields = body.json
+    if body["app"] == nil, let apps = request.caller.backendApps, apps.count == 1 { fields["app"] = apps[0].json }
+    var wanted = try Registration(Field(fields), in: request.installation)
     wanted.location = try body["location"].map { try Fix($0, now: request.now) }
     return wanted
   }
@@ -59,6 +68,10 @@ struct RegistrationRoute: Sendable {
   /// Applies the policy for strangers, and tells who stands behind the registration.
   private func admit(_ wanted: Registration, from request: RequestContext) throws -> DeviceStore.Registrant {
     if request.caller.has(.admin) { return .admin }
+    if request.caller.backendApps != nil {
+      try request.caller.grant.checkIncludes(app: wanted.channel.app)
+      return .backend
+    }
     if !isRenewal(wanted, by: request.caller.device) {
       guard policy.isOpen || request.caller.signIn != nil else {
         throw Problem.forbidden(

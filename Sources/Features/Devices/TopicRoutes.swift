@@ -8,7 +8,7 @@ import TocsinSupport
 /// The routes that list topics, and restrict who can join one.
 enum TopicRoutes {
   static let all = [
-    Route("GET", "/v1/topics", .role(.publisher), handler: list),
+    Route("GET", "/v1/topics", .scoped(.publisher), handler: list),
     Route("PUT", "/v1/topics/{name}", .role(.admin), handler: setRestricted),
   ]
 
@@ -27,7 +27,7 @@ enum TopicRoutes {
   private static func list(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: Int.self)
     let topics = try await request.database.read(.bulk) {
-      try $0.topics.list(offset: page.after, limit: page.rowsToRead)
+      try $0.topics.list(in: request.caller.grant.scope, offset: page.after, limit: page.rowsToRead)
     }
     return try request.answer(page.answer(counted: topics.map(TopicAnswer.init)))
   }

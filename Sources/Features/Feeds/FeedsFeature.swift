@@ -7,7 +7,7 @@ import TocsinSupport
 
 /// Turns the messages of official sources into alerts, and gives public alerts out again as CAP.
 package struct FeedsFeature: Feature {
-  package static let migrations = [Migration.feeds]
+  package static let migrations = [Migration.feeds, .posters]
   package static let settingKeys = ["feeds"]
   private static let feedLimit = 200
 

@@ -31,4 +31,7 @@ extension Migration {
       published_at BIGINT NOT NULL, UNIQUE (feed, name));
     CREATE INDEX news_by_time ON news (published_at, id)
     """)
+
+  static let posters = Migration(
+    24, "who has posted an official message", "ALTER TABLE bulletins ADD COLUMN poster TEXT")
 }

@@ -34,6 +34,8 @@ package struct MessagesFeature: Feature {
       Observer(of: PersonExportWanted.self) { event, transaction in
         try MessagesExport.members(of: event.person, in: transaction)
       },
+      Observer(of: AccountReclaimed.self) { event, transaction in try transaction.relations.removeAll(of: event.person)
+      },
       Observer(of: PersonErasing.self) { event, transaction in try transaction.messaging.eraseAll(of: event.person) },
     ]
   }

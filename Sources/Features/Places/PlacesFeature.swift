@@ -29,6 +29,7 @@ package struct PlacesFeature: Feature {
       Observer(of: DirectionsWanted.self) { wanted, transaction in
         try indexes.current(of: wanted.kind, in: transaction).first?.directions(in: wanted.languages)
       },
+      Observer(of: DeviceChangedHands.self) { event, transaction in try transaction.visitors.optOut(event.device) },
       Observer(of: DeviceMoved.self) { moved, transaction in
         guard let newest = moved.fixes.last else { return }
         try NearbyGuides(transaction: transaction, indexes: indexes).announce(to: moved.device, at: newest)

@@ -7,7 +7,7 @@ import TocsinSupport
 
 /// All alerts with their counts, newest first, as a spreadsheet.
 enum AlertExport {
-  static let route = Route("GET", "/v1/alerts/export", .role(.publisher), handler: export)
+  static let route = Route("GET", "/v1/alerts/export", .scoped(.publisher), handler: export)
 
   private static let headings = [
     "id", "send_at", "priority", "state", "drill", "author", "title", "body", "targeted", "accepted", "failed",
@@ -23,24 +23,22 @@ enum AlertExport {
     ]
     return Response(headers: headers) { write in
       try await write(byteOrderMark.bytes + CSVWriter.row(headings))
-      var before = Alert.ID.highest
-      while let piece = try await request.database.read(.bulk, { [before] in try piece(before: before, in: $0) }) {
-        try await write(piece.text)
-        before = piece.last
+      var next: Alert.ID? = .highest
+      while let before = next {
+        let rows = try await request.database.read(.bulk) {
+          try Self.rows(before: before, for: request.principal, in: $0)
+        }
+        if !rows.items.isEmpty { try await write(Bytes(rows.items.joined())) }
+        next = rows.next
       }
     }
   }
 
-  private struct Piece {
-    let text: Bytes
-    let last: Alert.ID
-  }
-
-  /// Nil at the end.
-  private static func piece(before: Alert.ID, in transaction: AppTransaction) throws -> Piece? {
-    let alerts = try transaction.alerts.list(before: before, limit: alertsInPiece)
-    guard let last = alerts.last else { return nil }
-    return Piece(text: alerts.flatMap { CSVWriter.row(cells(of: $0, in: transaction)) }, last: last.id)
+  private static func rows(before: Alert.ID, for reader: Principal, in transaction: AppTransaction) throws
+    -> Slice<Bytes, Alert.ID>
+  {
+    let alerts = try transaction.rights(of: reader).readableAlerts(before: before, limit: alertsInPiece)
+    return Slice(items: alerts.items.map { CSVWriter.row(cells(of: $0, in: transaction)) }, next: alerts.next)
   }
 
   /// In the order of `headings`.

@@ -8,9 +8,9 @@ import TocsinSupport
 /// The routes that tell whom an alert's newest revision has reached, and why not the others.
 enum DeliveryRoutes {
   static let all = [
-    Route("GET", "/v1/alerts/{id}/deliveries", .role(.publisher), handler: listDeliveries),
-    Route("GET", "/v1/alerts/{id}/reasons", .role(.publisher), handler: listReasons),
-    Route("GET", "/v1/alerts/{id}/reach", .role(.publisher), handler: countReach),
+    Route("GET", "/v1/alerts/{id}/deliveries", .scoped(.publisher), handler: listDeliveries),
+    Route("GET", "/v1/alerts/{id}/reasons", .scoped(.publisher), handler: listReasons),
+    Route("GET", "/v1/alerts/{id}/reach", .scoped(.publisher), handler: countReach),
   ]
 
   private struct DeliveryAnswer: Encodable {
@@ -33,7 +33,7 @@ enum DeliveryRoutes {
     try await guardWhereabouts(of: id, from: request)
 
     let records = try await request.database.read { transaction in
-      let revision = try transaction.alerts.getPublished(id).revision.id
+      let revision = try transaction.rights(of: request.principal).readableAlert(id).revision.id
       guard let device else {
         return try transaction.deliveries.list(of: revision, with: outcome, after: page.after, limit: page.limit)
       }
@@ -82,7 +82,7 @@ enum DeliveryRoutes {
   private static func listReasons(_ request: RequestContext) async throws -> Response {
     let id = try request.id(of: Alert.self)
     let counts = try await request.database.read(.bulk) { transaction in
-      try transaction.deliveries.reasons(of: transaction.alerts.getPublished(id).revision.id)
+      try transaction.deliveries.reasons(of: transaction.rights(of: request.principal).readableAlert(id).revision.id)
     }
     let reasons = counts.map { ReasonAnswer(reason: $0.key, devices: $0.value) }
     return try request.answer(items: reasons.sorted { $0.precedes($1) })
@@ -94,9 +94,10 @@ enum DeliveryRoutes {
 
   private static func countReach(_ request: RequestContext) async throws -> Response {
     let id = try request.id(of: Alert.self)
+    let revision = try await request.database.read { try $0.rights(of: request.principal).readableAlert(id).revision }
+    try await request.auditCount(of: revision.audience, subject: id)
     let recipients = try await request.database.read(.bulk) { transaction in
-      let revision = try transaction.alerts.getPublished(id).revision
-      return try transaction.audiences.count(revision.audience, and: revision.escalation)
+      try transaction.audiences.count(revision.audience, and: revision.escalation)
     }
     return try request.answer(ReachAnswer(recipients: recipients))
   }

@@ -143,6 +143,7 @@ extension PublishingFeature {
             revision: {type: integer}
             kind: {type: string}
             state: {enum: [held, scheduled, sending, sent, cancelled]}
+            held_because: {enum: [sender_lost_rights, needs_second_person, null], description: Set if Tocsin itself has held it.}
             live: {type: boolean}
             created_at: {$ref: Time}
             expires_at: {$ref: Time}

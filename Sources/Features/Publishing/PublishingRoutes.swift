@@ -8,10 +8,10 @@ import TocsinSupport
 /// The routes that make or change an alert.
 enum PublishingRoutes {
   static let all = [
-    Route("POST", "/v1/alerts", .role(.publisher), traits: [.publishing], handler: publish),
-    Route("POST", "/v1/alerts/{id}/updates", .role(.publisher), traits: [.publishing], handler: update),
-    Route("POST", "/v1/alerts/{id}/cancel", .role(.publisher), traits: [.publishing], handler: cancel),
-    Route("POST", "/v1/alerts/{id}/approve", .role(.publisher), traits: [.publishing], handler: approve),
+    Route("POST", "/v1/alerts", .scoped(.publisher), traits: [.publishing], handler: publish),
+    Route("POST", "/v1/alerts/{id}/updates", .scoped(.publisher), traits: [.publishing], handler: update),
+    Route("POST", "/v1/alerts/{id}/cancel", .scoped(.publisher), traits: [.publishing], handler: cancel),
+    Route("POST", "/v1/alerts/{id}/approve", .scoped(.publisher), traits: [.publishing], handler: approve),
     Route("POST", "/v1/alerts/{id}/ack", .recipient, handler: acknowledge),
   ]
 
@@ -65,7 +65,9 @@ enum PublishingRoutes {
     }
   }
 
-  private static func dryRun(_ draft: Draft, for request: RequestContext) async throws -> Response {
+  private static func dryRun(_ wanted: Draft, for request: RequestContext) async throws -> Response {
+    let draft = try await request.database.read { try $0.rights(of: request.principal).admit(wanted) }
+    try await request.auditCount(of: wanted.audience, subject: nil)
     let answer = try await request.database.read(.bulk) { transaction in
       let audience = try transaction.zones.resolve(draft.audience)
       return try DryRunAnswer(

@@ -8,8 +8,8 @@ import TocsinSupport
 /// The routes that show alerts.
 enum ReadingRoutes {
   static let all = [
-    Route("GET", "/v1/alerts", .role(.publisher), handler: list),
-    Route("GET", "/v1/alerts/{id}", .role(.publisher), handler: show),
+    Route("GET", "/v1/alerts", .scoped(.publisher), handler: list),
+    Route("GET", "/v1/alerts/{id}", .scoped(.publisher), handler: show),
     Route(
       "GET", "/v1/feed", .anyone, sharing: Sharing(.feed, by: ["language", "limit"], byLanguage: true), handler: feed),
   ]
@@ -19,9 +19,9 @@ enum ReadingRoutes {
     let search = try page.query["search"]?.string(limit: 200, mayBeEmpty: true) ?? ""
     let onlyHeld = try page.query["held"]?.bool() ?? false
     let answer = try await request.database.read { transaction in
-      let alerts = try transaction.alerts.list(
-        before: page.before, limit: page.rowsToRead, onlyHeld: onlyHeld, search: search)
-      return page.answer(alerts, position: \.id) { AlertAnswer($0, in: transaction) }
+      let alerts = try transaction.rights(of: request.principal).readableAlerts(
+        before: page.before, limit: page.limit, onlyHeld: onlyHeld, search: search)
+      return page.answer(alerts.items.map { AlertAnswer($0, in: transaction) }, next: alerts.next)
     }
     return try request.answer(answer)
   }
@@ -34,7 +34,7 @@ enum ReadingRoutes {
   private static func show(_ request: RequestContext) async throws -> Response {
     let id = try request.id(of: Alert.self)
     let answer = try await request.database.read { transaction in
-      let alert = try transaction.alerts.getPublished(id)
+      let alert = try transaction.rights(of: request.principal).readableAlert(id)
       let emails = try transaction.outgoing.counts(of: alert, on: .email)
       return Merged(AlertAnswer(alert, in: transaction), OutletCounts(channels: ["email": emails]))
     }

@@ -8,7 +8,7 @@ import TocsinSupport
 /// The routes of saved alerts.
 enum TemplateRoutes {
   static let all = [
-    Route("GET", "/v1/templates", .role(.publisher), handler: list),
+    Route("GET", "/v1/templates", .scoped(.publisher), handler: list),
     Route("POST", "/v1/templates", .role(.publisher), handler: save),
     Route("DELETE", "/v1/templates/{id}", .role(.publisher), handler: remove),
   ]

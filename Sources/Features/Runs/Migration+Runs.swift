@@ -15,4 +15,14 @@ extension Migration {
       run_id BIGINT NOT NULL REFERENCES runs ON DELETE CASCADE, through BIGINT NOT NULL, points TEXT NOT NULL,
       PRIMARY KEY (run_id, through))
     """)
+
+  static let runContacts = Migration(
+    25, "who has agreed to be a runner's contact",
+    """
+    CREATE TABLE run_contacts (
+      contact_id BIGINT NOT NULL REFERENCES people ON DELETE CASCADE,
+      runner_id BIGINT NOT NULL REFERENCES people ON DELETE CASCADE, has_agreed BIGINT NOT NULL, asked_at BIGINT NOT NULL,
+      PRIMARY KEY (contact_id, runner_id)) {clustered};
+    CREATE INDEX contacts_by_runner ON run_contacts (runner_id)
+    """)
 }

@@ -21,6 +21,11 @@ extension RunsFeature {
         delete: {operationId: deleteRun, summary: Delete a run, responses: {204: {description: Deleted.}}}
       /v1/runs/{id}/gpx:
         get: {operationId: exportRun, summary: As GPX 1.1, responses: {200: {description: The file.}}}
+      /v1/run-contacts:
+        get: {operationId: listRunContacts, summary: The runners who have named you as their contact, responses: {200: [RunContact]}}
+      /v1/run-contacts/{runner}:
+        put: {operationId: agreeToBeContact, summary: Agree to be told with a sound, responses: {204: {description: Agreed.}}}
+        delete: {operationId: withdrawAsContact, summary: Take that back, responses: {204: {description: Withdrawn.}}}
       /v1/runner:
         get: {operationId: getRunner, summary: What calories are worked out from, responses: {200: Runner}}
         put: {operationId: putRunner, summary: Set it for later runs, body: Runner, responses: {204: {description: Stored.}}}
@@ -28,6 +33,7 @@ extension RunsFeature {
       schemas:
         Figure: {type: [number, "null"]}
         Runner: {type: object, properties: {weight: {$ref: Figure}, sex: {enum: [female, male, null]}}}
+        RunContact: {type: object, properties: {runner: {type: string}, runner_name: {type: string}, agreed: {type: boolean}, asked_at: {$ref: Time}}}
         RunStart:
           type: object
           properties: {name: {type: string}, description: {type: string}, device: {type: string}, contact: {type: string}, back_within: {type: integer}, still_after: {type: integer}}
@@ -46,6 +52,8 @@ extension RunsFeature {
             ascent: {$ref: Figure}
             descent: {$ref: Figure}
             calories: {type: number}
+            contact_agreed: {type: [boolean, "null"], description: "At the start, and for one run that is under way."}
+            warning: {type: [string, "null"], description: Show it to the runner.}
             dropped: {type: integer}
             splits: {type: array, items: {type: number}}
             track: {type: array, description: "Segments of [lat, lon, height, metres from the start]."}

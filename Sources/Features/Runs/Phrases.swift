@@ -18,6 +18,22 @@ extension PhraseBook {
     run.still.body: {en: "Their phone has not moved, or has said nothing, for {minutes} min. {link}", ca: "Fa {minutes} min que el telèfon no es mou o no diu res. {link}", es: "Hace {minutes} min que su teléfono no se mueve o no dice nada. {link}"}
     run.moving.title: {en: "{name} is moving again", ca: "{name} torna a moure’s", es: "{name} vuelve a moverse"}
     run.moving.body: {en: The run goes on., ca: La cursa continua., es: La carrera continúa.}
+    run.contact_asked.title: {en: "{name} names you as a contact for runs", ca: "{name} et posa com a contacte per quan corre", es: "{name} te pone como contacto para cuando corre"}
+    run.contact_asked.body:
+      en: If you agree under Runs, you are told with a sound when they stop or are late. Until then such news is silent.
+      ca: Si ho acceptes a Curses, rebràs un avís amb so quan s’aturi o faci tard. Fins llavors, els avisos són silenciosos.
+      es: Si aceptas en Carreras, recibirás un aviso con sonido cuando se detenga o se retrase. Hasta entonces, los avisos son silenciosos.
+    run.contact_agreed.title: {en: "{name} is your contact for runs", ca: "{name} és el teu contacte per quan corres", es: "{name} es tu contacto para cuando corres"}
+    run.contact_agreed.body: {en: They have agreed., ca: Ho ha acceptat., es: Lo ha aceptado.}
+    run.contact_withdrew.title: {en: "{name} is no longer your contact for runs", ca: "{name} ja no és el teu contacte per quan corres", es: "{name} ya no es tu contacto para cuando corres"}
+    run.contact_withdrew.body:
+      en: If you stop or are late, they get only a silent notice. Choose someone else.
+      ca: Si t’atures o fas tard, només rebrà un avís silenciós. Tria algú altre.
+      es: Si te detienes o te retrasas, solo recibirá un aviso silencioso. Elige a otra persona.
+    run.contact_not_agreed:
+      en: Your contact has not agreed yet. Until they do, they get only a silent notice if you stop or are late, and may miss it.
+      ca: El teu contacte encara no ho ha acceptat. Fins que no ho faci, només rebrà un avís silenciós si t’atures o fas tard, i pot no veure’l.
+      es: Tu contacto aún no ha aceptado. Hasta que lo haga, solo recibirá un aviso silencioso si te detienes o te retrasas, y puede no verlo.
     run.back.title: {en: "{name} has ended the run", ca: "{name} ha acabat de córrer", es: "{name} ha terminado de correr"}
     run.back.body: {en: They ended it themselves., ca: Ho ha indicat personalment., es: Lo ha indicado personalmente.}
     """#)

@@ -25,6 +25,8 @@ struct RunNotifier: TransactionScoped {
 
   /// Seconds for which news for the runner is worth delivering.
   private static let runnerNewsLifetime = 3600.0
+  /// The priority of all that reaches someone who has not agreed to be a contact.
+  private static let quiet = Priority.low
   /// A personal best must beat the old one by so many metres, or by so many seconds.
   private static let distanceMargin = 10.0
   private static let splitMargin = 1.0
@@ -41,9 +43,29 @@ struct RunNotifier: TransactionScoped {
     ]
     var content = Content(phrase: "run.\(news.rawValue)", from: .runs, kind: "run_\(news.rawValue)", values)
     if let position { content.data = ["lat": position.lat, "lon": position.lon] }
+    var priority: Priority = news.isWarning ? .urgent : .high
+    if try transaction.liveRuns.hasContactAgreed(to: run) == false { priority = Self.quiet }
+    try send(content, to: contact, at: priority)
+  }
+
+  func ask(_ contact: Person.ID, toWatch runner: Person.ID) throws {
+    let values = ["name": try transaction.people.get(runner).name]
+    var content = Content(phrase: "run.contact_asked", from: .runs, kind: "run_contact", values)
+    content.data = ["url": installation.url + "/console#/runs", "runner": ids.text(runner)]
+    try send(content, to: contact, at: Self.quiet)
+  }
+
+  /// A runner must not go on counting on someone who has taken their agreement back.
+  func tell(_ runner: Person.ID, that contact: Person, hasAgreed: Bool) throws {
+    let phrase = hasAgreed ? "run.contact_agreed" : "run.contact_withdrew"
+    let content = Content(phrase: phrase, from: .runs, kind: "run_contact", ["name": contact.name])
+    try send(content, to: runner, at: hasAgreed ? Self.quiet : .high)
+  }
+
+  private func send(_ content: Content, to person: Person.ID, at priority: Priority) throws {
     let alert = try transaction.publishing.sendPersonalAlert(
-      content, to: Audience(people: [contact]), priority: news.isWarning ? .urgent : .high)
-    try transaction.letters.send(alert, toThoseWithoutPushAmong: [contact])
+      content, to: Audience(people: [person]), priority: priority)
+    try transaction.letters.send(alert, toThoseWithoutPushAmong: [person])
   }
 
   /// Tells the runner the time of each kilometre beyond the first `known` ones.
@@ -71,7 +93,7 @@ struct RunNotifier: TransactionScoped {
   private func tellRunner(of run: Run, _ news: RunnerNews, _ values: [String: String]) throws {
     var content = Content(phrase: "run.\(news.rawValue)", from: .runs, kind: news.alertKind, values)
     content.data = ["run": ids.text(run.id)]
-    content.apple.collapseID = "run-\(news.rawValue)"
+    content.apple.collapse(withOwn: "run-\(news.rawValue)")
     try transaction.publishing.sendPersonalAlert(
       content, to: Audience(people: [run.person]), priority: news.priority, lifetime: Self.runnerNewsLifetime)
   }

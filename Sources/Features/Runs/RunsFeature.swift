@@ -5,11 +5,11 @@ import TocsinStore
 
 /// Runs that people upload or record live, and a contact who is told if a runner stops or is late.
 package struct RunsFeature: Feature {
-  package static let migrations: [Migration] = [.runs]
+  package static let migrations: [Migration] = [.runs, .runContacts]
 
   package init(_ settings: Settings) {}
 
-  package var routes: [Route] { RunRoutes.all }
+  package var routes: [Route] { RunRoutes.all + RunContactRoutes.all }
 
   package var timers: [TimerHandler] {
     [
@@ -25,6 +25,9 @@ package struct RunsFeature: Feature {
         guard let person = moved.person else { return }
         try transaction.liveRuns.record(moved.fixes, from: moved.device, of: person)
       },
+      Observer(of: AccountReclaimed.self) { event, transaction in
+        try transaction.liveRuns.dropContacts(of: event.person)
+      },
       Observer(of: PersonExportWanted.self) { wanted, transaction in try Self.export(wanted.person, in: transaction) },
     ]
   }
@@ -36,6 +39,9 @@ package struct RunsFeature: Feature {
         StreamedJSON(RunAnswer(run, points: try transaction.runs.points(of: run.id)))
       }
     }
-    return ["runs": runs, "runner": StreamedJSON(try transaction.runners.profile(of: person))]
+    return [
+      "runs": runs, "runner": StreamedJSON(try transaction.runners.profile(of: person)),
+      "run_contacts": .list(try transaction.runContacts.requests(to: person)),
+    ]
   }
 }

@@ -80,6 +80,7 @@ package enum Backup {
     try withDraft(beside: target) { draft in
       try snapshot(of: path, into: draft)
       let tables = try check(draft, named: path, migrations: migrations)
+      try RestoredIDs.start(in: draft, migrations: migrations)
       return try body(draft, tables)
     }
   }

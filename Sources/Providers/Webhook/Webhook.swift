@@ -19,7 +19,7 @@ struct Webhook: Sendable {
   let caFile: String?
   private let kinds: [Announcement.Kind]
   private let minPriority: Priority
-  /// Whether it hears the alerts of care, which are otherwise for their recipients alone.
+  /// Whether it hears the alerts that are otherwise for their recipients alone. It never hears a private message.
   private let hearsPersonal: Bool
 
   static func all(in settings: Settings) throws(Problem) -> [Webhook] {
@@ -61,7 +61,7 @@ struct Webhook: Sendable {
 
   var outlet: Outlet { Outlet(name: "webhook " + name) }
 
-  func mayRead(_ alert: Alert) -> Bool { !alert.isPersonal || hearsPersonal }
+  func mayRead(_ alert: Alert) -> Bool { !alert.isPersonal || (hearsPersonal && !alert.isPrivateMessage) }
 
   /// It hears of a call for help even if it may not read the alert that carries it.
   func wants(_ announcement: Announcement) -> Bool {

@@ -15,7 +15,7 @@ package struct Configuration: Sendable {
   private static let keys: [[String]] = [
     [
       "listen", "public_url", "database", "admin_key_file", "trusted_proxies", "proxy", "no_proxy", "log_level",
-      "drain_seconds", "approval_from", "web_app.emergency_number",
+      "drain_seconds", "approval_from", "web_app.emergency_number", "accounts.second_factor",
     ],
     Settings.keys(["cert_file", "key_file"], under: "tls"),
     Settings.keys(
@@ -27,6 +27,10 @@ package struct Configuration: Sendable {
     Settings.keys(["exempt", "per_address", "per_key", "per_device"], under: "rate_limits"),
     Settings.keys(["alert_days", "audit_days"], under: "retention"),
   ]
+
+  private enum SecondFactorPolicy: String, CaseIterable {
+    case optional, staff
+  }
 
   package let network: NetworkSettings
   package let database: DatabaseLocation
@@ -48,6 +52,7 @@ package struct Configuration: Sendable {
   let pushProviders: [any PushProvider]
   private let features: [any Feature]
   private let approvalFrom: Priority?
+  private let secondFactor: SecondFactorPolicy
   private let emergencyNumber: String?
 
   /// Reads a YAML file, with `TOCSIN_*` variables laid over it. Errors name the file and the key.
@@ -80,6 +85,7 @@ package struct Configuration: Sendable {
     unrecordedLimit = try root["limits"]?["unrecorded_pushes"]?.int(1000...1_000_000) ?? Dispatcher.usualUnrecordedLimit
     rateLimits = try Throttle.Rules(root["rate_limits"], exempt: IPNetwork.list(root["rate_limits"]?["exempt"]))
     approvalFrom = try root["approval_from"].read(Priority.init)
+    secondFactor = try root["accounts"]?["second_factor"]?.choice() ?? .optional
     emergencyNumber = try root["web_app"]?["emergency_number"].read(Self.phoneNumber)
     let apps = try Self.apps(root.required("apps"))
     network = try NetworkSettings(root, folder: folder, environment: environment)
@@ -105,6 +111,7 @@ package struct Configuration: Sendable {
       options.observers = Observers(plugins.flatMap { $0.observers })
       options.url = network.url
       options.approvalFrom = approvalFrom
+      options.staffNeedSecondFactor = secondFactor == .staff
       options.emergencyNumber = emergencyNumber
       options.log = log
     }

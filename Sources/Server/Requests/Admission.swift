@@ -8,6 +8,11 @@ import TocsinSupport
 /// Finds who calls, and applies the rate limit and the route's rule.
 struct Admission: Sendable {
   let services: Services
+  private let keyUses = KeyUses()
+
+  init(services: Services) {
+    self.services = services
+  }
 
   /// The request with its caller.
   func admit(_ anonymous: RequestContext, to route: Route) async throws -> RequestContext {
@@ -33,12 +38,23 @@ struct Admission: Sendable {
     }
     if let secret = Self.secret(in: header, on: route), let caller = try await holder(of: secret, in: request.database)
     {
+      if case .key(let key) = caller { try await noteUse(of: key, in: request, on: route) }
       return caller
     }
     guard route.access != .newcomer else { return .anonymous }
     try request.takeTurn()
     throw Problem(
       status: 401, code: "unauthenticated", "The credential is unknown or was revoked. Send `Authorization: Bearer …`.")
+  }
+
+  private func noteUse(of key: APIKey, in request: RequestContext, on route: Route) async throws {
+    if let expiry = key.grant.expiresAt, expiry <= request.now {
+      try request.takeTurn()
+      throw Problem(status: 401, code: "key_expired", "The key expired at \(expiry). An admin can make a new one.")
+    }
+    guard let record = keyUses.record(key, in: request) else { return }
+    // An alert does not wait for a commit that it can do without.
+    if !route.isUrgent { await record.value }
   }
 
   private func callerWithCookie(of request: RequestContext, on route: Route) async throws -> Caller {

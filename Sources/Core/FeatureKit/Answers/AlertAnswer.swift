@@ -29,6 +29,7 @@ package struct AlertAnswer: Encodable, Sendable {
       "priority": revision.priority,
       "author": alert.author,
       "state": alert.state(at: now).rawValue,
+      "held_because": alert.heldBecause?.rawValue,
       "live": alert.isLive(at: now),
       "public": alert.isPublic,
       "created_at": alert.createdAt,

@@ -21,6 +21,8 @@ package struct PersonAnswer: Encodable, Sendable {
   let dependant: Bool
   let roles: [Role]
   let maxPriority: Priority
+  @Nullable var scope: AccessScope?
+  let secondFactor: Bool
   @Nullable var externalID: String?
   @Nullable var terms: Terms?
   let createdAt: Instant
@@ -38,6 +40,8 @@ package struct PersonAnswer: Encodable, Sendable {
     dependant = person.isDependant
     roles = person.grant.roles
     maxPriority = person.grant.maxPriority
+    scope = person.grant.scope
+    secondFactor = person.hasSecondFactor
     externalID = try transaction.identities.externalID(of: person.id)
     terms = person.terms.map { Terms(version: $0.version, acceptedAt: $0.acceptedAt) }
     createdAt = person.createdAt

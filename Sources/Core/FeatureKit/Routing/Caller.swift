@@ -29,25 +29,28 @@ package enum Caller: Sendable {
   package var grant: Grant {
     switch self {
     case .key(let key): key.grant
-    case .person(let signIn): signIn.person.grant
+    case .person(let signIn): signIn.grant
     case .device, .anonymous: .nothing
     }
   }
 
   package func has(_ role: Role) -> Bool { grant.allows(role) }
 
+  /// The apps whose backend is calling. Nil for anyone else.
+  package var backendApps: [String]? {
+    guard case .key(let key) = self else { return nil }
+    return key.backendApps
+  }
+
+  /// Whether it is an admin or an app's backend, who act for devices and people that are not their own.
+  package var isManager: Bool { has(.admin) || backendApps != nil }
+
   package func principal(ids: PublicIDs) -> Principal {
     switch self {
-    case .key(let key):
-      let id = key.id.map { ids.text($0) } ?? "admin"
-      return Principal(.key, id: "key:\(id)", name: key.name, grant: grant)
-    case .person(let signIn):
-      let person = signIn.person
-      return Principal(.person(person.id), id: "person:\(ids.text(person.id))", name: person.name, grant: grant)
-    case .device(let device):
-      return Principal(.other, id: "device:\(ids.text(device.id))", name: "device", grant: grant)
-    case .anonymous:
-      return Principal(.other, id: "anonymous", name: "anonymous", grant: grant)
+    case .key(let key): Principal(key, ids: ids)
+    case .person(let signIn): Principal(signIn.person, grant: grant, ids: ids)
+    case .device(let device): Principal(.other, id: "device:\(ids.text(device.id))", name: "device", grant: grant)
+    case .anonymous: .anonymous
     }
   }
 }

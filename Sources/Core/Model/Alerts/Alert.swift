@@ -9,6 +9,14 @@ package struct Alert: Sendable, PubliclyIdentified {
     case held, scheduled, sending, sent, cancelled
   }
 
+  /// Why Tocsin itself has held an alert. The names are stored.
+  package enum HoldReason: String, Sendable {
+    /// Whoever it goes out for may no longer send it.
+    case senderLostRights = "sender_lost_rights"
+    /// An official warning that someone had posted has come to need a second person.
+    case needsSecondPerson = "needs_second_person"
+  }
+
   package var revision: Revision
   package var author: String
   package var createdAt: Instant
@@ -21,6 +29,11 @@ package struct Alert: Sendable, PubliclyIdentified {
   package var isHeld = false
   /// The id of the principal who last wrote a held alert, and so cannot approve it. Nil if anyone can.
   package var writtenBy: String?
+  package var heldBecause: HoldReason?
+  /// The id of the principal who last wrote it, and on whose rights it goes out. Nil for Tocsin itself.
+  package var sender: String?
+  /// Whether someone with a scope chose its audience, so that nothing else may carry it beyond that audience.
+  package var isConfined = false
   /// Whether only its recipients may see it.
   package var isPersonal = false
   package var repetition: Repetition?
@@ -42,6 +55,15 @@ package struct Alert: Sendable, PubliclyIdentified {
   package var isListed: Bool {
     let wasCancelledBeforeStart = isCancelled && changedAt < startsAt
     return !revision.content.apple.isBackground && !isHeld && !wasCancelledBeforeStart
+  }
+
+  /// Whether it holds what one person has written to another, which no outside system is told.
+  package var isPrivateMessage: Bool { isPersonal && revision.content.kind == Content.messageKind }
+
+  /// Whether it has a start of its own, and nobody has been listed for it yet.
+  package var isWaitingForStart: Bool {
+    guard !isCancelled, !isHeld, startsAt > createdAt else { return false }
+    return revision.startsAt == startsAt && revision.plannedThrough == .lowest
   }
 
   /// Whether anyone may read it.

@@ -35,11 +35,22 @@ package struct AppleOptions: Equatable, Sendable {
   /// Whether it is a silent push that only wakes the app.
   package var isBackground = false
 
+  /// The start of Tocsin's own collapse ids. No publisher may use it.
+  package static let ownCollapsePrefix = "tocsin/"
+
   package init() {}
+
+  /// For an alert of Tocsin's own that replaces the one before of the same `name`, and that no publisher can replace.
+  package mutating func collapse(withOwn name: String) {
+    collapseID = Self.ownCollapsePrefix + name
+  }
 }
 
 /// What an alert says.
 package struct Content: Equatable, Sendable {
+  /// The kind of an alert that carries one person's words to another.
+  package static let messageKind = "message"
+
   package var kind: String
   package var main: Text
   /// By language tag.

@@ -26,6 +26,8 @@ package struct Device: Sendable, PubliclyIdentified {
   /// Nil for a tracker.
   package var token: Bytes?
   package var person: Person.ID?
+  /// The person to whom a former caretaker had tied the device. It is nobody's until someone confirms that tie.
+  package var unconfirmedFor: Person.ID?
   /// Private alerts up to this revision were meant for an earlier holder of the token.
   package var privateFrom = Revision.ID.lowest
 
@@ -36,6 +38,9 @@ package struct Device: Sendable, PubliclyIdentified {
     self.environment = environment
     self.registeredAt = registeredAt
   }
+
+  /// The person whom the device is, or may be, with.
+  package var presumedPerson: Person.ID? { person ?? unconfirmedFor }
 }
 
 /// What a device, or a row of an import, says about itself.
@@ -61,8 +66,12 @@ package struct DeviceOwnership: Sendable {
   /// The session whose sign-out unties the device. Nil if someone else, such as an app's backend, tied it.
   package let session: LoginSession.ID?
 
-  package init(person: Person.ID, session: LoginSession.ID? = nil) {
+  /// The caretaker who ties it. Nil if the person themselves or an app's backend does.
+  package let caretaker: Person.ID?
+
+  package init(person: Person.ID, session: LoginSession.ID? = nil, caretaker: Person.ID? = nil) {
     self.person = person
     self.session = session
+    self.caretaker = caretaker
   }
 }

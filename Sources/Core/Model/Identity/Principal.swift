@@ -25,6 +25,23 @@ package struct Principal: Sendable, Equatable {
     self.grant = grant
   }
 
+  package init(_ key: APIKey, ids: PublicIDs) {
+    self.init(.key, id: Self.id(ofKey: key.id, ids: ids), name: key.name, grant: key.grant)
+  }
+
+  /// - Parameter grant: What the person may do here, if that is less than their roles allow.
+  package init(_ person: Person, grant: Grant? = nil, ids: PublicIDs) {
+    self.init(.person(person.id), id: Self.id(of: person.id, ids: ids), name: person.name, grant: grant ?? person.grant)
+  }
+
+  /// - Parameter key: Nil for the key in `admin_key_file`.
+  package static func id(ofKey key: APIKey.ID?, ids: PublicIDs) -> String {
+    "key:" + (key.map { ids.text($0) } ?? "admin")
+  }
+
+  package static func id(of person: Person.ID, ids: PublicIDs) -> String { "person:" + ids.text(person) }
+
+  package static let anonymous = Principal(.other, id: "anonymous", name: "anonymous", grant: .nothing)
   package static let system = Principal.system(id: "tocsin", name: "Tocsin")
 
   /// Tocsin itself under another name, such as that of a feed.

@@ -11,6 +11,11 @@ package struct APIKey: Sendable, PubliclyIdentified {
   package let name: String
   package let grant: Grant
   package let createdAt: Instant?
+  /// The id and the name of the principal who made it, if that is known.
+  package var makerID: String?
+  package var makerName: String?
+  /// It can be up to a minute behind.
+  package var lastUsedAt: Instant?
 
   /// The key in `admin_key_file`.
   package static let firstAdmin = APIKey(id: nil, name: "admin", grant: Grant(roles: [.admin]), createdAt: nil)
@@ -20,6 +25,12 @@ package struct APIKey: Sendable, PubliclyIdentified {
     self.name = name
     self.grant = grant
     self.createdAt = createdAt
+  }
+
+  /// The apps whose backend this key is: a publisher that is confined to some apps, and to nothing else.
+  package var backendApps: [String]? {
+    guard grant.allows(.publisher), let scope = grant.scope, scope.namesOnlyApps else { return nil }
+    return scope.apps
   }
 
   package static func newSecret() -> String { secretPrefix + Bytes.random(24).hex }
@@ -49,11 +60,20 @@ package struct LoginSession: Sendable, PubliclyIdentified {
 package struct SignIn: Sendable {
   package let session: LoginSession.ID
   package let person: Person
+  /// Whether a code of the person's second factor was given in this session.
+  package let hasShownSecondFactor: Bool
+  /// Whether the person's roles do not count in this session, for lack of a second factor.
+  package let areRolesLocked: Bool
 
-  package init(session: LoginSession.ID, person: Person) {
+  package init(session: LoginSession.ID, person: Person, hasShownSecondFactor: Bool, areRolesLocked: Bool) {
     self.session = session
     self.person = person
+    self.hasShownSecondFactor = hasShownSecondFactor
+    self.areRolesLocked = areRolesLocked
   }
+
+  /// What this session may do.
+  package var grant: Grant { areRolesLocked ? .nothing : person.grant }
 }
 
 /// What a secret that works once is for.

@@ -31,12 +31,17 @@ package struct Person: Sendable, PubliclyIdentified {
   package var isDependant = false
   package var terms: AcceptedTerms?
   package var passwordHash: String?
+  /// Whether the password is among the very common ones, as far as it has been seen.
+  package var hasCommonPassword = false
+  package var hasSecondFactor = false
 
   package init(id: ID, name: String, createdAt: Instant) {
     self.id = id
     self.name = name
     self.createdAt = createdAt
   }
+
+  package var isStaff: Bool { !grant.roles.isEmpty }
 }
 
 /// What a request asks of one optional value.
@@ -64,4 +69,14 @@ package struct ProfileChange: Sendable {
   package var photo = Change<Bytes>.keep
 
   package init() {}
+}
+
+extension [Person] {
+  /// The first few names for a warning, with a count of the rest. Nil if there is nobody.
+  package var nameList: String? {
+    let namedLimit = 5
+    guard !isEmpty else { return nil }
+    let named = map(\.name).sorted().prefix(namedLimit).joined(separator: ", ")
+    return count > namedLimit ? "\(named) and \(count - namedLimit) more" : named
+  }
 }

@@ -43,7 +43,8 @@ extension Alert {
   /// All but `AlertDocuments.columns`.
   static let stateColumns: SQL = """
     \(Revision.stateColumns), a.author, a.created_at, a.starts_at AS alert_starts_at, a.is_public, a.public_choice,
-    a.is_cancelled, a.repeats, a.acknowledged, a.is_held, a.written_by, a.changed_at, a.is_personal
+    a.is_cancelled, a.repeats, a.acknowledged, a.is_held, a.written_by, a.changed_at, a.is_personal, a.sender,
+    a.held_because, a.is_confined
     """
   /// Each alert with its newest revision.
   static let tables: SQL = "alerts a JOIN revisions r ON r.alert_id = a.id AND r.number = a.revision"
@@ -58,6 +59,9 @@ extension Alert {
     isCancelled = try row["is_cancelled"]
     isHeld = try row["is_held"]
     writtenBy = try row["written_by"]
+    heldBecause = try row["held_because"]
+    sender = try row["sender"]
+    isConfined = try row["is_confined"]
     isPersonal = try row["is_personal"]
     repetition = documents.repetition
     repeats = try row["repeats"]

@@ -4,14 +4,16 @@ import TocsinModel
 import TocsinSupport
 
 /// Writes an alert's life: its revisions, their start and their end. It checks nobody's rights, and only
-/// `PublishingGate` and the repeats may use it.
+/// `PublishingGate`, `SenderChecks` and the repeats may use it.
 struct AlertLifecycle: TransactionScoped {
   static let highestAllClear = Priority.urgent
   private static let revisionLimit = 1000
 
   let transaction: AppTransaction
 
-  func create(_ draft: Draft, author: String, writtenBy: String?) throws -> Alert {
+  /// - Parameter writtenBy: The id of the principal who may not approve the alert.
+  func create(_ draft: Draft, by principal: Principal, writtenBy: String?) throws -> Alert {
+    let author = draft.author ?? principal.name
     let wantedStart = draft.sendAt ?? now
     let expiry = wantedStart + (draft.lifetime ?? draft.priority.usualLifetime)
     var revision = Revision(draft.priority, draft.content, expiresAt: expiry)
@@ -24,15 +26,18 @@ struct AlertLifecycle: TransactionScoped {
     alert.publicChoice = draft.publicChoice
     alert.isHeld = draft.isHeld
     alert.writtenBy = writtenBy
+    alert.sender = principal.kind == .system ? nil : principal.id
+    alert.isConfined = principal.grant.scope != nil
     alert.isPersonal = draft.isPersonal
     alert.repetition = draft.repetition
     alert.repetition?.escalation = try draft.repetition?.escalation.map(transaction.zones.resolve)
     alert.revision.alert = try sql.insert(
       """
       INSERT INTO alerts (author, revision, priority, created_at, starts_at, expires_at, is_public, public_choice, is_held,
-        written_by, is_personal, repetition)
+        written_by, is_personal, repetition, sender, is_confined, collapse_id)
       VALUES (\(author), 1, \(draft.priority), \(now), \(alert.startsAt), \(expiry), \(alert.isPublic), \(alert.publicChoice),
-        \(alert.isHeld), \(writtenBy), \(alert.isPersonal), \(json: alert.repetition))
+        \(alert.isHeld), \(writtenBy), \(alert.isPersonal), \(json: alert.repetition), \(alert.sender),
+        \(alert.isConfined), \(draft.content.apple.collapseID))
       """, as: Alert.self)
 
     try transaction.shapes.keep(of: [revision.audience, alert.repetition?.escalation], for: alert.id)
@@ -94,13 +99,28 @@ struct AlertLifecycle: TransactionScoped {
     return content
   }
 
+  /// Makes an alert that has not begun wait for a person.
+  func hold(_ alert: inout Alert, because reason: Alert.HoldReason?) throws {
+    if alert.isPublic { sql.afterCommit(installation.publicChanges.noteCommit) }
+    alert.isHeld = true
+    alert.heldBecause = reason
+    alert.isPublic = false
+    alert.revision.plannedThrough = nil
+    try sql.run("UPDATE alerts SET is_held = 1, held_because = \(reason) WHERE id = \(alert.id)")
+    try sql.run("UPDATE revisions SET planned_through = NULL WHERE id = \(alert.revision.id)")
+    try transaction.timers.clear(.repetition, for: alert.id)
+    try save(&alert)
+  }
+
   /// Lets a held alert go.
   func release(_ alert: inout Alert) throws {
     alert.isHeld = false
+    alert.heldBecause = nil
     alert.startsAt = max(now, alert.startsAt)
     alert.revision.startsAt = alert.startsAt
     alert.revision.plannedThrough = .lowest
-    try sql.run("UPDATE alerts SET is_held = 0, starts_at = \(alert.startsAt) WHERE id = \(alert.id)")
+    try sql.run(
+      "UPDATE alerts SET is_held = 0, held_because = NULL, starts_at = \(alert.startsAt) WHERE id = \(alert.id)")
     try sql.run(
       "UPDATE revisions SET planned_through = 0, starts_at = \(alert.startsAt) WHERE id = \(alert.revision.id)")
     try save(&alert)
@@ -149,7 +169,8 @@ struct AlertLifecycle: TransactionScoped {
       """
       UPDATE alerts SET revision = \(revision.number), priority = \(revision.priority), expires_at = \(revision.expiresAt),
         is_public = \(alert.isPublic), is_cancelled = \(alert.isCancelled), repeats = \(alert.repeats),
-        written_by = \(alert.writtenBy), changed_at = \(now) WHERE id = \(alert.id)
+        written_by = \(alert.writtenBy), sender = \(alert.sender), is_confined = \(alert.isConfined), changed_at = \(now)
+      WHERE id = \(alert.id)
       """)
     try transaction.liveAreas.relist(alert)
   }
@@ -166,7 +187,7 @@ struct AlertLifecycle: TransactionScoped {
         \(revision.expiresAt), \(revision.plannedThrough), \(revision.nonce), \(revision.content.json),
         \(revision.audience), \(revision.escalation))
       """, as: Revision.self)
-    try transaction.inbox.address(alert.revision)
+    if !alert.isConfined { try transaction.inbox.address(alert.revision) }
     if revision.number > 1, !revision.scope.isRepeat {
       try transaction.notify(InstructionChanged(alert: alert))
     }

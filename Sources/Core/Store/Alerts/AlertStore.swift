@@ -29,13 +29,6 @@ package struct AlertStore: TransactionScoped {
     try readable([id]).first
   }
 
-  /// An alert as publishers may have it. To them a personal one does not exist.
-  package func getPublished(_ id: Alert.ID) throws -> Alert {
-    let alert = try get(id)
-    guard !alert.isPersonal else { throw Problem.notFound("alert") }
-    return alert
-  }
-
   /// The alert, which no other node can change until this transaction ends.
   func lock(_ id: Alert.ID) throws -> Alert {
     try sql.run("SELECT 1 FROM alerts WHERE id = \(id) {for update}")

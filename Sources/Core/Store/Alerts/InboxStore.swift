@@ -109,7 +109,12 @@ package struct InboxStore: TransactionScoped {
     if isForPeople {
       return try isAddressed(id, to: device.person) ? alert : nil
     }
-    return alert.isPublic || revision > device.privateFrom ? alert : nil
+    let isForThisHolder = revision > device.privateFrom
+    guard alert.isPublic else {
+      return isForThisHolder && (device.unconfirmedFor == nil || alert.isPersonal) ? alert : nil
+    }
+    // An area alert that is over would only tell where the holder before has been.
+    return try isForThisHolder || alert.isLive(at: now) || !transaction.shapes.isLocated(id) ? alert : nil
   }
 
   /// What named a person, and what went to their devices, newest first.

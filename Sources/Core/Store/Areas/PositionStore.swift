@@ -33,8 +33,11 @@ package struct PositionStore: TransactionScoped {
   package func report(_ reported: [Fix], from device: Device.ID) throws {
     guard !reported.isEmpty else { return }
     let inOrder = reported.sorted { $0.time < $1.time }
-    let person: Person.ID? = try sql.value("SELECT person_id FROM devices WHERE id = \(device)")
-    try transaction.notify(DeviceMoved(device: device, person: person, fixes: inOrder))
+    let moved = try sql.first("SELECT person_id, unconfirmed_for FROM devices WHERE id = \(device)") { row in
+      try DeviceMoved(device: device, person: row["person_id"], unconfirmedFor: row["unconfirmed_for"], fixes: inOrder)
+    }
+    guard let moved else { return }
+    try transaction.notify(moved)
     let fixes = inOrder.filter { !$0.isNoise }
     guard let newest = fixes.last, try put(newest, slot: Self.fixSlot, of: device), newest.time > freshSince else {
       return
@@ -59,6 +62,10 @@ package struct PositionStore: TransactionScoped {
 
   package func forgetFix(of device: Device.ID) throws {
     try sql.run("DELETE FROM positions WHERE device_id = \(device) AND slot = \(Self.fixSlot)")
+  }
+
+  func forgetAll(of device: Device.ID) throws {
+    try sql.run("DELETE FROM positions WHERE device_id = \(device)")
   }
 
   package struct StoredPosition: Sendable {

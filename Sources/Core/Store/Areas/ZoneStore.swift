@@ -50,6 +50,16 @@ package struct ZoneStore: TransactionScoped {
     }
   }
 
+  func checkLoaded(_ names: [ZoneName]) throws {
+    for name in names where try !sql.exists("SELECT 1 FROM zones WHERE name = \(name.description)") {
+      throw Self.notLoaded(name)
+    }
+  }
+
+  private static func notLoaded(_ name: ZoneName) -> Problem {
+    .invalid("`zones` names \(name.description.quoted), which is not loaded.", code: "unknown_zone")
+  }
+
   /// The audience with the shape of its zones, all of which must be known.
   package func resolve(_ audience: Audience) throws -> Audience {
     guard let names = audience.zones, audience.zoneShape == nil else { return audience }
@@ -57,9 +67,7 @@ package struct ZoneStore: TransactionScoped {
     var areas: [Area] = []
     var vertices = 0
     for name in names where seen.insert(name).inserted {
-      guard let area = try area(of: name) else {
-        throw Problem.invalid("`zones` names \(name.description.quoted), which is not loaded.", code: "unknown_zone")
-      }
+      guard let area = try area(of: name) else { throw Self.notLoaded(name) }
       vertices += area.vertices
       guard vertices <= Self.vertexLimit else {
         throw Problem.invalid("`zones` have more than \(Self.vertexLimit.grouped) vertices together. Name fewer.")

@@ -54,6 +54,24 @@ extension ZoneName: Codable {
   }
 }
 
+extension AccessScope: Codable {
+  private struct Members: Codable {
+    let apps: [String]?
+    let topics: [String]?
+    let zones: [ZoneName]?
+  }
+
+  package func encode(to encoder: any Encoder) throws {
+    try Members(apps: apps, topics: topics, zones: zones).encode(to: encoder)
+  }
+
+  package init(from decoder: any Decoder) throws {
+    let members = try Members(from: decoder)
+    self.init(apps: members.apps, topics: members.topics, zones: members.zones)
+    guard self != AccessScope() else { throw decoder.damage("It names nothing.") }
+  }
+}
+
 extension Coordinate: Codable {
   private struct Members: Codable {
     let lat: Double

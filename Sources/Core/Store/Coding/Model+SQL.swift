@@ -36,6 +36,7 @@ extension Platform: SQLCodable {}
 extension Environment: SQLCodable {}
 extension Device.State: SQLCodable {}
 extension Revision.Scope: SQLCodable {}
+extension Alert.HoldReason: SQLCodable {}
 
 extension Outcome: SQLCodable {
   package var sqlValue: SQLValue { .int(Int64(rawValue)) }
@@ -93,11 +94,11 @@ extension Row {
     return Coordinate(lenient: lat, lon: lon)
   }
 
-  /// From the columns `roles` and `max_priority`.
+  /// From the columns `roles`, `max_priority` and `scope`.
   func grant() throws -> Grant {
     let names: String = try self["roles"]
     let roles = names.split(separator: ",").compactMap { Role(rawValue: String($0)) }
-    return Grant(roles: roles, maxPriority: try self["max_priority"])
+    return try Grant(roles: roles, maxPriority: self["max_priority"], scope: decodedIfPresent("scope"))
   }
 }
 

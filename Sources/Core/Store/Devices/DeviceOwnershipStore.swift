@@ -13,6 +13,10 @@ package struct DeviceOwnershipStore: TransactionScoped {
   /// An assignment for `devices`. Whatever private was sent to the device before is not for its next user.
   static let forgetPrivateAlerts: SQL = "private_from = (SELECT COALESCE(MAX(id), 0) FROM revisions)"
 
+  /// Stands in `tied_by` for a tie from before that was recorded.
+  private static let unknownCaretaker = Person.ID.lowest
+  private static let presumedPerson: SQL = "COALESCE(person_id, unconfirmed_for)"
+
   package let transaction: AppTransaction
 
   package func tie(_ device: Device.ID, to ownership: DeviceOwnership) throws {
@@ -27,8 +31,11 @@ package struct DeviceOwnershipStore: TransactionScoped {
       throw Problem(status: 401, code: "unauthenticated", "The session has ended. Sign in again.")
     }
     try transaction.devices.lock(device)
-    try untie(where: "id = \(device) AND person_id <> \(person)")
-
+    let wasUnconfirmed = try transaction.devices.get(device).unconfirmedFor == person
+    try untie(where: "id = \(device) AND \(Self.presumedPerson) <> \(person)")
+    if try sql.exists("SELECT 1 FROM devices WHERE id = \(device) AND last_person_id <> \(person)") {
+      try transaction.devices.forgetHolder(of: device)
+    }
     let others = try sql.count(
       "SELECT COUNT(*) FROM devices WHERE person_id = \(person) AND id <> \(device) AND state = \(Device.State.active)")
     guard others < Self.deviceLimit else {
@@ -41,6 +48,33 @@ package struct DeviceOwnershipStore: TransactionScoped {
       UPDATE devices SET person_id = \(person), session_id = \(ownership.session)
       WHERE id = \(device) AND NOT (\(isTiedWithoutSession))
       """)
+    try sql.run(
+      """
+      UPDATE devices SET tied_by = \(ownership.caretaker), unconfirmed_for = NULL, last_person_id = NULL
+      WHERE id = \(device)
+      """)
+    if wasUnconfirmed { try transaction.notify(TieConfirmed(person: person)) }
+  }
+
+  /// The caretaker who has tied a device, if one has and that is known.
+  package func caretaker(whoTied device: Device.ID) throws -> Person.ID? {
+    try sql.value("SELECT tied_by FROM devices WHERE id = \(device) AND tied_by <> \(Self.unknownCaretaker)")
+  }
+
+  /// Makes the ties that a caretaker has made to a person wait to be confirmed, and those that they may have made.
+  /// - Returns: How many there are.
+  package func suspendTies(to person: Person.ID, madeBy caretaker: Person.ID) throws -> Int {
+    try sql.run(
+      """
+      UPDATE devices SET unconfirmed_for = person_id, person_id = NULL, session_id = NULL, \(Self.forgetPrivateAlerts)
+      WHERE person_id = \(person) AND tied_by IN (\(caretaker), \(Self.unknownCaretaker))
+      """)
+  }
+
+  /// Unties all of a person's devices, whoever tied them.
+  package func untieAll(from person: Person.ID) throws {
+    try untie(where: "person_id = \(person)")
+    try untie(where: "unconfirmed_for = \(person)")
   }
 
   /// Unties a device, whoever's it is.
@@ -52,14 +86,15 @@ package struct DeviceOwnershipStore: TransactionScoped {
   /// - Returns: False if nothing was untied.
   package func untie(_ device: Device.ID, from person: Person.ID, onlyIfTiedForThem: Bool) throws -> Bool {
     let restriction: SQL = onlyIfTiedForThem ? "AND session_id IS NULL" : ""
-    return try untie(where: "id = \(device) AND person_id = \(person) \(restriction)") == 1
+    return try untie(where: "id = \(device) AND \(Self.presumedPerson) = \(person) \(restriction)") == 1
   }
 
   @discardableResult func untie(where condition: SQL) throws -> Int {
     try sql.run(
       """
-      UPDATE devices SET person_id = NULL, session_id = NULL, \(Self.forgetPrivateAlerts)
-      WHERE person_id IS NOT NULL AND \(condition)
+      UPDATE devices SET last_person_id = \(Self.presumedPerson), person_id = NULL, unconfirmed_for = NULL,
+        session_id = NULL, tied_by = NULL, \(Self.forgetPrivateAlerts)
+      WHERE \(Self.presumedPerson) IS NOT NULL AND \(condition)
       """)
   }
 
@@ -73,6 +108,12 @@ package struct DeviceOwnershipStore: TransactionScoped {
       if wanted.contains(device) { owners[device] = try row["person_id"] }
     }
     return owners
+  }
+
+  /// A condition on `devices`. One that waits to be confirmed gets only public alerts, and the answers to its own calls
+  /// for help.
+  func isConfirmedUnlessPublic(_ alert: Alert.ID) -> SQL {
+    "(unconfirmed_for IS NULL OR (SELECT is_public + is_personal FROM alerts WHERE id = \(alert)) > 0)"
   }
 
   /// A condition on `devices`, for an alert to people. It holds if the device's person is among them, or if the alert is

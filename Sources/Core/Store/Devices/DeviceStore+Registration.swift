@@ -1,3 +1,4 @@
+import TocsinCryptography
 import TocsinDatabase
 import TocsinModel
 import TocsinSupport
@@ -6,11 +7,17 @@ extension DeviceStore {
   /// Who stands behind a registration.
   package enum Registrant: Sendable {
     case admin
+    /// The backend of the device's app.
+    case backend
     /// Anyone else. Open registration holds at most `limit` devices.
     case stranger(limit: Int)
 
     var isAdmin: Bool {
       if case .admin = self { true } else { false }
+    }
+
+    var isStranger: Bool {
+      if case .stranger = self { true } else { false }
     }
   }
 
@@ -32,10 +39,10 @@ extension DeviceStore {
       return try registerAgain(known, as: wanted, by: registrant, holder: holder, ownership: ownership)
     }
     if case .stranger(let limit) = registrant { try countOpenRegistration(upTo: limit) }
-    let id = try insert(wanted, isStranger: !registrant.isAdmin)
+    let id = try insert(wanted, isStranger: registrant.isStranger)
     try transaction.topics.set(wanted.topics ?? [], of: id, asAdmin: registrant.isAdmin)
     if let ownership { try transaction.ownership.tie(id, to: ownership) }
-    let secret = try issueSecret(for: id, keepsList: false)
+    let secret = try issueSecret(for: id)
     if let fix = wanted.location { try transaction.positions.report([fix], from: id) }
     return Registered(id: id, isNew: true, secret: secret)
   }
@@ -43,10 +50,12 @@ extension DeviceStore {
   private func registerAgain(
     _ id: Device.ID, as wanted: Registration, by registrant: Registrant, holder: Device.ID?, ownership: DeviceOwnership?
   ) throws -> Registered {
-    let owner: Person.ID? = try sql.value("SELECT person_id FROM devices WHERE id = \(id)")
-    guard owner == nil || holder == id || owner == ownership?.person else {
-      throw Problem.conflict(
-        "That `token` belongs to a person. Send the device's secret or their session.", code: "device_tied")
+    let owner = try get(id).presumedPerson
+    let isWithSameHolder = holder == id || (owner != nil && owner == ownership?.person)
+    if !isWithSameHolder {
+      guard owner == nil else { throw Self.tied }
+      guard try registrant.isAdmin || !transaction.topics.isInRestrictedTopic(id) else { throw Self.restricted }
+      try forgetHolder(of: id)
     }
     if let ownership { try transaction.ownership.tie(id, to: ownership) }
     try sql.run(
@@ -55,11 +64,34 @@ extension DeviceStore {
         language = COALESCE(\(wanted.language), language) WHERE id = \(id)
       """)
     if let topics = wanted.topics { try transaction.topics.set(topics, of: id, asAdmin: registrant.isAdmin) }
-    let secret = holder == id ? nil : try issueSecret(for: id, keepsList: owner != nil)
+    let secret = holder == id ? nil : try issueSecret(for: id)
     if let fix = wanted.location { try transaction.positions.report([fix], from: id) }
     try transaction.positions.refresh(id)
     return Registered(id: id, isNew: false, secret: secret)
   }
+
+  /// For an app that takes no secret. A known device only becomes active again, and stays with whoever has its secret.
+  package func registerWithoutSecret(_ wanted: Registration, by registrant: Registrant) throws {
+    guard let id = try lockDevice(withTokenOf: wanted) else {
+      try register(wanted, by: registrant)
+      return
+    }
+    guard try get(id).presumedPerson == nil else { throw Self.tied }
+    // Another environment would silence the device.
+    let channel: SQL = try transaction.topics.isInRestrictedTopic(id) ? "channel_id" : "\(wanted.channel.id)"
+    // A device with any secret at all counts as having registered by itself.
+    try sql.run(
+      """
+      UPDATE devices SET state = \(Device.State.active), channel_id = \(channel), registered_at = \(now),
+        secret_hash = COALESCE(secret_hash, \(sha256(.random(32)))) WHERE id = \(id)
+      """)
+    try transaction.positions.refresh(id)
+  }
+
+  private static let tied = Problem.conflict(
+    "That `token` belongs to a person. Send the device's secret or their session.", code: "device_tied")
+  private static let restricted = Problem.conflict(
+    "That `token` is in a restricted topic. Send the device's secret, or ask an admin.", code: "device_tied")
 
   private func countOpenRegistration(upTo limit: Int) throws {
     let counted = try sql.run(

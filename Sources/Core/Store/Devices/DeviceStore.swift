@@ -30,6 +30,11 @@ package struct DeviceStore: TransactionScoped {
     try select("d.person_id = \(person) ORDER BY d.id")
   }
 
+  /// The devices whose tie to a person waits to be confirmed, in order of id.
+  package func unconfirmed(of person: Person.ID) throws -> [Device] {
+    try select("d.unconfirmed_for = \(person) ORDER BY d.id")
+  }
+
   /// In order of id.
   package func list(after: Device.ID, limit: Int) throws -> [Device] {
     try select("d.id > \(after) ORDER BY d.id LIMIT \(limit)")
@@ -39,11 +44,6 @@ package struct DeviceStore: TransactionScoped {
   package func list(matching search: String, before: Device.ID, limit: Int) throws -> [Device] {
     let match = try condition(matching: search, before: before, limit: limit)
     return try select("\(match) AND d.id < \(before) ORDER BY d.id DESC LIMIT \(limit)")
-  }
-
-  /// The highest id that a device has.
-  package func lastID() throws -> Device.ID {
-    try sql.value("SELECT MAX(id) FROM devices") ?? .lowest
   }
 
   /// The apps that have active devices on a channel that is not in the configuration. No alert targets those devices.
@@ -73,7 +73,7 @@ package struct DeviceStore: TransactionScoped {
     try sql.all(
       """
       SELECT d.id, c.app, c.platform, c.environment, d.state, d.language, d.token, d.registered_at, d.private_from,
-        d.person_id
+        d.person_id, d.unconfirmed_for
       FROM devices d JOIN channels c ON c.id = d.channel_id WHERE \(condition)
       """
     ) { row in
@@ -84,6 +84,7 @@ package struct DeviceStore: TransactionScoped {
       device.language = try row["language"]
       device.token = try row["token"]
       device.person = try row["person_id"]
+      device.unconfirmedFor = try row["unconfirmed_for"]
       device.privateFrom = try row["private_from"]
       return device
     }
@@ -102,12 +103,18 @@ package struct DeviceStore: TransactionScoped {
   }
 
   /// A secret starts with its device's id, so that no index of secrets is needed.
-  /// - Parameter keepsList: Whether the new holder may see the private alerts that the device has got.
-  func issueSecret(for id: Device.ID, keepsList: Bool) throws -> String {
+  func issueSecret(for id: Device.ID) throws -> String {
     let secret = Self.secretPrefix + ids.text(id) + Bytes.random(Self.secretRandomBytes).hex
-    let alsoForget: SQL = keepsList ? "" : ", \(DeviceOwnershipStore.forgetPrivateAlerts)"
-    try sql.run("UPDATE devices SET secret_hash = \(sha256(secret.bytes)) \(alsoForget) WHERE id = \(id)")
+    try sql.run("UPDATE devices SET secret_hash = \(sha256(secret.bytes)) WHERE id = \(id)")
     return secret
+  }
+
+  /// For a device that changes hands: its next holder learns nothing of where it was, or of its private alerts.
+  func forgetHolder(of id: Device.ID) throws {
+    try sql.run(
+      "UPDATE devices SET \(DeviceOwnershipStore.forgetPrivateAlerts), last_person_id = NULL WHERE id = \(id)")
+    try transaction.positions.forgetAll(of: id)
+    try transaction.notify(DeviceChangedHands(device: id))
   }
 
   // MARK: Ending

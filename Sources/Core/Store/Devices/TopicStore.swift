@@ -33,14 +33,30 @@ package struct TopicStore: TransactionScoped {
     return topics.mapValues { $0.sorted() }
   }
 
-  /// The largest first.
-  package func list(offset: Int, limit: Int) throws -> [TopicSummary] {
-    try sql.all(
+  package func isInRestrictedTopic(_ device: Device.ID) throws -> Bool {
+    try sql.exists(
+      "SELECT 1 FROM device_topics WHERE device_id = \(device) AND topic IN (SELECT name FROM restricted_topics)")
+  }
+
+  /// The largest first. With a scope, these are its own topics, or else those that the devices of its apps are in.
+  package func list(in scope: AccessScope?, offset: Int, limit: Int) throws -> [TopicSummary] {
+    var members: SQL = "device_topics"
+    var empty: SQL = "SELECT name, 0, 1 FROM restricted_topics"
+    var isWanted: SQL = "1 = 1"
+    if let apps = scope?.apps {
+      members += " JOIN devices d ON d.id = device_id AND d.channel_id \(in: installation.pushChannels(of: apps))"
+      isWanted = "SUM(devices) > 0"
+    }
+    if let own = scope?.topics {
+      members += " WHERE topic IN \(list: own)"
+      empty += " UNION ALL SELECT column1, 0, 0 FROM (VALUES \(rows: own)) AS own"
+      isWanted = "name IN \(list: own)"
+    }
+    return try sql.all(
       """
       SELECT name, SUM(devices) AS devices, MAX(restricted) AS restricted FROM (
-        SELECT topic AS name, COUNT(*) AS devices, 0 AS restricted FROM device_topics GROUP BY topic
-        UNION ALL SELECT name, 0, 1 FROM restricted_topics) parts
-      GROUP BY name ORDER BY 2 DESC, name LIMIT \(limit) OFFSET \(offset)
+        SELECT topic AS name, COUNT(*) AS devices, 0 AS restricted FROM \(members) GROUP BY topic UNION ALL \(empty)) parts
+      GROUP BY name HAVING \(isWanted) ORDER BY 2 DESC, name LIMIT \(limit) OFFSET \(offset)
       """
     ) { row in
       try TopicSummary(name: row["name"], isRestricted: row["restricted"], devices: row["devices"])

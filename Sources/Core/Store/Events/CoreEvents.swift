@@ -65,8 +65,20 @@ package struct DirectionsWanted: Event {
 package struct DeviceMoved: Event {
   package let device: Device.ID
   package let person: Person.ID?
+  /// The person whom the device may be with, while its tie waits to be confirmed.
+  package let unconfirmedFor: Person.ID?
   /// Oldest first, with the late ones and the noise.
   package let fixes: [Fix]
+}
+
+/// A device has a new holder, who is to learn nothing of the one before. Each observer removes what it holds about them.
+package struct DeviceChangedHands: Event {
+  package let device: Device.ID
+}
+
+/// A device whose tie waited to be confirmed is the person's again.
+package struct TieConfirmed: Event {
+  package let person: Person.ID
 }
 
 /// A provider has called a device's token dead.

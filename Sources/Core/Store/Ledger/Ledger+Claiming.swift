@@ -147,6 +147,9 @@ extension Ledger {
       isWanted += " AND \(transaction.ownership.isStillEntitled(to: revision.alert, since: revision.id))"
     }
 
+    if !revision.audience.isOpen {
+      isWanted += " AND \(transaction.ownership.isConfirmedUnlessPublic(revision.alert))"
+    }
     let variesByLanguage = revision.content.variesByLanguage
     var tokens = DeviceStrings.Builder(for: claim.devices, bytesForEach: Self.usualTokenSize)
     var languages = claim.languages

@@ -5,6 +5,6 @@ extension Migration {
   /// released migration is never edited, so two of these also make a table that a plug-in owns: `alert_templates` in 7
   /// and `mailed` in 8.
   package static let core: [Migration] = [
-    .alerts, .keys, .areas, .people, .console, .outlets, .faults, .repeatOrder, .outgoing, .lists,
+    .alerts, .keys, .areas, .people, .console, .outlets, .faults, .repeatOrder, .outgoing, .lists, .access,
   ]
 }

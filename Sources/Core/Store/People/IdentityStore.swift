@@ -8,8 +8,8 @@ extension AppTransaction {
 
 /// How another system knows a person.
 package struct PersonIdentity: Sendable, Encodable {
-  /// The issuer of the ids that an app's own backend gives.
-  package static let backend = "backend"
+  /// The issuer of the ids that an admin gives. Those of one app's backend have the app's name after a colon.
+  private static let backend = "backend"
 
   package let issuer: String
   package let subject: String
@@ -17,6 +17,19 @@ package struct PersonIdentity: Sendable, Encodable {
   package init(issuer: String, subject: String) {
     self.issuer = issuer
     self.subject = subject
+  }
+
+  /// - Parameter app: The app whose backend gives the id. Nil for an admin's ids.
+  package init(externalID: String, app: String?) {
+    self.init(issuer: app.map { "\(Self.backend):\($0)" } ?? Self.backend, subject: externalID)
+  }
+
+  /// Whether it only names the person, and nobody can sign in with it.
+  var isExternalID: Bool { issuer == Self.backend || backendApp != nil }
+
+  package var backendApp: String? {
+    guard let (kind, app) = issuer.cut(at: ":"), kind == Self.backend else { return nil }
+    return app
   }
 }
 
@@ -41,6 +54,13 @@ package struct IdentityStore: TransactionScoped {
 
   /// The id that an app's backend has given the person.
   package func externalID(of person: Person.ID) throws -> String? {
-    try all(of: person).first { $0.issuer == PersonIdentity.backend }?.subject
+    try all(of: person).first(where: \.isExternalID)?.subject
+  }
+
+  /// Removes the identities with which someone can sign in as the person.
+  package func removeSignIns(of person: Person.ID) throws {
+    for identity in try all(of: person) where !identity.isExternalID {
+      try sql.run("DELETE FROM identities WHERE issuer = \(identity.issuer) AND subject = \(identity.subject)")
+    }
   }
 }

@@ -10,7 +10,8 @@ extension AppTransaction {
 extension Person {
   static let columns: SQL = """
     p.id, p.name, p.email, p.username, p.phone, p.language, p.time_zone, p.roles, p.max_priority, p.is_dependant,
-    p.is_verified, p.terms_version, p.terms_accepted_at, p.created_at, p.password_hash
+    p.is_verified, p.terms_version, p.terms_accepted_at, p.created_at, p.password_hash, p.scope, p.has_second_factor,
+    p.has_common_password
     """
 
   init(_ row: Row) throws {
@@ -23,6 +24,8 @@ extension Person {
     grant = try row.grant()
     isDependant = try row["is_dependant"]
     passwordHash = try row["password_hash"]
+    hasCommonPassword = try row["has_common_password"]
+    hasSecondFactor = try row["has_second_factor"]
     if let name: String = try row["time_zone"] {
       timeZone = NamedTimeZone(named: name) ?? .utc
     }
@@ -151,15 +154,28 @@ package struct PersonStore: TransactionScoped {
   private struct GrantDetail: Encodable {
     let roles: [Role]
     let maxPriority: Priority
+    let scope: AccessScope?
   }
 
   /// Nobody can give a higher priority than their own.
   package func setGrant(_ grant: Grant, of id: Person.ID, by principal: Principal) throws -> Person {
     try principal.checkMayUse(grant.roles.isEmpty ? .background : grant.maxPriority)
-    guard try !get(id).isDependant else { throw Problem.notFound("person") }
-    try sql.run("UPDATE people SET roles = \(grant.storedRoles), max_priority = \(grant.maxPriority) WHERE id = \(id)")
-    let detail = GrantDetail(roles: grant.roles, maxPriority: grant.maxPriority)
+    let person = try lock(id)
+    guard !person.isDependant else { throw Problem.notFound("person") }
+    if person.hasCommonPassword, !person.isStaff, !grant.roles.isEmpty {
+      throw Problem.conflict(
+        "The person's password is one of the most common. They must choose another before they get a role.",
+        code: "common_password")
+    }
+    try transaction.zones.checkLoaded(grant.scope?.zones ?? [])
+    try sql.run(
+      """
+      UPDATE people SET roles = \(grant.storedRoles), max_priority = \(grant.maxPriority), scope = \(json: grant.scope)
+      WHERE id = \(id)
+      """)
+    let detail = GrantDetail(roles: grant.roles, maxPriority: grant.maxPriority, scope: grant.scope)
     try transaction.audit.record("person.roles", subject: ids.text(id), detail: detail, by: principal)
+    try transaction.senderChecks.checkAlerts(of: Principal.id(of: id, ids: ids))
     return try get(id)
   }
 
@@ -167,11 +183,12 @@ package struct PersonStore: TransactionScoped {
   package func remove(_ id: Person.ID) throws {
     try lock(id)
     try transaction.notify(PersonErasing(person: id))
-    for device in try transaction.devices.all(of: id) {
+    for device in try transaction.devices.all(of: id) + transaction.devices.unconfirmed(of: id) {
       try transaction.devices.remove(device.id)
     }
     try transaction.acknowledgements.removeAll(of: id)
     try sql.run("DELETE FROM people WHERE id = \(id)")
+    try transaction.senderChecks.checkAlerts(of: Principal.id(of: id, ids: ids))
   }
 
   // MARK: Passwords
@@ -180,6 +197,16 @@ package struct PersonStore: TransactionScoped {
   /// transaction ends, so nothing that the old password allowed can outlive a reset.
   package func lock(withSamePasswordAs checked: Person) throws -> Person? {
     try select("id = \(checked.id) AND password_hash = \(checked.passwordHash) {for update}").first
+  }
+
+  package func notePassword(isCommon: Bool, of id: Person.ID) throws {
+    try sql.run("UPDATE people SET has_common_password = \(isCommon) WHERE id = \(id)")
+  }
+
+  /// Either way, no session has shown the factor that the person has from now on.
+  package func setHasSecondFactor(_ hasFactor: Bool, of id: Person.ID) throws {
+    try sql.run("UPDATE people SET has_second_factor = \(hasFactor) WHERE id = \(id)")
+    try sql.run("UPDATE sessions SET has_shown_second_factor = 0 WHERE person_id = \(id)")
   }
 
   /// Ends every session but `kept`, with the ties that they made, and every link to reset the password.

@@ -21,12 +21,15 @@ package struct SessionStore: TransactionScoped {
 
   package let transaction: AppTransaction
 
-  package func open(for person: Person.ID, agent: String?, lasting seconds: Double) throws -> Opened {
+  package func open(for person: Person.ID, agent: String?, hasShownSecondFactor: Bool, lasting seconds: Double) throws
+    -> Opened
+  {
     let opened = Opened(token: LoginSession.tokenPrefix + Bytes.random(24).hex, expiresAt: now + seconds)
     try sql.run(
       """
-      INSERT INTO sessions (person_id, hash, agent, created_at, expires_at)
-      VALUES (\(person), \(sha256(opened.token.bytes)), \(agent?.cut(to: Self.agentLimit)), \(now), \(opened.expiresAt))
+      INSERT INTO sessions (person_id, hash, agent, created_at, expires_at, has_shown_second_factor)
+      VALUES (\(person), \(sha256(opened.token.bytes)), \(agent?.cut(to: Self.agentLimit)), \(now), \(opened.expiresAt),
+        \(hasShownSecondFactor))
       """)
     let own: SQL = "FROM sessions WHERE person_id = \(person)"
     try sql.run("DELETE \(own) AND id NOT IN (SELECT id \(own) ORDER BY id DESC LIMIT \(Self.sessionLimit))")
@@ -36,12 +39,22 @@ package struct SessionStore: TransactionScoped {
   package func signIn(withToken token: String) throws -> SignIn? {
     try sql.first(
       """
-      SELECT \(Person.columns), s.id AS session_id FROM sessions s JOIN people p ON p.id = s.person_id
+      SELECT \(Person.columns), s.id AS session_id, s.has_shown_second_factor
+      FROM sessions s JOIN people p ON p.id = s.person_id
       WHERE s.hash = \(sha256(token.bytes)) AND s.expires_at > \(now)
       """
     ) { row in
-      try SignIn(session: row["session_id"], person: Person(row))
+      let person = try Person(row)
+      let hasShownFactor: Bool = try row["has_shown_second_factor"]
+      let needsFactor = person.hasSecondFactor || installation.options.staffNeedSecondFactor
+      return try SignIn(
+        session: row["session_id"], person: person, hasShownSecondFactor: hasShownFactor,
+        areRolesLocked: person.isStaff && needsFactor && !hasShownFactor)
     }
+  }
+
+  package func noteSecondFactorShown(in session: LoginSession.ID) throws {
+    try sql.run("UPDATE sessions SET has_shown_second_factor = 1 WHERE id = \(session)")
   }
 
   /// Newest first.
@@ -64,7 +77,8 @@ package struct SessionStore: TransactionScoped {
     try transaction.ownership.untie(where: "person_id = \(person) AND session_id = \(id)")
   }
 
-  func endAll(of person: Person.ID, except kept: LoginSession.ID?) throws {
+  /// It also unties the devices that the sessions tied.
+  package func endAll(of person: Person.ID, except kept: LoginSession.ID? = nil) throws {
     let kept = kept ?? .lowest
     try sql.run("DELETE FROM sessions WHERE person_id = \(person) AND id <> \(kept)")
     try transaction.ownership.untie(where: "person_id = \(person) AND session_id <> \(kept)")

@@ -23,13 +23,18 @@ package struct TicketStore: TransactionScoped {
     return added == 1
   }
 
+  /// The person of a ticket, which stays good.
+  package func holder(of secret: String, for purpose: TicketPurpose) throws -> Person.ID? {
+    try sql.value("SELECT person_id FROM tickets WHERE \(isGood(secret, for: purpose))")
+  }
+
+  private func isGood(_ secret: String, for purpose: TicketPurpose) -> SQL {
+    "hash = \(sha256(secret.bytes)) AND purpose = \(purpose.name) AND expires_at > \(now)"
+  }
+
   /// Uses a ticket up, and returns its person.
   package func redeem(_ secret: String, for purpose: TicketPurpose) throws -> Person.ID? {
-    try sql.value(
-      """
-      DELETE FROM tickets WHERE hash = \(sha256(secret.bytes)) AND purpose = \(purpose.name) AND expires_at > \(now)
-      RETURNING person_id
-      """)
+    try sql.value("DELETE FROM tickets WHERE \(isGood(secret, for: purpose)) RETURNING person_id")
   }
 
   /// Without a `purpose`, it removes those of every purpose.

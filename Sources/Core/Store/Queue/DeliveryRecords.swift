@@ -128,6 +128,18 @@ package struct DeliveryRecords: TransactionScoped {
     return last
   }
 
+  /// Cuts all device ids into ranges, each of which holds at most about `batches` batches of each revision.
+  package func ranges(of revisions: [Revision.ID], batches: Int) throws -> [ClosedRange<Device.ID>] {
+    var ranges: [ClosedRange<Device.ID>] = []
+    var after = Device.ID.lowest
+    while after < .highest {
+      let through = try revisions.map { try horizon(of: $0, after: after, batches: batches) }.min() ?? .highest
+      ranges.append(after.next...through)
+      after = through
+    }
+    return ranges
+  }
+
   /// One page of a revision's records, of one outcome or of all.
   package func list(of revision: Revision.ID, with outcome: Outcome?, after start: Device.ID, limit: Int) throws
     -> Slice<DeliveryRecord, Device.ID>

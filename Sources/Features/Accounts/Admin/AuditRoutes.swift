@@ -15,10 +15,12 @@ struct AuditRoutes: Sendable {
     @Nullable var subject: String?
     let detail: JSON
 
-    init(_ entry: AuditEntry) {
+    init(_ entry: AuditEntry, in transaction: AppTransaction) throws {
       time = entry.time
       actor = entry.principalID
-      actorName = entry.principalName
+      // The log keeps no name of someone who has no role.
+      actorName =
+        try entry.principalName.nonEmpty ?? transaction.principals.find(entry.principalID)?.name ?? "a deleted account"
       action = entry.action
       subject = entry.subject
       detail = entry.detail
@@ -30,11 +32,14 @@ struct AuditRoutes: Sendable {
   }
 
   private func list(_ request: RequestContext) async throws -> Response {
-    let page = try request.page(by: AuditEntry.ID.self, taking: ["subject"])
+    let page = try request.page(by: AuditEntry.ID.self, taking: ["subject", "action"])
     let subject = try page.query["subject"]?.string(limit: 200)
-    let entries = try await request.database.read { transaction in
-      try transaction.audit.list(before: page.before, subject: subject, limit: page.rowsToRead)
+    let action = try page.query["action"]?.string(limit: 100)
+    let answer = try await request.database.read { transaction in
+      let entries = try transaction.audit.list(
+        before: page.before, subject: subject, action: action, limit: page.rowsToRead)
+      return try page.answer(entries, position: \.id) { try EntryAnswer($0, in: transaction) }
     }
-    return try request.answer(page.answer(entries, position: \.id, item: EntryAnswer.init))
+    return try request.answer(answer)
   }
 }

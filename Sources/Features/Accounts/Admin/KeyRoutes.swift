@@ -15,13 +15,21 @@ struct KeyRoutes: Sendable {
   }
 
   private func create(_ request: RequestContext) async throws -> Response {
-    let body = try await request.body().only(["name", "roles", "max_priority"])
+    let body = try await request.body().only(Grant.fields + ["name", "expires_at"])
     let name = try body.required("name").string(limit: 200)
-    let grant = try Grant(body)
+    let grant = try grant(in: body, for: request)
     let created = try await request.database.write {
       try $0.keys.create(named: name, grant: grant, by: request.principal)
     }
     return try request.answer(Merged(created.key, ["key": created.secret]), status: 201)
+  }
+
+  private func grant(in body: Field, for request: RequestContext) throws -> Grant {
+    var grant = try Grant(body, in: request.installation)
+    guard let field = body["expires_at"] else { return grant }
+    grant.expiresAt = try field.instant()
+    guard !grant.hasExpired(at: request.now) else { throw field.refusal("has passed. Check the date and its offset.") }
+    return grant
   }
 
   private func list(_ request: RequestContext) async throws -> Response {

@@ -66,15 +66,19 @@ struct Issuer: Sendable {
   func redeem(code: String, of attempt: SignInAttempt, redirect: String, at now: Instant) async throws
     -> ExternalIdentity
   {
-    var form = [
-      ("grant_type", "authorization_code"), ("code", code), ("redirect_uri", redirect), ("client_id", clientID),
+    let grant = [
+      ("grant_type", "authorization_code"), ("code", code), ("redirect_uri", redirect),
       ("code_verifier", attempt.verifier),
     ]
-    if let secret = try signer?.secret(clientID: clientID, issuer: url, at: now) ?? clientSecret {
-      form.append(("client_secret", secret))
-    }
+    let secret = try signer?.secret(clientID: clientID, issuer: url, at: now) ?? clientSecret
     let document = try await client.discover(at: now).document
-    let answer = try await client.fetch(tokenURL ?? document["token_endpoint"]?.string, form: form)
+    var answer = JSON.null
+    for method in ClientAuthentication.methods(offeredIn: document, secret: secret) {
+      answer = try await client.fetch(
+        tokenURL ?? document["token_endpoint"]?.string, form: grant + method.formFields(clientID: clientID),
+        authorization: method.header(clientID: clientID))
+      guard answer["error"]?.string == ClientAuthentication.refusal else { break }
+    }
     guard let token = answer["id_token"]?.string else {
       let reason = answer["error"]?.string ?? "no reason"
       throw Problem.badIDToken("was not given: \(reason.quoted)")

@@ -46,7 +46,7 @@ final class IssuerClient: Sendable {
   }
 
   /// Posts `form`, if there is one. The refusal of a form is returned as an answer, since it holds the reason.
-  func fetch(_ url: String?, form: [(String, String)]? = nil) async throws -> JSON {
+  func fetch(_ url: String?, form: [(String, String)]? = nil, authorization: String? = nil) async throws -> JSON {
     do {
       guard let url, let endpoint = Self.safeEndpoint(url) else { throw NetworkError("it names no https endpoint") }
       var fetch = Fetch(url)
@@ -58,7 +58,10 @@ final class IssuerClient: Sendable {
         fetch.method = "POST"
         fetch.body = formEncoded(form).bytes
       }
+      if let authorization { fetch.headers.add("authorization", authorization) }
       let answer = try await fetch.send()
+      // A refusal of the client need not come as JSON.
+      if form != nil, answer.status == 401 { return ["error": ClientAuthentication.refusal] }
       let isUsable = form == nil ? answer.status == 200 : answer.status < 500
       guard isUsable else { throw NetworkError("it answers \(answer.status)") }
       return try JSON(parsing: answer.body, lenient: true)

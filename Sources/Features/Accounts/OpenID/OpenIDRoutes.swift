@@ -1,5 +1,6 @@
 import TocsinFeatureKit
 import TocsinFormats
+import TocsinModel
 import TocsinNetworking
 import TocsinStore
 import TocsinSupport
@@ -41,9 +42,19 @@ struct OpenIDRoutes: Sendable {
     }
     let identity = try await issuer.redeem(
       code: code, of: attempt, redirect: callback(of: issuer, in: request), at: request.now)
-    let session = try await NewSession.open(with: .external(identity), lasting: settings.sessionLifetime, for: request)
-    var response = Response(303, headers: ["location": request.installation.url + "/console"])
-    response.headers.add("set-cookie", session.cookie)
+    let result = try await NewSession.open(
+      with: .browserReturn(identity), code: nil, lasting: settings.sessionLifetime, for: request)
+    let console = request.installation.url + "/console"
+    var response: Response
+    switch result {
+    case .opened(let session):
+      response = Response(303, headers: ["location": console, "set-cookie": session.cookie])
+    case .needsCode(let ticket):
+      let cookie = request.cookie(Cookie.secondStep, ticket, seconds: TicketPurpose.secondStep.lifetime)
+      response = Response(303, headers: ["location": console + "#/second-step", "set-cookie": cookie])
+    case .wrongCode:
+      throw Problem.wrongCode(status: 401)
+    }
     response.headers.add("set-cookie", request.cookie(Self.attemptCookie, "", seconds: 0))
     return response
   }

@@ -13,10 +13,9 @@ struct PersonRoutes: Sendable {
     [
       Route("POST", "/v1/people", .anyone, handler: signUp),
       Route("GET", "/v1/people", .role(.admin), handler: list),
-      Route("GET", "/v1/people/{id}", .thatPerson(orAdmin: true), handler: show),
-      Route("PATCH", "/v1/people/{id}", .thatPerson(orAdmin: false), handler: edit),
+      Route("GET", "/v1/people/{id}", .thatPerson(orManager: true), handler: show),
+      Route("PATCH", "/v1/people/{id}", .thatPerson(orManager: false), handler: edit),
       Route("PUT", "/v1/people/{id}/roles", .role(.admin), handler: setRoles),
-      Route("PUT", "/v1/external-people/{external_id}", .role(.admin), handler: putExternalPerson),
     ]
   }
 
@@ -30,10 +29,10 @@ struct PersonRoutes: Sendable {
     let acceptsTerms = try body["accept_terms"]?.bool() ?? false
     if !request.caller.has(.admin) { try admitStranger(request, acceptsTerms: acceptsTerms) }
 
-    let hash = try await request.passwords.hash(password)
+    let newPassword = try await request.passwords.hash(password)
     let answer = try await request.database.write { transaction in
       let person = try transaction.people.add(profile)
-      try transaction.people.setPassword(hash: hash, of: person.id)
+      try transaction.people.set(newPassword, of: person.id)
       if acceptsTerms { try recordTerms(acceptedBy: person.id, in: transaction) }
       try transaction.letters.sendLink(for: .verifyAddress, to: person)
       return try PersonAnswer(transaction.people.get(person.id), in: transaction)
@@ -82,7 +81,7 @@ struct PersonRoutes: Sendable {
 
   private func show(_ request: RequestContext) async throws -> Response {
     let answer = try await request.database.read { transaction in
-      try PersonAnswer(request.subject(in: transaction, orAdmin: true), in: transaction)
+      try PersonAnswer(request.subject(in: transaction, orManager: true), in: transaction)
     }
     return try request.answer(answer)
   }
@@ -117,29 +116,11 @@ struct PersonRoutes: Sendable {
   }
 
   private func setRoles(_ request: RequestContext) async throws -> Response {
-    let grant = try await Grant(request.body().only(["roles", "max_priority"]), mayBeEmpty: true)
+    let grant = try await Grant(request.body().only(Grant.fields), in: request.installation, mayBeEmpty: true)
     let answer = try await request.database.write(.urgent) { transaction in
       let person = try transaction.people.setGrant(grant, of: request.personID(), by: request.principal)
       return try PersonAnswer(person, in: transaction)
     }
     return try request.answer(answer)
-  }
-
-  /// Makes or changes a person whom an app's own backend knows.
-  private func putExternalPerson(_ request: RequestContext) async throws -> Response {
-    let externalID = Field((request.parameters["external_id"] ?? "").json, at: "external_id")
-    let identity = PersonIdentity(issuer: PersonIdentity.backend, subject: try externalID.string(limit: 200))
-    let body = try await request.body().only(ProfileChange.fields)
-    let profile = try ProfileChange(body)
-    return try await request.database.write { transaction in
-      if let known = try transaction.identities.person(knownAs: identity) {
-        let person = try transaction.people.change(known.id, by: profile)
-        return try request.answer(PersonAnswer(person, in: transaction))
-      }
-      _ = try body.required("name")
-      let person = try transaction.people.add(profile)
-      try transaction.identities.add(identity, to: person.id)
-      return try request.answer(PersonAnswer(person, in: transaction), status: 201)
-    }
   }
 }

@@ -19,11 +19,11 @@ struct PersonalDataRoutes: Sendable {
 
   var all: [Route] {
     [
-      Route("GET", "/v1/people/{id}/photo", .thatPerson(orAdmin: false), handler: photo),
-      Route("GET", "/v1/people/{id}/alerts", .thatPerson(orAdmin: false), handler: listAlerts),
-      Route("PUT", "/v1/people/{id}/read-marker", .thatPerson(orAdmin: false), handler: markRead),
-      Route("GET", "/v1/people/{id}/export", .thatPerson(orAdmin: false), handler: export),
-      Route("DELETE", "/v1/people/{id}", .thatPerson(orAdmin: true), handler: remove),
+      Route("GET", "/v1/people/{id}/photo", .thatPerson(orManager: false), handler: photo),
+      Route("GET", "/v1/people/{id}/alerts", .thatPerson(orManager: false), handler: listAlerts),
+      Route("PUT", "/v1/people/{id}/read-marker", .thatPerson(orManager: false), handler: markRead),
+      Route("GET", "/v1/people/{id}/export", .thatPerson(orManager: false), handler: export),
+      Route("DELETE", "/v1/people/{id}", .thatPerson(orManager: true), handler: remove),
     ]
   }
 
@@ -77,8 +77,8 @@ struct PersonalDataRoutes: Sendable {
 
   private func remove(_ request: RequestContext) async throws -> Response {
     try await request.database.write { transaction in
-      let person = try request.subject(in: transaction, asOwner: true, orAdmin: true)
-      if request.caller.has(.admin), !person.isDependant {
+      let person = try request.subject(in: transaction, asOwner: true, orManager: true)
+      if request.caller.isManager, !person.isDependant {
         try transaction.audit.record("person.delete", subject: request.ids.text(person.id), by: request.principal)
       }
       try transaction.people.remove(person.id)

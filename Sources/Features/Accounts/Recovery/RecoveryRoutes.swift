@@ -90,11 +90,27 @@ struct RecoveryRoutes: Sendable {
     let isReset = purpose == .resetPassword
     try fields.only(isReset ? ["token", "password"] : ["token"])
     let token = try fields.required("token").string(limit: 200)
-    let hash = isReset ? try await request.passwords.hash(fields.required("password")) : nil
+    let password = isReset ? try await request.passwords.hash(fields.required("password")) : nil
     try await request.database.write { transaction in
-      guard let person = try transaction.tickets.redeem(token, for: purpose) else { throw Problem.badLink }
-      try transaction.people.markVerified(person)
-      if let hash { try transaction.people.setPassword(hash: hash, of: person) }
+      guard let id = try transaction.tickets.redeem(token, for: purpose) else { throw Problem.badLink }
+      let person = try transaction.people.lock(id)
+      try transaction.people.markVerified(id)
+      guard let password else { return }
+      try transaction.people.set(password, of: id)
+      try request.accountLog(in: transaction).record(.passwordReset, of: person)
+      if !person.isVerified { try reclaim(person, for: request, in: transaction) }
     }
+  }
+
+  /// Whoever held the account had never shown that its address is theirs, and may be someone else. So all ends by which
+  /// they could get back in, or go on watching the address's owner.
+  private func reclaim(_ person: Person, for request: RequestContext, in transaction: AppTransaction) throws {
+    try transaction.identities.removeSignIns(of: person.id)
+    try transaction.tickets.removeAll(of: person.id)
+    // An admin has vouched for someone with a role, and a mailbox alone must not be enough to use that role.
+    if !person.isStaff { try transaction.secondFactors.remove(of: person.id) }
+    try transaction.notify(AccountReclaimed(person: person.id))
+    try transaction.ownership.untieAll(from: person.id)
+    try request.accountLog(in: transaction).record(.reclaimed, of: person)
   }
 }

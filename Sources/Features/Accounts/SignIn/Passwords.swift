@@ -9,6 +9,11 @@ extension RequestContext {
   var passwords: Passwords { Passwords(request: self) }
 }
 
+struct NewPassword: Sendable {
+  let hash: String
+  let isCommon: Bool
+}
+
 /// Hashes and checks passwords on a thread of their own, since each is slow on purpose.
 struct Passwords {
   /// Bytes.
@@ -18,14 +23,15 @@ struct Passwords {
 
   let request: RequestContext
 
-  /// Checks a new password, and returns its hash.
-  func hash(_ field: Field) async throws -> String {
+  /// Checks a new password, and hashes it.
+  func hash(_ field: Field) async throws -> NewPassword {
     let password = try field.string(limit: Self.lengthLimit)
     guard password.count >= Self.fewestCharacters else {
       throw field.refusal("needs at least \(Self.fewestCharacters) characters.")
     }
     let cost = request.server.passwordCost
-    return try await Self.worker.get().run { try Password.hash(password, cost: cost) }
+    let hash = try await Self.worker.get().run { try Password.hash(password, cost: cost) }
+    return NewPassword(hash: hash, isCommon: CommonPasswords.contains(password))
   }
 
   /// It takes as long without a `hash`, so that the time does not tell who has an account.
@@ -45,6 +51,17 @@ struct Passwords {
 }
 
 extension PersonStore {
+  /// Staff cannot have a very common password.
+  func set(_ password: NewPassword, of id: Person.ID, keeping session: LoginSession.ID? = nil) throws {
+    if password.isCommon, try lock(id).isStaff {
+      throw Problem.invalid(
+        "`password` is one of the most common, which someone with a role cannot have. Choose another.",
+        code: "common_password")
+    }
+    try setPassword(hash: password.hash, of: id, keeping: session)
+    try notePassword(isCommon: password.isCommon, of: id)
+  }
+
   /// For a change that `Passwords.confirm` has allowed before this transaction began.
   func checkPasswordUnchanged(since checked: Person) throws {
     guard try lock(withSamePasswordAs: checked) == nil else { return }

@@ -15,6 +15,7 @@ struct SessionRoutes: Sendable {
       Route("POST", "/v1/sessions", .newcomer, traits: [.signIn], handler: signIn),
       Route("GET", "/v1/sessions", .person, handler: list),
       Route("DELETE", "/v1/sessions/{id}", .person, handler: end),
+      Route("DELETE", "/v1/people/{id}/sessions", .role(.admin), handler: endAll),
       Route("PUT", "/v1/password", .person, handler: changePassword),
     ]
   }
@@ -31,15 +32,12 @@ struct SessionRoutes: Sendable {
     let body = try await request.body()
     let wantsCookie = try body["cookie"]?.bool() ?? false
     if wantsCookie { try request.checkSameSite() }
-    let proof =
-      if body["provider"] == nil {
-        try await checkPassword(in: body, for: request)
-      } else {
-        try await checkIDToken(in: body, at: request.now)
-      }
+    let code = try body["code"].read(SecondFactorCode.init)
+    let proof = try await proof(in: body, for: request)
+    let result = try await NewSession.open(with: proof, code: code, lasting: settings.sessionLifetime, for: request)
+    guard case .opened(let session) = result else { throw Problem.wrongCode(status: 401) }
     // Only failures count against an address, behind which a whole campus may be signing in.
     request.throttle.giveBack(.signIn, for: request.address.subscriber.description)
-    let session = try await NewSession.open(with: proof, lasting: settings.sessionLifetime, for: request)
     let answer = NewSessionAnswer(
       token: wantsCookie ? nil : session.token, expiresAt: session.expiresAt, person: session.person)
     var response = try request.answer(answer, status: 201)
@@ -47,8 +45,18 @@ struct SessionRoutes: Sendable {
     return response
   }
 
+  private func proof(in body: Field, for request: RequestContext) async throws -> SignInProof {
+    if body["provider"] != nil { return try await checkIDToken(in: body, for: request) }
+    if body["password"] == nil, body["code"] != nil, let ticket = request.cookie(Cookie.secondStep) {
+      try body.only(["code", "cookie"])
+      try request.checkSameSite()
+      return .secondStep(ticket: ticket)
+    }
+    return try await checkPassword(in: body, for: request)
+  }
+
   private func checkPassword(in body: Field, for request: RequestContext) async throws -> SignInProof {
-    try body.only(["email", "username", "password", "cookie"])
+    try body.only(["email", "username", "password", "code", "cookie"])
     let name = try (body["username"] ?? body.required("email")).string(limit: 254).trimmed.lowercased()
     let password = try body.required("password").string(limit: Passwords.lengthLimit, mayBeEmpty: true)
 
@@ -56,7 +64,9 @@ struct SessionRoutes: Sendable {
     let nameFromHere = "\(name) \(request.address.subscriber)"
     try request.throttle.take(.guesses, for: nameFromHere, from: request.address)
     try request.throttle.take(.guessesFromAnywhere, for: name, from: request.address)
-    guard let proof = try await proof(for: name, password: password, in: request) else {
+    let known = try await request.database.read { try $0.people.find(signInName: name) }
+    guard let proof = try await proof(for: name, known: known, password: password, in: request) else {
+      try await recordRefusal(known == nil ? .unknownName : .wrongPassword, of: known, for: request)
       throw Problem.wrongCredentials
     }
     request.throttle.giveBack(.guesses, for: nameFromHere)
@@ -65,25 +75,37 @@ struct SessionRoutes: Sendable {
   }
 
   /// Tries Tocsin's own accounts, and then the directory.
-  private func proof(for name: String, password: String, in request: RequestContext) async throws -> SignInProof? {
-    let known = try await request.database.read { try $0.people.find(signInName: name) }
+  private func proof(for name: String, known: Person?, password: String, in request: RequestContext) async throws
+    -> SignInProof?
+  {
     if try await request.passwords.matches(password, hash: known?.passwordHash), let known {
-      return .password(of: known)
+      return .password(of: known, isCommon: CommonPasswords.contains(password))
     }
     guard let directory = settings.directory else { return nil }
     let identity = try await blocking { try directory.authenticate(name, password: password) }
-    return identity.map(SignInProof.external)
+    return identity.map(SignInProof.directory)
+  }
+
+  private func recordRefusal(_ reason: AccountLog.Refusal, of person: Person?, for request: RequestContext) async throws
+  {
+    try await request.database.write { try request.accountLog(in: $0).recordRefusal(reason, of: person) }
   }
 
   /// For an app that has signed in with the provider's own library.
-  private func checkIDToken(in body: Field, at now: Instant) async throws -> SignInProof {
-    try body.only(["provider", "id_token", "nonce", "name", "cookie"])
+  private func checkIDToken(in body: Field, for request: RequestContext) async throws -> SignInProof {
+    try body.only(["provider", "id_token", "nonce", "name", "code", "cookie"])
     let provider = try body.required("provider")
     let token = try body.required("id_token").string(limit: 16384)
     guard let issuer = settings.issuer(named: provider.json.string) else {
       throw provider.refusal("names no provider.")
     }
-    var identity = try await issuer.verify(token, nonce: body["nonce"]?.string(limit: 500), at: now)
+    var identity: ExternalIdentity
+    do {
+      identity = try await issuer.verify(token, nonce: body["nonce"]?.string(limit: 500), at: request.now)
+    } catch let refusal as Problem where refusal.status == 401 {
+      try await recordRefusal(.badIDToken, of: nil, for: request)
+      throw refusal
+    }
     identity.name = try identity.name ?? body["name"]?.string(limit: 200)
     return .idToken(token, identity)
   }
@@ -103,14 +125,27 @@ struct SessionRoutes: Sendable {
     return response
   }
 
+  /// For an account that someone else has got into.
+  private func endAll(_ request: RequestContext) async throws -> Response {
+    let id = try request.personID()
+    try await request.database.write(.urgent) { transaction in
+      let person = try transaction.people.lock(id)
+      guard !person.isDependant else { throw Problem.notFound("person") }
+      try transaction.sessions.endAll(of: id)
+      try request.accountLog(in: transaction).record(.sessionsEnded, of: person, by: request.principal)
+    }
+    return .noContent
+  }
+
   private func changePassword(_ request: RequestContext) async throws -> Response {
     let body = try await request.body().only(["current_password", "password"])
     let own = try request.signIn()
     try await request.passwords.confirm(body.required("current_password"), of: own.person)
-    let hash = try await request.passwords.hash(body.required("password"))
+    let password = try await request.passwords.hash(body.required("password"))
     try await request.database.write { transaction in
       try transaction.people.checkPasswordUnchanged(since: own.person)
-      try transaction.people.setPassword(hash: hash, of: own.person.id, keeping: own.session)
+      try transaction.people.set(password, of: own.person.id, keeping: own.session)
+      try request.accountLog(in: transaction).record(.passwordChanged, of: own.person)
     }
     return .noContent
   }

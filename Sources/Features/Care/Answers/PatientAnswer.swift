@@ -14,17 +14,25 @@ struct PatientAnswer: Encodable, Sendable {
   let inside: [String]
   @Nullable var fix: Fix?
   @Nullable var lastGoodFixAt: Instant?
+  /// How many of the patient's devices wait to be confirmed, and the newest fix that one of them has sent.
+  let unconfirmedDevices: Int
+  @Nullable var unconfirmedFix: Fix?
   let thresholds: [String: Double]
   let openAlerts: [Alert.ID]
 
   init(_ patient: Patient, in transaction: AppTransaction) throws {
     let zones = patient.state.zones
     let open = try transaction.careAlerts.open(CareAlertKind.lasting, about: patient.id)
-    state = Self.summary(of: patient.state)
-    inside = try transaction.safeZones.all(of: patient.id).filter { zones.isInside[$0.id] == true }.map(\.name)
+    let unconfirmed = try transaction.devices.unconfirmed(of: patient.id).count
+    let isToldToBeAway = unconfirmed > 0 && patient.state.unconfirmedAbsence != nil
+    unconfirmedDevices = unconfirmed
+    state = isToldToBeAway ? .outside : Self.summary(of: patient.state)
+    let safeZones = isToldToBeAway ? [] : try transaction.safeZones.all(of: patient.id)
+    inside = safeZones.filter { zones.isInside[$0.id] == true }.map(\.name)
     thresholds = patient.state.thresholds.all
     openAlerts = open.filter { $0.isLive(at: transaction.now) }.map(\.id)
     fix = zones.newest
+    unconfirmedFix = unconfirmed > 0 ? patient.state.unconfirmed?.zones.newest : nil
     lastGoodFixAt = patient.state.lastGoodFix
   }
 

@@ -21,6 +21,14 @@ struct PatientState: Sendable {
   var isHomebound = false
   /// The time of the first fix at home since the patient was last elsewhere.
   var homeSince: Instant?
+  /// Nil until a device whose tie waits to be confirmed has sent a fix.
+  var unconfirmed: UnconfirmedState?
+}
+
+/// What the devices of a former caretaker say. It is kept apart, so that it can never outweigh a confirmed device.
+struct UnconfirmedState: Codable, Sendable {
+  var zones: SafeZoneState
+  var isBatteryLow: Bool
 }
 
 extension PatientState: Codable {
@@ -32,6 +40,7 @@ extension PatientState: Codable {
     case isBatteryLow = "batteryLow"
     case isHomebound = "homebound"
     case homeSince
+    case unconfirmed
   }
 
   /// A new patient is stored as `{}`. A member that cannot be read starts afresh, since it must not stop an SOS.
@@ -44,6 +53,13 @@ extension PatientState: Codable {
     isBatteryLow = members.readable(.isBatteryLow) ?? false
     isHomebound = members.readable(.isHomebound) ?? false
     homeSince = members.readable(.homeSince)
+    unconfirmed = members.readable(.unconfirmed)
+  }
+
+  /// What an unconfirmed device says, if it has spoken last and puts the patient outside every zone.
+  var unconfirmedAbsence: SafeZoneState? {
+    guard let said = unconfirmed?.zones, said.isAway, let fix = said.newest else { return nil }
+    return fix.time > zones.newest?.time ?? .epoch ? said : nil
   }
 }
 

@@ -5,7 +5,7 @@ import TocsinSupport
 
 extension Access {
   /// The person that the path names, or one of their caretakers. An admin has no part in care.
-  static let careCircle = Access.thatPerson(orAdmin: false)
+  static let careCircle = Access.thatPerson(orManager: false)
 }
 
 extension RequestContext {

@@ -31,8 +31,8 @@ enum SOSRoutes {
     let body = try await request.body(mayBeEmpty: true).only(["location"])
     let location = try body["location"].map { try Fix($0, now: request.now) }
     let called = try await request.database.write(.urgent) { transaction -> Int? in
-      guard let person = request.caller.person else { return nil }
-      return try transaction.sos.callCaretakers(of: person, from: location)
+      guard let person = request.caller.person ?? request.caller.device?.unconfirmedFor else { return nil }
+      return try transaction.sos.callCaretakers(of: person, from: location, isConfirmed: request.caller.person != nil)
     }
     guard let called else {
       let advice = HelpAnswer.phrases.fill("help.call_emergency", in: "en", request.installation.emergencyPhraseValues)

@@ -38,12 +38,23 @@ struct DisasterRule: TransactionScoped {
     }
   }
 
+  /// Someone with a scope reaches only the caretakers of a patient who has a device in the alert's apps and topics.
+  private func isWithinScope(_ patient: Patient, of alert: Alert) throws -> Bool {
+    let audience = alert.revision.audience
+    guard alert.isConfined, audience.apps != nil || audience.topics != nil else { return true }
+    return try transaction.devices.all(of: patient.id).contains { device in
+      guard audience.apps?.contains(device.app) != false else { return false }
+      guard let topics = audience.topics else { return true }
+      return try transaction.topics.names(of: device.id).contains(where: topics.contains)
+    }
+  }
+
   private func check(_ alert: Alert, for patient: Patient) throws {
     let content = alert.revision.content
     let priority = alert.revision.priority
     guard alert.isLive(at: now), alert.isPublic, !content.isDrill, priority >= .high else { return }
     guard let fix = patient.state.zones.newest, fix.time > now - Seconds.day,
-      try transaction.liveAreas.covers(fix, alert),
+      try transaction.liveAreas.covers(fix, alert), try isWithinScope(patient, of: alert),
       try !transaction.careAlerts.exists(about: patient.id, causedBy: alert)
     else { return }
     let title = content.main.title ?? content.main.body.cut(to: Self.titleLimit)

@@ -46,6 +46,7 @@ struct FixRules: TransactionScoped {
   func forget(_ zone: SafeZone.ID, of person: Person.ID) throws {
     guard var patient = try transaction.patients.lock(person) else { return }
     patient.state.zones.isInside[zone] = nil
+    patient.state.unconfirmed?.zones.isInside[zone] = nil
     try transaction.patients.save(patient)
     if patient.state.lastGoodFix == nil { try transaction.silenceRule.awaitFix(from: patient) }
   }
@@ -54,8 +55,7 @@ struct FixRules: TransactionScoped {
   /// - Returns: Nil for a fix that is held or late.
   private func checkZones(_ zones: [SafeZone], with fix: Fix, of patient: inout Patient) throws -> SafeZoneState.Change?
   {
-    let timeZone = patient.person.timeZone
-    let active = zones.filter { $0.hours?.include(fix.time, in: timeZone) ?? true }
+    let active = zones.active(at: fix.time, in: patient.person.timeZone)
     let wasAway = patient.state.zones.isAway
     let judgement = patient.state.zones.judge(fix, in: active)
     if case .held = judgement { return nil }
@@ -84,7 +84,7 @@ struct FixRules: TransactionScoped {
     }
   }
 
-  private func checkBattery(with fix: Fix, of patient: inout Patient) throws {
+  func checkBattery(with fix: Fix, of patient: inout Patient) throws {
     let limit = patient.state.thresholds[.batteryPercent]
     guard let level = fix.battery, limit > 0 else { return }
     if patient.state.isBatteryLow {

@@ -77,7 +77,28 @@ struct Pairing: TransactionScoped {
     if !link.dependant { concerned.append(link.patient) }
     let names = ["caretaker": link.caretakerName, "name": link.patientName]
     try tell(concerned.filter { $0 != person }, phrase: "care.link_ended", names)
+    if !others.isEmpty || !link.dependant { try suspendTies(of: link, telling: others) }
     if others.isEmpty { try endCare(after: link) }
+  }
+
+  /// The former caretaker may still hold the devices that they tied, or know their secrets.
+  private func suspendTies(of link: CareLink, telling caretakers: [Person.ID]) throws {
+    guard try transaction.ownership.suspendTies(to: link.patient, madeBy: link.caretaker) > 0 else { return }
+    let people = link.dependant ? caretakers : caretakers + [link.patient]
+    let names = ["caretaker": link.caretakerName, "name": link.patientName]
+    var content = Content(phrase: "care.unconfirmed", from: .care, kind: CareAlertKind.linkChanged.rawValue, names)
+    content.data = ["url": "\(installation.url)/console#/care/\(ids.text(link.patient))"]
+    let alert = try transaction.publishing.sendPersonalAlert(content, to: Audience(people: people), priority: .high)
+    try transaction.letters.send(alert, toThoseWithoutPushAmong: people)
+  }
+
+  /// For an account that its address's owner has taken over. A dependant's only link stays, since ending it would delete
+  /// them, and nobody else watches through it.
+  func endLinksOfFormerHolder(of person: Person.ID) throws {
+    for link in try transaction.careLinks.visible(to: person) where link.patient == person || link.caretaker == person {
+      let isDependantsOnlyLink = try link.dependant && transaction.careLinks.caretakers(of: link.patient).count == 1
+      if !isDependantsOnlyLink { try endLink(link.id, by: person) }
+    }
   }
 
   /// For a person who is about to be deleted.

@@ -24,10 +24,11 @@ struct SOS: TransactionScoped {
   /// - Parameters:
   ///   - text: What the person wrote.
   ///   - location: Where they say they are.
+  ///   - isConfirmed: False for a device whose tie to the person waits to be confirmed.
   /// - Returns: How many caretakers can be reached, or nil if nobody looks after the person.
-  @discardableResult func callCaretakers(of person: Person.ID, saying text: String? = nil, from location: Fix? = nil)
-    throws -> Int?
-  {
+  @discardableResult func callCaretakers(
+    of person: Person.ID, saying text: String? = nil, from location: Fix? = nil, isConfirmed: Bool
+  ) throws -> Int? {
     guard let patient = try transaction.patients.lock(person) else { return nil }
     let caretakers = try transaction.careLinks.caretakers(of: person)
     let quote = text.map { "“\($0.cut(to: Self.quoteLimit))”" } ?? ""
@@ -39,7 +40,11 @@ struct SOS: TransactionScoped {
         if called > 0 { try transaction.timers.set(.sosReach, for: alert.id, at: now + Self.pushSettled) }
       }
     }
-    if let location { try transaction.fixRules.judge([location], of: person) }
+    if let location, isConfirmed {
+      try transaction.fixRules.judge([location], of: person)
+    } else if let location {
+      try transaction.unconfirmedFixRules.judge([location], of: person)
+    }
     return called
   }
 

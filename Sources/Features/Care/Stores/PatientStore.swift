@@ -61,7 +61,9 @@ struct PatientStore: TransactionScoped {
   /// After the clock was set back, a remembered fix from the future would make every new one look late.
   func clampTimesToNow() throws {
     for id in try allIDs() {
-      guard var patient = try lock(id), patient.state.zones.clampTimes(to: now) else { continue }
+      guard var patient = try lock(id) else { continue }
+      let hasChanged = patient.state.zones.clampTimes(to: now)
+      guard patient.state.unconfirmed?.zones.clampTimes(to: now) == true || hasChanged else { continue }
       patient.state.lastGoodFix = patient.state.lastGoodFix.map { min($0, now) }
       try save(patient)
     }

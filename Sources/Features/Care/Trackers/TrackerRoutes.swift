@@ -101,8 +101,8 @@ enum TrackerRoutes {
   /// A tracker app shows no answer, so only the log can say that its SOS reached nobody.
   private static func callForHelp(from device: Device, in request: RequestContext) async throws {
     let called = try await request.database.write(.urgent) { transaction -> Int in
-      guard let person = device.person else { return 0 }
-      return try transaction.sos.callCaretakers(of: person) ?? 0
+      guard let person = device.presumedPerson else { return 0 }
+      return try transaction.sos.callCaretakers(of: person, isConfirmed: device.person != nil) ?? 0
     }
     guard called == 0 else { return }
     request.installation.log.error("A tracker's SOS can reach nobody", ["device": request.ids.text(device.id)])

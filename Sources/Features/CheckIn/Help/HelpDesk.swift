@@ -27,8 +27,10 @@ struct HelpDesk: TransactionScoped {
     let known = try requests.lockCurrent(of: sender.respondent)
     if let known { try requests.update(known.id, from: sender, text: text) }
     let id = try known?.id ?? requests.add(from: sender, text: text, answering: alert)
-    if let person = sender.person {
-      try transaction.notify(HelpRequested(person: person, text: text, fix: sender.fix))
+    let presumedPerson = sender.person ?? sender.unconfirmedFor
+    if let presumedPerson {
+      try transaction.notify(
+        HelpRequested(person: presumedPerson, text: text, fix: sender.fix, isConfirmed: sender.person != nil))
     }
 
     let isReworded = known != nil && text != nil && text != known?.text
@@ -38,12 +40,12 @@ struct HelpDesk: TransactionScoped {
     let calls = transaction.responderCalls
     if let taker = known?.taker {
       if isReworded { try calls.announceNewText(from: sender.person, takenBy: taker) }
-      let caretakers = try calls.reachableCaretakers(of: sender.person)
+      let caretakers = try calls.reachableCaretakers(of: presumedPerson)
       return HelpReceipt(id: id, isNew: false, called: 1 + caretakers.count, taker: taker.name)
     }
 
     try calls.start()
-    let called = try calls.peopleCalled(for: sender.person).count
+    let called = try calls.peopleCalled(for: presumedPerson).count
     if known == nil || isReopened {
       try transaction.senderUpdates.confirmOpening(
         of: id, to: sender.respondent, at: sender.position, isAnyoneCalled: called > 0)

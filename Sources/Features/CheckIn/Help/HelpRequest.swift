@@ -44,6 +44,8 @@ struct HelpRequest: Sendable, PubliclyIdentified {
   let id: ID
   let state: State
   let name: String?
+  /// Whether the name is that of the sender's account.
+  let isNameVouched: Bool
   let text: String?
   let position: Coordinate?
   let createdAt: Instant

@@ -10,6 +10,7 @@ struct HelpRequestAnswer: Exportable {
   let id: HelpRequest.ID
   let state: HelpRequest.State
   @Nullable var name: String?
+  let nameVouched: Bool
   @Nullable var text: String?
   @Nullable var location: Coordinate?
   let time: Instant
@@ -24,6 +25,7 @@ struct HelpRequestAnswer: Exportable {
     id = request.id
     state = request.state
     name = request.name
+    nameVouched = request.isNameVouched
     text = request.text
     location = request.position
     time = request.createdAt

@@ -5,7 +5,7 @@ import TocsinNetworking
 import TocsinStore
 import TocsinSupport
 
-/// Asks for help, and lets responders work through the requests.
+/// Asks for help, and lets responders work through the requests. A scope does not hide a request from any responder.
 struct HelpRoutes: Sendable {
   /// Bytes of a request's text, and of a note.
   private static let textLimit = 2000
@@ -14,10 +14,10 @@ struct HelpRoutes: Sendable {
   var all: [Route] {
     [
       Route("POST", "/v1/help-requests", .recipient, traits: [.callForHelp], handler: ask),
-      Route("GET", "/v1/help-requests", .role(.responder), handler: list),
-      Route("GET", "/v1/help-requests/export", .role(.responder), handler: export),
-      Route("PATCH", "/v1/help-requests/{id}", .role(.responder), handler: handle),
-      Route("GET", "/v1/help-requests/{id}/photo", .role(.responder), handler: photo),
+      Route("GET", "/v1/help-requests", .scoped(.responder), handler: list),
+      Route("GET", "/v1/help-requests/export", .scoped(.responder), handler: export),
+      Route("PATCH", "/v1/help-requests/{id}", .scoped(.responder), handler: handle),
+      Route("GET", "/v1/help-requests/{id}/photo", .scoped(.responder), handler: photo),
     ]
   }
 

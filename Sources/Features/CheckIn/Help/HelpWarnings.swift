@@ -8,9 +8,6 @@ extension AppTransaction {
 
 /// The ways in which a request for help would go unheard.
 struct HelpWarnings: TransactionScoped {
-  /// The names in one warning. The rest are counted.
-  private static let namedLimit = 5
-
   let transaction: AppTransaction
 
   func all() throws -> [Warning] {
@@ -38,10 +35,7 @@ struct HelpWarnings: TransactionScoped {
 
   private func missingDevices(among onDuty: Set<Person.ID>) throws -> Warning? {
     let withoutPush = onDuty.subtracting(try transaction.reachability.byPush(among: onDuty))
-    let names = try transaction.people.all(withoutPush).map(\.name).sorted()
-    guard !names.isEmpty else { return nil }
-    var list = names.prefix(Self.namedLimit).joined(separator: ", ")
-    if names.count > Self.namedLimit { list += " and \(names.count - Self.namedLimit) more" }
+    guard let list = try transaction.people.all(withoutPush).nameList else { return nil }
     let effect = installation.canMail ? "At best they get an email." : "They hear nothing."
     let text = """
       These people are called for help, and have no device that a push can reach: \(list). \(effect) \

@@ -56,7 +56,7 @@ struct ResponderCalls: TransactionScoped {
     var content = Content(
       phrase: "help.call", from: CheckInFeature.phrases, kind: "help", ["count": "\(waiting.count)"])
     content.data = ["url": consoleURL, "count": waiting.count]
-    content.apple.collapseID = "help"
+    content.apple.collapse(withOwn: "help")
     if waiting.count == 1 {
       try transaction.directions.append(to: &content, wayTo: HelpRequest.nearestPlace, from: waiting[0].position)
     }

@@ -31,7 +31,7 @@ struct SenderUpdates: TransactionScoped {
     var values = installation.emergencyPhraseValues
     values["name"] = responder
     var content = Content(phrase: news.phrase, from: news.phraseBook, kind: "help_status", values)
-    content.apple.collapseID = "help-status"
+    content.apple.collapse(withOwn: "help-status")
     try transaction.directions.append(to: &content, wayTo: HelpRequest.nearestPlace, from: position)
     try transaction.publishing.sendPersonalAlert(
       content, to: sender.audience, priority: news.priority, lifetime: Self.lifetime)

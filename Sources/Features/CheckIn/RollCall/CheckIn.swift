@@ -16,6 +16,8 @@ struct CheckIn: Sendable, PubliclyIdentified {
   let id: ID
   let status: Status
   let name: String?
+  /// Whether the name is that of the sender's account.
+  let isNameVouched: Bool
   let time: Instant
   let position: Coordinate?
   let hasPhoto: Bool

@@ -10,6 +10,7 @@ struct CheckInAnswer: Exportable {
   let id: CheckIn.ID
   let status: CheckIn.Status
   @Nullable var name: String?
+  let nameVouched: Bool
   let time: Instant
   @Nullable var location: Coordinate?
   let photo: Bool
@@ -19,6 +20,7 @@ struct CheckInAnswer: Exportable {
     id = checkIn.id
     status = checkIn.status
     name = checkIn.name
+    nameVouched = checkIn.isNameVouched
     time = checkIn.time
     location = forResponder ? checkIn.position : nil
     photo = forResponder && checkIn.hasPhoto
@@ -32,7 +34,14 @@ struct CheckInAnswer: Exportable {
 /// A check-in as the other recipients see it.
 struct SafeAnswer: Encodable, Sendable {
   @Nullable var name: String?
+  let nameVouched: Bool
   let time: Instant
+
+  init(_ checkIn: CheckIn) {
+    nameVouched = checkIn.isNameVouched
+    time = checkIn.time
+    name = checkIn.name
+  }
 }
 
 /// A person who has not answered.

@@ -13,10 +13,10 @@ struct CheckInRoutes: Sendable {
     [
       Route("POST", "/v1/alerts/{id}/check-ins", .recipient, traits: [.callForHelp], handler: checkIn),
       Route("GET", "/v1/alerts/{id}/check-ins", .staff, handler: list),
-      Route("GET", "/v1/alerts/{id}/check-ins/export", .role(.responder), handler: export),
+      Route("GET", "/v1/alerts/{id}/check-ins/export", .scoped(.responder), handler: export),
       Route("GET", "/v1/alerts/{id}/safe", .recipient, handler: listSafe),
       Route("GET", "/v1/roll-calls", .staff, handler: listRollCalls),
-      Route("GET", "/v1/check-ins/{id}/photo", .role(.responder), handler: photo),
+      Route("GET", "/v1/check-ins/{id}/photo", .scoped(.responder), handler: photo),
     ]
   }
 
@@ -52,6 +52,7 @@ struct CheckInRoutes: Sendable {
   private func listSilent(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: Person.ID.self, taking: ["status"], variant: "silent")
     let alert = try request.id(of: Alert.self)
+    try await guardWhereabouts(of: alert, from: request)
     let answer = try await request.database.read(.bulk) { transaction in
       let headcount = try headcount(of: alert, for: request, in: transaction)
       let wanted = headcount.silentPeople.filter { $0 > page.after }.prefix(page.rowsToRead)
@@ -61,20 +62,41 @@ struct CheckInRoutes: Sendable {
     return try request.answer(answer)
   }
 
-  /// Only responders and the alert's author may have it.
+  /// The silent of an area alert were there and have not chosen to say so. Only responders learn their names, and each
+  /// look is audited.
+  private func guardWhereabouts(of alert: Alert.ID, from request: RequestContext) async throws {
+    let isLocated = try await request.database.read { transaction in
+      try checkMayRead(alert, for: request, in: transaction)
+      return try transaction.shapes.isLocated(alert)
+    }
+    guard isLocated else { return }
+    guard request.caller.has(.responder) else {
+      throw Problem.forbidden("The names of an area alert's silent tell who was there. This needs the role responder.")
+    }
+    try await request.database.write(.urgent) { transaction in
+      try transaction.audit.record("alert.read_silent", subject: request.ids.text(alert), by: request.principal)
+    }
+  }
+
   private func headcount(of alert: Alert.ID, for request: RequestContext, in transaction: AppTransaction) throws
     -> Headcount
   {
+    try checkMayRead(alert, for: request, in: transaction)
+    return try Headcount(of: alert, in: transaction)
+  }
+
+  /// A roll call is for responders and for its author, as far as their scope goes.
+  private func checkMayRead(_ alert: Alert.ID, for request: RequestContext, in transaction: AppTransaction) throws {
     let author = try transaction.checkIns.author(ofRollCall: alert)
     guard author == request.principal.id || request.caller.has(.responder) else {
       throw Problem.forbidden("This needs the role responder, or to have sent the alert.")
     }
-    return try Headcount(of: alert, in: transaction)
+    _ = try transaction.rights(of: request.principal).readableAlert(alert)
   }
 
   private func export(_ request: RequestContext) async throws -> Response {
     let alert = try request.id(of: Alert.self)
-    _ = try await request.database.read { try $0.checkIns.author(ofRollCall: alert) }
+    try await request.database.read { try checkMayRead(alert, for: request, in: $0) }
     let export = ListExport<CheckInAnswer>(fileName: "check-ins", request: request) { after, transaction in
       let checkIns = try transaction.checkIns.list(to: alert, after: after, limit: Self.exportedAtOnce)
       return checkIns.map { CheckInAnswer($0, forResponder: true) }
@@ -91,7 +113,7 @@ struct CheckInRoutes: Sendable {
       return try transaction.checkIns.listShownAsSafe(
         to: alert, matching: search, after: page.after, limit: page.rowsToRead)
     }
-    return try request.answer(page.answer(checkIns, position: \.id) { SafeAnswer(name: $0.name, time: $0.time) })
+    return try request.answer(page.answer(checkIns, position: \.id, item: SafeAnswer.init))
   }
 
   /// A publisher sees only their own.
@@ -100,15 +122,22 @@ struct CheckInRoutes: Sendable {
     let author = request.caller.has(.responder) ? nil : request.principal
     let answer = try await request.database.read { transaction in
       let alerts = try transaction.checkIns.rollCalls(by: author, before: page.before, limit: page.rowsToRead)
-      return try page.answer(alerts, position: \.self) { id in
-        Notice(try transaction.alerts.get(id), in: nil, at: transaction.now)
-      }
+      let next = alerts.count > page.limit ? alerts[page.limit - 1] : nil
+      let rights = transaction.rights(of: request.principal)
+      let shown = try alerts.prefix(page.limit).map(transaction.alerts.get).filter(rights.covers)
+      return page.answer(shown.map { Notice($0, in: nil, at: transaction.now) }, next: next)
     }
     return try request.answer(answer)
   }
 
   private func photo(_ request: RequestContext) async throws -> Response {
     let id = try request.id(of: CheckIn.self)
-    return try request.media(await request.database.read { try $0.checkIns.photo(of: id) })
+    let photo = try await request.database.read { transaction in
+      if let alert = try transaction.checkIns.alert(answeredBy: id) {
+        try checkMayRead(alert, for: request, in: transaction)
+      }
+      return try transaction.checkIns.photo(of: id)
+    }
+    return try request.media(photo)
   }
 }

@@ -110,18 +110,24 @@ struct CheckInStore: TransactionScoped {
     try sql.value("SELECT at FROM check_ins WHERE who = \(respondent) AND lat IS NOT NULL AND alert_id = \(alert)")
   }
 
+  func alert(answeredBy id: CheckIn.ID) throws -> Alert.ID? {
+    try sql.value("SELECT alert_id FROM check_ins WHERE id = \(id)")
+  }
+
   func photo(of id: CheckIn.ID) throws -> Bytes? {
     try SenderPhotos(transaction: transaction).photo(of: id, in: "check_ins")
   }
 
   private func select(_ condition: SQL) throws -> [CheckIn] {
     try sql.all(
-      "SELECT id, status, name, at, lat, lon, \(SenderPhotos.hasPhotoColumn) FROM check_ins WHERE \(condition)"
-    ) {
-      row in
+      """
+      SELECT id, status, name, at, lat, lon, \(SenderPhotos.hasPhotoColumn), \(Sender.nameVouchedColumn)
+      FROM check_ins WHERE \(condition)
+      """
+    ) { row in
       try CheckIn(
-        id: row["id"], status: row["status"], name: row["name"], time: row["at"], position: row.coordinateIfValid(),
-        hasPhoto: row["has_photo"])
+        id: row["id"], status: row["status"], name: row["name"], isNameVouched: row["name_vouched"], time: row["at"],
+        position: row.coordinateIfValid(), hasPhoto: row["has_photo"])
     }
   }
 }

@@ -9,8 +9,8 @@ struct Headcount {
     let silent: Int
   }
 
-  /// The span of device ids that is held in memory at once.
-  private static let devicesAtOnce: Int64 = 50_000
+  /// The batches of each revision that are held in memory at once.
+  private static let batchesAtOnce = 50
 
   let totals: Totals
   /// Those of the silent who have an account, in order of id.
@@ -21,8 +21,7 @@ struct Headcount {
     let revisions = try transaction.alerts.revisions(of: alert).map(\.id)
     var askedPeople = Set(try transaction.inbox.addressees(of: alert))
     var silentStrangers = 0
-    for start in stride(from: 0, through: try transaction.devices.lastID().row, by: Int(Self.devicesAtOnce)) {
-      let range = Device.ID(row: start)...Device.ID(row: start + Self.devicesAtOnce - 1)
+    for range in try transaction.deliveries.ranges(of: revisions, batches: Self.batchesAtOnce) {
       var asked = Set<Device.ID>()
       for revision in revisions {
         asked.formUnion(try transaction.deliveries.all(of: revision, in: range).lazy.map(\.device))

@@ -1,4 +1,5 @@
 import TocsinModel
+import TocsinStore
 import TocsinSupport
 
 /// One message from an official source, whatever its format.
@@ -35,6 +36,8 @@ struct Bulletin: Sendable {
   var version = ""
   /// Whether its feed wants a person to approve it.
   var isHeld = false
+  /// The id of the principal who posted it, on whose rights it goes out. Nil for a message from a feed.
+  var poster: String?
 
   init(_ identifier: String, name: String? = nil, flaw: String? = nil) {
     self.identifier = identifier.cut(to: Self.nameLimit)
@@ -62,6 +65,18 @@ struct Bulletin: Sendable {
 
   func isLive(at time: Instant) -> Bool {
     hazards.contains { expiry(of: $0, at: time) > time }
+  }
+
+  /// The message under names that only those with the same scope share. It then joins no official event, which it could
+  /// otherwise end, or keep from all who are outside that scope.
+  func confined(to scope: AccessScope) throws -> Bulletin {
+    let prefix = try shortDigest(JSONCoding.stored(scope).bytes) + " "
+    var bulletin = self
+    bulletin.name = (prefix + name).cut(to: Self.nameLimit)
+    bulletin.references = references.map { (prefix + $0).cut(to: Self.nameLimit) }
+    bulletin.aliases = aliases.map { prefix + $0 }
+    bulletin.quake = nil
+    return bulletin
   }
 
   /// A message with no date counts as sent when it arrives.

@@ -80,16 +80,14 @@ struct EventReconciler: TransactionScoped {
   {
     switch step.action {
     case .send, .hold:
-      guard let desired = step.desired, let audiences = desired.audiences else { return }
-      if let cancelled = step.existing { try store.retire(cancelled.alert.id) }
-      let alert = try publish(desired, to: audiences, by: principal)
-      // The gate also holds what needs a second person.
-      if alert.isHeld { step = .holding(desired, after: step.existing) }
-      step.published = alert.id
-      try store.record(alert.id, of: event, as: desired)
+      try publish(&step, for: event, by: principal)
     case .update:
       guard let desired = step.desired, let alert = step.existing?.alert else { return }
-      let revised = try revise(alert, to: desired, notifies: step.notifies, by: principal)
+      guard let revised = try reviseIfAllowed(alert, to: desired, notifies: step.notifies, by: principal) else {
+        // The alert stays as it is, and the news waits for a person as an alert of its own.
+        if step.notifies { try publish(&step, for: event, by: principal) }
+        return
+      }
       if revised.isHeld, revised.writtenBy != nil {
         step = .holding(desired, after: step.existing)
         step.published = alert.id
@@ -106,16 +104,42 @@ struct EventReconciler: TransactionScoped {
     }
   }
 
-  private func publish(_ desired: DesiredAlert, to audiences: DesiredAlert.Audiences, by principal: Principal) throws
-    -> Alert
-  {
+  /// When Tocsin itself acts on a message that someone has posted, it has only that poster's rights.
+  private func absentPoster(of desired: DesiredAlert, when principal: Principal) -> String? {
+    principal.kind == .system ? desired.leader.poster : nil
+  }
+
+  private func publish(_ step: inout Step, for event: HazardEvent.ID, by principal: Principal) throws {
+    guard let desired = step.desired, let audiences = desired.audiences else { return }
+    if let replaced = step.existing { try store.retire(replaced.alert.id) }
     var draft = Draft(desired.priority, desired.hazard.content, to: audiences.main)
     draft.lifetime = desired.expires.seconds(since: now)
     draft.others = audiences.others
     draft.isHeld = desired.isHeld
     draft.author = desired.leader.author
     draft.publicChoice = true
-    return try transaction.publishing.publish(draft, by: principal)
+    let alert =
+      if let poster = absentPoster(of: desired, when: principal) {
+        try transaction.publishing.publish(draft, onBehalfOf: poster)
+      } else {
+        try transaction.publishing.publish(draft, by: principal)
+      }
+    // The gate also holds what needs a second person.
+    if alert.isHeld { step = .holding(desired, after: step.existing) }
+    step.published = alert.id
+    try store.record(alert.id, of: event, as: desired)
+  }
+
+  /// Nil if the poster of the message is not there, and may not make the change.
+  private func reviseIfAllowed(_ alert: Alert, to desired: DesiredAlert, notifies: Bool, by principal: Principal) throws
+    -> Alert?
+  {
+    guard let poster = absentPoster(of: desired, when: principal) else {
+      return try revise(alert, to: desired, notifies: notifies, by: principal)
+    }
+    return try transaction.publishing.ifAllowed(to: poster) {
+      try revise(alert, to: desired, notifies: notifies, by: $0)
+    }
   }
 
   private func revise(_ alert: Alert, to desired: DesiredAlert, notifies: Bool, by principal: Principal) throws -> Alert
@@ -125,10 +149,12 @@ struct EventReconciler: TransactionScoped {
     change.priority = desired.priority
     change.lifetime = desired.expires.seconds(since: now)
     change.notifies = notifies
-    // An audience is named only if it differs, since the gate can want a second person for a new one.
     if let audiences = desired.audiences {
-      if audiences.main != old.audience { change.audience = audiences.main }
-      if audiences.others != old.escalation { change.others = audiences.others }
+      let rights = transaction.rights(of: principal)
+      if try transaction.zones.resolve(rights.confine(audiences.main)) != old.audience {
+        change.audience = audiences.main
+      }
+      if try audiences.others.map(rights.confine) != old.escalation { change.others = audiences.others }
     }
 
     let saysTheSame = old.content == desired.hazard.content && old.priority == desired.priority

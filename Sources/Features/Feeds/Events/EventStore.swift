@@ -129,8 +129,12 @@ struct EventStore: TransactionScoped {
 
   /// In order of arrival, without those that were replaced.
   func bulletins(of events: [HazardEvent.ID]) throws -> [FiledBulletin] {
-    try sql.all("SELECT id, body FROM bulletins WHERE event_id \(in: events) AND body IS NOT NULL ORDER BY id") { row in
-      try FiledBulletin(id: row["id"], bulletin: Bulletin(stored: row["body"]))
+    try sql.all(
+      "SELECT id, body, poster FROM bulletins WHERE event_id \(in: events) AND body IS NOT NULL ORDER BY id"
+    ) { row in
+      var bulletin = try Bulletin(stored: row["body"])
+      bulletin.poster = try row["poster"]
+      return try FiledBulletin(id: row["id"], bulletin: bulletin)
     }
   }
 
@@ -147,7 +151,11 @@ struct EventStore: TransactionScoped {
         """)
     }
     let body = bulletin.dated(now).stored
-    try sql.run("INSERT INTO bulletins (event_id, digest, body) VALUES (\(event), \(bulletin.digest), \(body))")
+    try sql.run(
+      """
+      INSERT INTO bulletins (event_id, digest, body, poster)
+      VALUES (\(event), \(bulletin.digest), \(body), \(bulletin.poster))
+      """)
   }
 
   /// The digest of a replaced message is enough to know it again.

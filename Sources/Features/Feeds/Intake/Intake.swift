@@ -146,7 +146,7 @@ struct Intake: Sendable {
       return try await file(bulletin)
     } catch let refusal as Problem {
       // Whoever posts a message that must go out has to hear that it does not.
-      if refusal.code == "needs_second_person" { throw refusal }
+      if ["needs_second_person", "out_of_scope"].contains(refusal.code) { throw refusal }
       return [Finding(identifier: bulletin.identifier, reason: refusal.detail)]
     } catch DatabaseError.failed(let reason), DatabaseError.damaged(let reason) {
       report.trouble = "The message \(bulletin.identifier.quoted) could not be stored: \(reason)"
@@ -173,7 +173,9 @@ struct Intake: Sendable {
   }
 
   private func judge(_ original: Bulletin, in transaction: AppTransaction) throws -> Verdict {
-    let bulletin = try rules.applied(to: original, ceiling: principal.maxPriority, zones: transaction.zones)
+    var bulletin = try rules.applied(to: original, ceiling: principal.maxPriority, zones: transaction.zones)
+    if principal.kind != .system { bulletin.poster = principal.id }
+    if let scope = principal.grant.scope { bulletin = try bulletin.confined(to: scope) }
     if let dryRunTime { return .settled(try transaction.filing.preview(bulletin, at: dryRunTime)) }
     guard let finding = try transaction.filing.dismissal(of: bulletin, at: transaction.now) else {
       return .new(bulletin)

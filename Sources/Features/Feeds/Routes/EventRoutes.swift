@@ -9,8 +9,8 @@ import TocsinSupport
 /// Lets publishers see the live events, and place those that have no area.
 enum EventRoutes {
   static let all = [
-    Route("GET", "/v1/events", .role(.publisher), handler: list),
-    Route("PUT", "/v1/events/{id}/area", .role(.publisher), handler: place),
+    Route("GET", "/v1/events", .scoped(.publisher), handler: list),
+    Route("PUT", "/v1/events/{id}/area", .role(.publisher), traits: [.publishing], handler: place),
   ]
 
   /// The statuses that a live event can have.
@@ -38,6 +38,7 @@ enum EventRoutes {
   }
 
   private static func place(_ request: RequestContext) async throws -> Response {
+    try request.takeTurn(isUrgent: true)
     let area = try await Area(request.body(limit: request.server.settings.limits.area))
     let event = try request.id(of: HazardEvent.self)
     try await request.database.write(.urgent) { try $0.reconciler.place(event, in: area, by: request.principal) }

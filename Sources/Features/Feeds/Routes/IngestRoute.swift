@@ -23,7 +23,7 @@ struct IngestRoute: Sendable {
 
   let feeds: [Feed]
 
-  var route: Route { Route("POST", "/v1/ingest", .role(.publisher), traits: [.publishing], handler: ingest) }
+  var route: Route { Route("POST", "/v1/ingest", .scoped(.publisher), traits: [.publishing], handler: ingest) }
 
   private func ingest(_ request: RequestContext) async throws -> Response {
     try request.takeTurn(isUrgent: true)
@@ -39,7 +39,7 @@ struct IngestRoute: Sendable {
     let report = try await intake.take(request.http.body.collect(limit: settings.limits.area))
     var items: [FindingAnswer] = []
     for finding in report.findings {
-      let recipients = try await Self.recipients(of: finding, in: request.database)
+      let recipients = try await Self.recipients(of: finding, for: request)
       items.append(
         FindingAnswer(
           identifier: finding.identifier, action: finding.action, reason: finding.reason, priority: finding.priority,
@@ -59,9 +59,14 @@ struct IngestRoute: Sendable {
   }
 
   /// The devices that match now, or for a cancel those that the alert had reached.
-  private static func recipients(of finding: Finding, in database: AppDatabase) async throws -> Int {
+  private static func recipients(of finding: Finding, for request: RequestContext) async throws -> Int {
+    let database = request.database
     if let audiences = finding.audiences {
-      return try await database.read(.bulk) { try $0.audiences.count(audiences.main, and: audiences.others) }
+      return try await database.read(.bulk) { transaction in
+        let rights = transaction.rights(of: request.principal)
+        return try transaction.audiences.count(
+          transaction.zones.resolve(rights.confine(audiences.main)), and: audiences.others.map(rights.confine))
+      }
     }
     guard finding.action == .cancel, let alert = finding.alert else { return 0 }
     return try await database.read(.bulk) { try $0.alerts.mostAccepted(of: alert) }

@@ -58,9 +58,10 @@ struct PublicRoutes: Sendable {
   private func showArea(_ request: RequestContext) async throws -> Response {
     let id = try request.id(of: Alert.self)
     let area = try await request.database.read { transaction in
-      let alert = try transaction.alerts.getPublished(id)
-      guard alert.isShown(at: transaction.now) || request.caller.has(.publisher) else {
-        throw Problem.notFound("alert")
+      var alert = try transaction.alerts.get(id)
+      if !alert.isShown(at: transaction.now) {
+        guard request.caller.has(.publisher) else { throw Problem.notFound("alert") }
+        alert = try transaction.rights(of: request.principal).readableAlert(id)
       }
       return Area(uniting: try alert.revision.audience.shapes.prefix(1).map(transaction.shapes.area))
     }

@@ -14,9 +14,9 @@ enum ZoneRoutes {
 
   static let all = [
     Route("PUT", zonePath, .role(.admin), handler: put),
-    Route("GET", zonePath, .role(.publisher), handler: show),
+    Route("GET", zonePath, .scoped(.publisher), handler: show),
     Route("DELETE", zonePath, .role(.admin), handler: remove),
-    Route("GET", "/v1/zones", .role(.publisher), handler: list),
+    Route("GET", "/v1/zones", .scoped(.publisher), handler: list),
   ]
 
   private struct ZoneAnswer: Encodable {

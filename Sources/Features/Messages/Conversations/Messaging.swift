@@ -34,7 +34,7 @@ struct Messaging: TransactionScoped {
     }
 
     let preview = message.text.nonEmpty?.cut(to: Self.previewLimit) ?? "📎"
-    var content = Content(Text(title: sender.name, body: preview), kind: "message")
+    var content = Content(Text(title: sender.name, body: preview), kind: Content.messageKind)
     content.data = ["conversation": ids.text(conversation)]
     content.apple.threadID = ids.text(conversation)
     let alert = try transaction.publishing.sendPersonalAlert(

@@ -45,6 +45,10 @@ struct RelationStore: TransactionScoped {
     try sql.run("DELETE FROM relations WHERE \(matches(relation, of: person)) AND other_id = \(other)")
   }
 
+  func removeAll(of person: Person.ID) throws {
+    try sql.run("DELETE FROM relations WHERE person_id = \(person)")
+  }
+
   private func matches(_ relation: Relation, of person: Person.ID) -> SQL {
     "person_id = \(person) AND kind = \(relation)"
   }

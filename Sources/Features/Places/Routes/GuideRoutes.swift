@@ -24,8 +24,8 @@ enum GuideRoutes {
       Route("DELETE", "/v1/guides/{subject}/{language}/{level}", .role(.publisher), handler: remove),
       Route("POST", "/v1/guide-media", .role(.publisher), handler: upload),
       Route("GET", "/v1/guide-media/{id}", .anyone, handler: download),
-      Route("PUT", "/v1/devices/{id}/guide", .thatDevice(orAdmin: false), handler: optIn),
-      Route("DELETE", "/v1/devices/{id}/guide", .thatDevice(orAdmin: false), handler: optOut),
+      Route("PUT", "/v1/devices/{id}/guide", .thatDevice(orManager: false), handler: optIn),
+      Route("DELETE", "/v1/devices/{id}/guide", .thatDevice(orManager: false), handler: optOut),
     ]
   }
 

@@ -40,7 +40,26 @@ struct LiveRuns: TransactionScoped {
     try transaction.timers.set(.forgotten, for: run.id, at: now + Double(Self.longestRun))
     try restartStillTimer(of: run)
     if let seconds { try transaction.timers.set(.overdue, for: run.id, at: now + Double(seconds)) }
+    if let contact = run.monitor.contact, try hasContactAgreed(to: run) == false,
+      try transaction.runContacts.ask(contact, for: run.person)
+    {
+      try notifier.ask(contact, toWatch: run.person)
+    }
     return run
+  }
+
+  /// Nil for a run that has no contact.
+  func hasContactAgreed(to run: Run) throws -> Bool? {
+    guard let contact = run.monitor.contact else { return nil }
+    return try !run.monitor.needsAgreement || transaction.runContacts.hasAgreed(contact, toHearOf: run.person)
+  }
+
+  /// For an account that its address's owner has taken over: nobody whom the holder before has chosen hears of it again.
+  func dropContacts(of person: Person.ID) throws {
+    try transaction.runContacts.removeAll(of: person)
+    guard var run = try transaction.runs.lockOpen(of: person) else { return }
+    run.monitor.contact = nil
+    try transaction.runs.save(run)
   }
 
   func record(_ fixes: [Fix], from device: Device.ID, of person: Person.ID) throws {

@@ -12,6 +12,8 @@ struct RunMonitor: Sendable {
   /// The one device whose fixes count. Unless the runner names it, it is the first that gives a point.
   var device: Device.ID?
   var contact: Person.ID?
+  /// False for a run that began before contacts had to agree.
+  var needsAgreement = true
   /// Seconds without moving after which the contact is told.
   var patience = usualPatience
   /// Where the runner was when last seen to move.
@@ -34,6 +36,7 @@ extension RunMonitor: Codable {
   private struct Stored: Codable {
     let device: Device.ID?
     let contact: Person.ID?
+    let needsAgreement: Bool?
     let patience: Double?
     let anchor: RunPoint?
     let since: Instant?
@@ -45,6 +48,7 @@ extension RunMonitor: Codable {
     let stored = try Stored(from: decoder)
     device = stored.device
     contact = stored.contact
+    needsAgreement = stored.needsAgreement ?? false
     patience = stored.patience?.clamped(to: 1...86400) ?? Self.usualPatience
     anchor = stored.anchor
     since = stored.since ?? .epoch
@@ -54,7 +58,8 @@ extension RunMonitor: Codable {
 
   func encode(to encoder: any Encoder) throws {
     let stored = Stored(
-      device: device, contact: contact, patience: patience, anchor: anchor, since: since, still: isStill,
+      device: device, contact: contact, needsAgreement: needsAgreement, patience: patience, anchor: anchor,
+      since: since, still: isStill,
       worried: hasWarned)
     try stored.encode(to: encoder)
   }

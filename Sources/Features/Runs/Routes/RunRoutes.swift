@@ -40,10 +40,11 @@ enum RunRoutes {
     let runner = try request.signIn().person.id
     let wanted = try await LiveRunRequest(request.body(mayBeEmpty: true), ids: request.ids)
     if wanted.looksUpContact { try request.throttle.take(.personLookup, for: "\(runner)", from: request.address) }
-    let run = try await request.database.write { transaction in
-      try transaction.liveRuns.start(wanted.run(of: runner, in: transaction), backWithin: wanted.backWithin)
+    let answer = try await request.database.write { transaction in
+      let run = try transaction.liveRuns.start(wanted.run(of: runner, in: transaction), backWithin: wanted.backWithin)
+      return Merged(RunAnswer(run), try ContactAnswer(of: run, for: request, in: transaction))
     }
-    return try request.answer(RunAnswer(run), status: 201)
+    return try request.answer(answer, status: 201)
   }
 
   private static func list(_ request: RequestContext) async throws -> Response {
@@ -66,7 +67,9 @@ enum RunRoutes {
     let id = try request.id(of: Run.self)
     let runner = try request.signIn().person.id
     let answer = try await request.database.read(.bulk) { transaction in
-      try RunAnswer(transaction.runs.get(id, of: runner), points: transaction.runs.points(of: id))
+      let run = try transaction.runs.get(id, of: runner)
+      let contact = try ContactAnswer(of: run, for: request, in: transaction)
+      return Merged(RunAnswer(run, points: try transaction.runs.points(of: id)), contact)
     }
     return try request.answer(answer)
   }

@@ -1,6 +1,9 @@
 // Written by Scripts/embed.
 #include "templates.h"
 
+static const unsigned char common_passwords_txt[] = {
+#embed "../../../../Templates/common-passwords.txt"
+};
 static const unsigned char locales_ca_js[] = {
 #embed "../../../../Templates/locales/ca.js"
 };
@@ -215,6 +218,7 @@ static const unsigned char web_shared_views_js[] = {
 #define ENTRY(name, bytes) {name, bytes, sizeof bytes}
 
 static const embedded_template templates[] = {
+    ENTRY("common-passwords.txt", common_passwords_txt),
     ENTRY("locales/ca.js", locales_ca_js),
     ENTRY("locales/es.js", locales_es_js),
     ENTRY("openapi.yaml", openapi_yaml),

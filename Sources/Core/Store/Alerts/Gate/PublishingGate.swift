@@ -7,8 +7,8 @@ extension AppTransaction {
   package var publishing: PublishingGate { PublishingGate(transaction: self) }
 }
 
-/// The one way to publish, change, approve or end an alert. It applies the role, the highest priority, the second
-/// person's approval and the audit log, so that no route and no feature can forget one of them.
+/// The one way to publish, change, approve or end an alert. It applies `SendingRights`, the `ApprovalRule` and the audit
+/// log, so that no route and no feature can forget one of them.
 package struct PublishingGate: TransactionScoped {
   /// Characters of an alert's body that the audit log keeps.
   private static let auditedBodyLength = 500
@@ -17,19 +17,43 @@ package struct PublishingGate: TransactionScoped {
 
   private var lifecycle: AlertLifecycle { AlertLifecycle(transaction: transaction) }
 
-  @discardableResult package func publish(_ draft: Draft, by principal: Principal) throws -> Alert {
-    try authorize(principal, at: draft.priority)
+  // MARK: New alerts
+
+  @discardableResult package func publish(_ wanted: Draft, by principal: Principal) throws -> Alert {
+    let rights = transaction.rights(of: principal)
+    var draft = try rights.admit(wanted)
+    try rights.checkReplacesOnlyOwn(draft.content, at: draft.priority, to: draft.audience)
     if let kind = draft.content.nearest, try transaction.directions.find(to: kind, in: []) == nil {
       throw Problem.invalid("`nearest` is \(kind.quoted), and no place is of that kind.", code: "unknown_kind")
     }
-    let needsSecondPerson = needsSecondPerson(at: draft.priority, writtenBy: principal)
-    var draft = draft
+    let needsSecondPerson = approvalRule(for: principal).applies(at: draft.priority)
     draft.isHeld = draft.isHeld || needsSecondPerson
-    let alert = try lifecycle.create(
-      draft, author: draft.author ?? principal.name, writtenBy: needsSecondPerson ? principal.id : nil)
-    try transaction.notify(AlertPublished(alert: alert, principal: principal))
-    try audit(alert.isHeld ? "alert.hold" : "alert.send", of: alert, by: principal)
+    return try create(draft, by: principal, writtenBy: needsSecondPerson ? principal.id : nil)
+  }
+
+  /// Publishes on the rights of someone who is not there to hear a refusal. What they may not send now is held, and the
+  /// admins are told.
+  /// - Parameter sender: The id of a principal.
+  package func publish(_ draft: Draft, onBehalfOf sender: String) throws -> Alert {
+    if var alert = try ifAllowed(to: sender, { try publish(draft, by: $0) }) {
+      if alert.writtenBy != nil { try transaction.senderChecks.hold(&alert, because: .needsSecondPerson) }
+      return alert
+    }
+    var held = draft
+    held.isHeld = true
+    var alert = try create(held, by: .system, writtenBy: sender)
+    try transaction.senderChecks.hold(&alert, because: .senderLostRights)
     return alert
+  }
+
+  /// Runs `work` as the principal of that id. Nil, and nothing is changed, if they are gone or are refused.
+  package func ifAllowed(to sender: String, _ work: (Principal) throws -> Alert) throws -> Alert? {
+    guard let principal = try transaction.principals.find(sender) else { return nil }
+    do {
+      return try sql.withSavepoint { try work(principal) }
+    } catch let refusal as Problem where refusal.status == 403 {
+      return nil
+    }
   }
 
   /// Sends an alert of Tocsin's own that only its recipients can see. It is in no publisher's list, and not in the
@@ -43,22 +67,33 @@ package struct PublishingGate: TransactionScoped {
     return try publish(draft, by: .system)
   }
 
-  @discardableResult package func update(_ id: Alert.ID, with change: Amendment, by principal: Principal) throws
+  private func create(_ draft: Draft, by principal: Principal, writtenBy: String?) throws -> Alert {
+    let alert = try lifecycle.create(draft, by: principal, writtenBy: writtenBy)
+    try transaction.senderChecks.watch(alert, sentBy: principal)
+    try transaction.notify(AlertPublished(alert: alert, principal: principal))
+    try audit(alert.isHeld ? "alert.hold" : "alert.send", of: alert, by: principal)
+    return alert
+  }
+
+  // MARK: Changes
+
+  @discardableResult package func update(_ id: Alert.ID, with wanted: Amendment, by principal: Principal) throws
     -> Alert
   {
     var alert = try lock(id, for: principal)
     let old = alert.revision
-    if needsSecondPerson(at: change.priority ?? old.priority, writtenBy: principal) {
-      // An update must not do what would have needed a second person in a new alert.
-      let wasApprovedAsItIs = needsSecondPerson(at: old.priority, writtenBy: principal) && change.audience == nil
-      guard alert.isHeld || wasApprovedAsItIs else {
-        throw Problem.forbidden(
-          "That priority or audience needs a second person. Publish a new alert.", code: "needs_second_person")
-      }
-      if alert.isHeld { alert.writtenBy = principal.id }
+    let rights = transaction.rights(of: principal)
+    let change = try rights.admit(wanted, of: alert)
+    let priority = change.priority ?? old.priority
+    try rights.checkReplacesOnlyOwn(old.content, at: priority, to: change.audience ?? old.audience)
+    if try approvalRule(for: principal).holds(alert, after: change, at: now) {
+      alert.writtenBy = principal.id
+      if !alert.isHeld { try lifecycle.hold(&alert, because: nil) }
     }
-    try authorize(principal, at: max(old.priority, change.priority ?? .background))
+    if principal.kind != .system { alert.sender = principal.id }
+    if principal.grant.scope != nil { alert.isConfined = true }
     try lifecycle.update(&alert, with: change)
+    try transaction.senderChecks.watch(alert, sentBy: principal)
     try audit("alert.update", of: alert, by: principal)
     return alert
   }
@@ -67,14 +102,17 @@ package struct PublishingGate: TransactionScoped {
   @discardableResult package func cancel(_ id: Alert.ID, allClear: Amendment?, by principal: Principal) throws -> Alert
   {
     var alert = try lock(id, for: principal)
-    let allClearPriority = min(allClear?.priority ?? .background, AlertLifecycle.highestAllClear)
-    try authorize(principal, at: max(alert.revision.priority, allClearPriority))
-    // An all-clear has words of its own, so one above its alert would be a new alert that nobody has approved.
-    if allClearPriority > alert.revision.priority, needsSecondPerson(at: allClearPriority, writtenBy: principal) {
-      throw Problem.forbidden("That priority needs a second person. Publish a new alert.", code: "needs_second_person")
-    }
+    let rights = transaction.rights(of: principal)
+    try rights.checkMayChange(alert)
     // Cancelling twice must not stop an all-clear that is on its way.
     guard allClear != nil || !alert.isCancelled else { return alert }
+    var allClear = allClear
+    if let wanted = allClear {
+      let priority = try approvalRule(for: principal).priority(ofAllClear: wanted, of: alert, at: now)
+      try rights.checkMaySend(at: priority)
+      try rights.checkReplacesOnlyOwn(alert.revision.content, at: priority, to: alert.revision.audience)
+      allClear?.priority = priority
+    }
     try lifecycle.cancel(&alert, allClear: allClear)
     try audit(allClear == nil ? "alert.cancel" : "alert.all_clear", of: alert, by: principal)
     return try transaction.alerts.get(id)
@@ -85,7 +123,7 @@ package struct PublishingGate: TransactionScoped {
   @discardableResult package func approve(_ id: Alert.ID, revision: Int? = nil, by principal: Principal) throws -> Alert
   {
     var alert = try lock(id, for: principal)
-    try authorize(principal, at: alert.revision.priority)
+    try transaction.rights(of: principal).checkMayChange(alert)
     guard !alert.isCancelled, now < alert.revision.expiresAt else {
       throw Problem.conflict("The alert is cancelled or has expired. Publish a new one.", code: "alert_ended")
     }
@@ -96,7 +134,10 @@ package struct PublishingGate: TransactionScoped {
     if let writer = alert.writtenBy, writer == principal.id || principal.person == nil {
       throw Problem.forbidden("Another person must approve it.", code: "needs_second_person")
     }
+    // The alert goes out on the approver's rights if its writer has none left.
+    if try !transaction.senderChecks.senderMayStillSend(alert) { alert.sender = principal.id }
     try lifecycle.release(&alert)
+    try transaction.senderChecks.watch(alert, sentBy: principal)
     try transaction.notify(AlertPublished(alert: alert, principal: principal))
     try audit("alert.approve", of: alert, by: principal)
     return alert
@@ -110,15 +151,10 @@ package struct PublishingGate: TransactionScoped {
     try sql.run("UPDATE revisions SET content = '{}' WHERE alert_id = \(id)")
   }
 
-  private func authorize(_ principal: Principal, at priority: Priority) throws(Problem) {
-    guard principal.grant.allows(.publisher) else { throw .forbidden("This needs the role publisher.") }
-    try principal.checkMayUse(priority)
-  }
+  // MARK: Shared steps
 
-  /// A key is a program, such as a fire panel, and waits for nobody.
-  private func needsSecondPerson(at priority: Priority, writtenBy principal: Principal) -> Bool {
-    guard let level = installation.options.approvalFrom, principal.person != nil else { return false }
-    return priority >= level
+  private func approvalRule(for principal: Principal) -> ApprovalRule {
+    ApprovalRule(from: installation.options.approvalFrom, for: principal)
   }
 
   /// To anyone but Tocsin itself, a personal alert does not exist.

@@ -1,0 +1,24 @@
+import TocsinModel
+
+extension SendingRights {
+  /// Alerts that are read at a time for someone with a scope, and at most for one page.
+  private static let alertsInStep = 200
+  private static let mostAlertsSearched = 5000
+
+  /// The alerts that this principal may read, newest first. `search` is a part of the author, the title or the body.
+  package func readableAlerts(before start: Alert.ID, limit: Int, onlyHeld: Bool = false, search: String = "") throws
+    -> Slice<Alert, Alert.ID>
+  {
+    let step = principal.grant.scope == nil ? limit + 1 : Self.alertsInStep
+    var found: [Alert] = []
+    var before = start
+    for _ in stride(from: 0, to: Self.mostAlertsSearched, by: step) {
+      let alerts = try transaction.alerts.list(before: before, limit: step, onlyHeld: onlyHeld, search: search)
+      found += try alerts.filter(covers)
+      if found.count > limit { return Slice(items: Array(found.prefix(limit)), next: found[limit - 1].id) }
+      guard alerts.count == step, let last = alerts.last else { return Slice(items: found, next: nil) }
+      before = last.id
+    }
+    return Slice(items: found, next: before)
+  }
+}

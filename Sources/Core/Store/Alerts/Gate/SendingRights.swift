@@ -1,0 +1,95 @@
+import TocsinDatabase
+import TocsinModel
+import TocsinSupport
+
+extension AppTransaction {
+  package func rights(of principal: Principal) -> SendingRights {
+    SendingRights(transaction: self, principal: principal)
+  }
+}
+
+/// What one principal may send and change, by their role, their highest priority and their scope.
+package struct SendingRights: TransactionScoped {
+  package let transaction: AppTransaction
+  let principal: Principal
+
+  // MARK: Sending
+
+  func checkMaySend(at priority: Priority) throws(Problem) {
+    guard principal.grant.allows(.publisher), !principal.grant.hasExpired(at: now) else {
+      throw .forbidden("This needs the role publisher.")
+    }
+    try principal.checkMayUse(priority)
+  }
+
+  /// The draft as this principal may send it, with each of its audiences confined to their scope.
+  package func admit(_ wanted: Draft) throws -> Draft {
+    try checkMaySend(at: wanted.priority)
+    guard principal.grant.scope != nil else { return wanted }
+    var draft = wanted
+    draft.audience = try confine(wanted.audience)
+    draft.others = try wanted.others.map(confine)
+    draft.repetition?.escalation = try wanted.repetition?.escalation.map(confine)
+    return draft
+  }
+
+  /// The change as this principal may make it. An audience that comes to the same as the alert's own is left out.
+  func admit(_ wanted: Amendment, of alert: Alert) throws -> Amendment {
+    try checkMayChange(alert)
+    try checkMaySend(at: wanted.priority ?? .background)
+    var change = wanted
+    change.audience = try wanted.audience.map { try transaction.zones.resolve(confine($0)) }
+    change.others = try wanted.others.map(confine)
+    if change.audience == alert.revision.audience { change.audience = nil }
+    if change.others == alert.revision.escalation { change.others = nil }
+    return change
+  }
+
+  /// The audience, narrowed to the scope. It throws if that would not be what the sender has asked for.
+  package func confine(_ audience: Audience) throws -> Audience {
+    guard let scope = principal.grant.scope else { return audience }
+    return try ScopeRule(transaction: transaction, scope: scope).confine(audience)
+  }
+
+  // MARK: Alerts that exist
+
+  /// Whether every audience that the alert has had lies within the scope.
+  package func covers(_ alert: Alert) throws -> Bool {
+    guard let scope = principal.grant.scope else { return true }
+    let rule = ScopeRule(transaction: transaction, scope: scope)
+    var audiences = [alert.revision.audience, alert.revision.escalation, alert.repetition?.escalation]
+    if alert.revision.number > 1 {
+      let earlier: SQL = "FROM revisions WHERE alert_id = \(alert.id)"
+      audiences += try sql.values("SELECT audience \(earlier) UNION SELECT escalation \(earlier)", as: Audience?.self)
+    }
+    return audiences.compactMap { $0 }.allSatisfy(rule.contains)
+  }
+
+  /// An alert as this principal may read it. To them a personal one does not exist.
+  package func readableAlert(_ id: Alert.ID) throws -> Alert {
+    let alert = try transaction.alerts.get(id)
+    guard !alert.isPersonal else { throw Problem.notFound("alert") }
+    try checkCovers(alert)
+    return alert
+  }
+
+  /// One can change only an alert that one could have sent.
+  func checkMayChange(_ alert: Alert) throws {
+    try checkMaySend(at: alert.revision.priority)
+    try checkCovers(alert)
+  }
+
+  func mayChange(_ alert: Alert) throws -> Bool {
+    do {
+      try checkMayChange(alert)
+      return true
+    } catch let refusal as Problem where refusal.status == 403 {
+      return false
+    }
+  }
+
+  private func checkCovers(_ alert: Alert) throws {
+    guard try !covers(alert) else { return }
+    throw Problem.outOfScope("The alert reaches beyond your scope.")
+  }
+}
