@@ -16,6 +16,10 @@ struct AccessRule: Sendable {
     case otherPerson
     /// A session of another person, who is an admin.
     case adminPerson
+    /// A key with both of the other roles, and with a scope of one topic.
+    case scopedKey
+    /// A publisher's key for the app of the device in the route's path. The person there is not one of its own.
+    case backendKey
   }
 
   let admits: Set<Credential>
@@ -87,8 +91,15 @@ struct AccessRule: Sendable {
         "DELETE /v1/zones/{scheme}/{code}",
         "GET /v1/people",
         "PUT /v1/people/{id}/roles",
-        "PUT /v1/external-people/{external_id}",
+        "DELETE /v1/people/{id}/sessions",
+        "DELETE /v1/people/{id}/second-factor",
         "PUT /v1/topics/{name}",
+      ]),
+    AccessRule(
+      admits: [.adminKey, .adminPerson, .backendKey],
+      routes: [
+        "GET /v1/external-people/{external_id}",
+        "PUT /v1/external-people/{external_id}",
       ]),
     AccessRule(
       admits: [.adminKey, .publisherKey, .adminPerson],
@@ -96,6 +107,20 @@ struct AccessRule: Sendable {
         "GET /v1/hazards",
         "GET /v1/hazards/{id}/photo",
         "DELETE /v1/hazards/{id}",
+        "PUT /v1/events/{id}/area",
+        "POST /v1/templates",
+        "DELETE /v1/templates/{id}",
+        "POST /v1/places",
+        "PATCH /v1/places/{id}",
+        "DELETE /v1/places/{id}",
+        "POST /v1/places/import",
+        "PUT /v1/guides/{subject}/{language}/{level}",
+        "DELETE /v1/guides/{subject}/{language}/{level}",
+        "POST /v1/guide-media",
+      ]),
+    AccessRule(
+      admits: [.adminKey, .publisherKey, .adminPerson, .scopedKey, .backendKey],
+      routes: [
         "POST /api/push",
         "POST /v1/alerts",
         "GET /v1/alerts",
@@ -106,26 +131,16 @@ struct AccessRule: Sendable {
         "POST /v1/alerts/{id}/approve",
         "POST /v1/ingest",
         "GET /v1/events",
-        "PUT /v1/events/{id}/area",
         "GET /v1/zones",
         "GET /v1/zones/{scheme}/{code}",
         "GET /v1/topics",
         "GET /v1/templates",
-        "POST /v1/templates",
-        "DELETE /v1/templates/{id}",
         "GET /v1/alerts/export",
         "GET /v1/alerts/{id}/reasons",
         "GET /v1/alerts/{id}/reach",
-        "POST /v1/places",
-        "PATCH /v1/places/{id}",
-        "DELETE /v1/places/{id}",
-        "POST /v1/places/import",
-        "PUT /v1/guides/{subject}/{language}/{level}",
-        "DELETE /v1/guides/{subject}/{language}/{level}",
-        "POST /v1/guide-media",
       ]),
     AccessRule(
-      admits: [.adminKey, .ownDevice, .adminPerson],
+      admits: [.adminKey, .ownDevice, .adminPerson, .backendKey],
       routes: [
         "GET /v1/devices/{id}",
         "PATCH /v1/devices/{id}",
@@ -161,13 +176,13 @@ struct AccessRule: Sendable {
         "POST /v1/help-requests",
       ]),
     AccessRule(
-      admits: [.adminKey, .publisherKey, .responderKey, .adminPerson],
+      admits: [.adminKey, .publisherKey, .responderKey, .adminPerson, .scopedKey, .backendKey],
       routes: [
         "GET /v1/alerts/{id}/check-ins",
         "GET /v1/roll-calls",
       ]),
     AccessRule(
-      admits: [.adminKey, .responderKey, .adminPerson],
+      admits: [.adminKey, .responderKey, .adminPerson, .scopedKey],
       routes: [
         "GET /v1/alerts/{id}/check-ins/export",
         "GET /v1/check-ins/{id}/photo",
@@ -212,6 +227,14 @@ struct AccessRule: Sendable {
         "GET /v1/runs/{id}/gpx",
         "GET /v1/runner",
         "PUT /v1/runner",
+        "GET /v1/run-contacts",
+        "PUT /v1/run-contacts/{runner}",
+        "DELETE /v1/run-contacts/{runner}",
+        "GET /v1/second-factor",
+        "POST /v1/second-factor",
+        "DELETE /v1/second-factor",
+        "POST /v1/second-factor/confirm",
+        "POST /v1/second-factor/codes",
       ]),
     AccessRule(
       admits: [.adminKey, .ownPerson, .caretaker, .adminPerson],
@@ -238,6 +261,7 @@ struct AccessRule: Sendable {
         "GET /v1/people/{id}/photo",
         "GET /v1/people/{id}/devices",
         "DELETE /v1/people/{id}/devices/{device}",
+        "POST /v1/people/{id}/devices/{device}/confirm",
         "GET /v1/people/{id}/care",
         "GET /v1/people/{id}/locations",
         "POST /v1/people/{id}/refresh",

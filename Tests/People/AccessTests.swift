@@ -13,6 +13,10 @@
       self.site = site
       secrets[.publisherKey] = try await site.key("roles: [publisher]")
       secrets[.responderKey] = try await site.key("roles: [responder]")
+      secrets[.scopedKey] = try await site.key("roles: [publisher, responder], scope: {topics: [north]}")
+      secrets[.backendKey] = try await site.key("roles: [publisher], scope: {apps: [campus]}")
+      try await site.ok("PUT /v1/external-people/x", "{name: Known}")
+      try await site.ok("PUT /v1/external-people/x", "{name: Known}", as: secrets[.backendKey])
       secrets[.otherDevice] = try await site.register(2).secret
       secrets[.caretaker] = try await site.person("Caretaker").session
       secrets[.otherPerson] = try await site.person("Stranger").session
@@ -34,7 +38,7 @@
         if !isTurnedAway, !reply.refuses(404, "no such person") {
           admitted.insert(credential)
         }
-        if route == "DELETE /v1/people/{id}", reply.status == 204 {
+        if ["DELETE /v1/people/{id}", "DELETE /v1/people/{id}/sessions"].contains(route), reply.status == 204 {
           try await makeOwnPerson()
         }
         if route == "DELETE /v1/devices/{id}", reply.status == 204 {

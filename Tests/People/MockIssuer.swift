@@ -4,7 +4,8 @@ struct MockIssuer {
   private let site: Site
 
   /// Starts the issuer, and adds it to the site's settings as `campus`. The site is started afterwards.
-  init(for site: Site) async throws {
+  /// - Parameter offering: The ways in which its discovery document says that it takes a client's secret.
+  init(for site: Site, offering methods: [String]? = nil) async throws {
     self.site = site
     web = try await Website()
 
@@ -15,8 +16,9 @@ struct MockIssuer {
       "jwks_uri": "\(web.url)/keys",
       "authorization_endpoint": "\(web.url)/login",
       "token_endpoint": "\(web.url)/token",
+      "token_endpoint_auth_methods_supported": methods,
     ]
-    web.serve("/.well-known/openid-configuration", endpoints.description)
+    web.serve("/.well-known/openid-configuration", endpoints.compacted.description)
     try site.set("{oidc: {campus: {issuer: '\(web.url)', client_id: web, client_secret: hush, audiences: [ios]}}}")
   }
 
@@ -36,6 +38,20 @@ struct MockIssuer {
   /// Signs in at the site as an app does.
   func signIn(_ token: String) async throws -> Reply {
     try await site.call("POST /v1/sessions", "{provider: campus, id_token: \(token)}", as: nil)
+  }
+
+  /// Goes to the issuer and comes back as a browser does.
+  /// - Parameter accepts: Whether the token endpoint takes the client's request.
+  func signInWithBrowser(accepts: @escaping @Sendable (Website.Visit) -> Bool = { _ in true }) async throws -> Reply {
+    let redirect = try await site.call("GET /auth/campus", as: nil)
+    let query = try Request.form(#require(redirect.headers["location"]?.cut(at: "?")?.after)).json
+    let grant: JSON = ["id_token": try await token("aud: web, nonce: '\(query.at("nonce").text)'")]
+    web.pages.change { pages in
+      pages["/token"] = { accepts($0) ? Response(json: grant) : Response(401) }
+    }
+    let cookie = String(try #require(redirect.headers["set-cookie"]).prefix { $0 != ";" })
+    return try await site.call(
+      "GET /auth/campus/callback?code=abc&state=\(query.at("state").text)", as: nil, headers: ["cookie": cookie])
   }
 
   /// Writes a new key to `rsa.pem`, and returns its modulus.

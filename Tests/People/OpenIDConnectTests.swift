@@ -96,4 +96,21 @@
       }
     }
   }
+
+  @Test(arguments: [["client_secret_basic"], ["client_secret_basic", "client_secret_post"]])
+  func `an issuer that takes the secret only by Basic gets it that way, and at once if it says so`(offered: [String])
+    async throws
+  {
+    try await withSite(started: false) { site in
+      let issuer = try await MockIssuer(for: site, offering: offered)
+      try site.set("{oidc: {campus: {client_secret: 'a+b:c'}}}")
+      try await site.start()
+
+      let reply = try await issuer.signInWithBrowser { visit in
+        visit.headers["authorization"] == "Basic " + "web:a%2Bb%3Ac".bytes.base64 && !visit.body.text.contains("secret")
+      }
+      #expect(reply.status == 303)
+      #expect(issuer.web.visits(to: "/token").count == offered.count)
+    }
+  }
 }

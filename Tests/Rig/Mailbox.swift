@@ -63,6 +63,12 @@ struct Mailbox {
     letters.filter { $0.at("to") == [user.email].json }
   }
 
+  /// Waits for a letter whose subject has `words`, and returns the secret of its link.
+  func token(to user: User, about words: String) async throws -> String {
+    let text = try await letter(to: user, about: words)
+    return String(try #require(text.firstMatch(of: /token=(\w+)/)).1)
+  }
+
   /// Waits for a letter whose subject has `words`.
   @discardableResult func letter(to user: User, about words: String) async throws -> String {
     func find() -> JSON? { letters(to: user).last { $0.at("subject").text.contains(words) } }

@@ -16,10 +16,21 @@ extension Site {
     return User(id: id, email: email, session: session)
   }
 
+  /// Someone with a role. `grant` holds the members of `PUT /v1/people/{id}/roles`.
+  func staff(_ name: String, _ grant: String = "roles: [publisher]") async throws -> User {
+    let user = try await person(name)
+    try await ok("PUT /v1/people/\(user.id)/roles", "{\(grant)}")
+    return user
+  }
+
+  /// The entries of the audit log whose action starts with `action`, oldest first.
+  func audited(_ action: String) async throws -> [JSON] {
+    try await ok("GET /v1/audit?action=\(action)").items.reversed()
+  }
+
   /// Someone with the role responder, and with a phone of that number.
   func responder(_ name: String, phone number: Int) async throws -> (user: User, phone: Phone) {
-    let user = try await person(name)
-    try await ok("PUT /v1/people/\(user.id)/roles", "{roles: [responder]}")
+    let user = try await staff(name, "roles: [responder]")
     return (user, try await register(number, as: user.session))
   }
 

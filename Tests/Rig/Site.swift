@@ -96,6 +96,12 @@ final class Site {
     return other
   }
 
+  /// Adds an app that shares the mock of the first. The site is started afterwards.
+  func addApp(_ name: String) {
+    let app: JSON = ["apns": credentials.settings(for: mock.address)]
+    settings = settings.merging(["apps": [name: app]])
+  }
+
   fileprivate func end() async throws {
     try await stop()
     for mock in otherMocks + [mock] {
