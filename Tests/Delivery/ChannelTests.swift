@@ -135,6 +135,8 @@
       }
       for mock in [fcm, services[0]] { await mock.change { $0.behaviour.answer = nil } }
       try await site.send(5, "audience: {devices: [\(phone.id)]}", expecting: "accepted 1")
+      // Most of the pause goes by in one step. A push that left in the rest of it would still show below.
+      site.clock.advance(by: 540)
       try await site.finish(id, hurrying: true, expecting: "accepted 3")
       for pushes in [fcm.state.pushes, services[0].state.pushes] {
         #expect(pushes.count == 2)

@@ -129,7 +129,7 @@
       try await site.locate(runner, at: east(1500), accuracy: 41)
       try await site.locate(runner, at: Coordinate(lat: 0, lon: 0))
       #expect(Set(kindsHeard(by: runner)) == ["run_split", "notice"])
-      #expect(kindsHeard(by: contact).isEmpty)
+      #expect(kindsHeard(by: contact) == ["run_contact"])
 
       // She stands still, moves on, and pauses until she is overdue.
       try await site.pass(250)
@@ -143,7 +143,7 @@
       let heardAtFinish = kindsHeard(by: runner).dropFirst(2).sorted()
       #expect(rounded(finished["distance"]) == 1300)
       #expect(rounded(finished["dropped"]) == 2)
-      #expect(kindsHeard(by: contact) == ["run_still", "run_moving", "run_overdue", "run_back"])
+      #expect(kindsHeard(by: contact) == ["run_contact", "run_still", "run_moving", "run_overdue", "run_back"])
       #expect(heardAtFinish == ["run_best", "run_best", "run_finished"])
     }
   }
