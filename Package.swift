@@ -97,9 +97,13 @@ let package = Package(
   cLanguageStandard: .gnu2x
 )
 
+// These only pass a few values between a request and the modules that do the work, and are not worth optimising at all.
+let unoptimised = ["tocsin", "TocsinAccounts", "TocsinMessages", "TocsinCompatibility"]
+
 // No push passes through these, and optimising for size takes the compiler much less time.
 for target in plugins.filter({ $0.path?.hasPrefix("Sources/Features") == true }) + [server] + programs {
-  target.swiftSettings = (target.swiftSettings ?? []) + [.unsafeFlags(["-Osize"], .when(configuration: .release))]
+  let level = unoptimised.contains(target.name) ? "-Onone" : "-Osize"
+  target.swiftSettings = (target.swiftSettings ?? []) + [.unsafeFlags([level], .when(configuration: .release))]
 }
 
 // SwiftPM rebuilds a module only when one that it names has changed, and a stale one crashes on a changed struct. So
