@@ -4,6 +4,7 @@ import { attachment, fileField } from '../shared/files.js';
 import { wordsOf } from '../shared/format.js';
 import { ask, button, input, textArea, tick } from '../shared/forms.js';
 import { t } from '../shared/language.js';
+import { unvouchedBadge } from '../shared/names.js';
 import { currentPosition } from '../shared/position.js';
 import { asDevice } from './device.js';
 import { showCallOutcome } from './help.js';
@@ -47,7 +48,7 @@ function safeList(alertID) {
     try {
       /** @type {Api.List<Api.CheckIn>} */
       const safe = await asDevice(`GET /v1/alerts/${alertID}/safe?search=${encodeURIComponent(box.value)}`);
-      fill(found, safe.items.map(({ name }) => h('li', {}, name)));
+      fill(found, safe.items.map((checkIn) => h('li', {}, checkIn.name, unvouchedBadge(checkIn))));
     } catch (error) {
       fill(found, h('li', { class: 'problem' }, wordsOf(error)));
     }

@@ -11,7 +11,13 @@ import { canReceivePushes, forgetDevice, obstacle, renewSubscription, reportPosi
 import { emergencyButton } from './help.js';
 import { install } from './install.js';
 import { recall } from './memory.js';
-import { drawPatientButtons, patientButtons, refreshPatientButtons } from './patient.js';
+import {
+  drawPatientButtons,
+  patientButtons,
+  refreshPatientButtons,
+  refreshUnconfirmedDevices,
+  unconfirmedDevicesWarning,
+} from './patient.js';
 import { nearbyCards } from './places.js';
 import { runCard } from './run.js';
 import { showTorch } from './screen.js';
@@ -75,6 +81,7 @@ async function start() {
   fill(setUpArea, setUpStep(me, device));
   fill(choicesArea, me && messageCards(me), isMyDevice && runCard(), device && settingsCards(device, start));
   await persistently(() => refreshPatientButtons(me)).catch(() => undefined);
+  await persistently(() => refreshUnconfirmedDevices(me)).catch(() => undefined);
 }
 
 function sharePosition() {
@@ -102,6 +109,7 @@ function drawFrame() {
   const main = h('main', { class: 'app' }, [
     h('h1', {}, t('Alerts')),
     patientButtons,
+    unconfirmedDevicesWarning,
     setUpArea,
     row(emergencyButton(), helpArea, button(t('Torch'), showTorch)),
     alertList,

@@ -1,6 +1,6 @@
-// The two large buttons of someone who has a caretaker. What they need is kept, so that they show without a network.
+// What someone with a caretaker sees. What the two large buttons need is kept, so that they show without a network.
 import { api, itemsAt } from '../shared/api.js';
-import { fill, h, linkButton } from '../shared/dom.js';
+import { fill, h, linkButton, warning } from '../shared/dom.js';
 import { ask, button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { asDevice, reportPosition } from './device.js';
@@ -8,6 +8,7 @@ import { showCallOutcome } from './help.js';
 import { recall, remember } from './memory.js';
 
 export const patientButtons = h('div');
+export const unconfirmedDevicesWarning = h('div', { role: 'status' });
 
 /**
  * The device's secret outlasts a session, so it is tried first.
@@ -40,6 +41,15 @@ const loadCareLinks = () => itemsAt('/v1/care-links');
 
 /** @returns {Promise<Api.Bookmark[]>} */
 const loadBookmarks = () => itemsAt('/v1/people/me/bookmarks');
+
+/** @param {Api.Person | undefined} me */
+export async function refreshUnconfirmedDevices(me) {
+  /** @type {Api.TiedDevice[]} */
+  const devices = me ? await itemsAt('/v1/people/me/devices') : [];
+  const link = h('a', { href: '/console#/care' }, t('A device that a former caretaker set up is not confirmed.'));
+  const effect = t('It gets only public alerts. It can raise an alarm, but cannot end one.');
+  fill(unconfirmedDevicesWarning, devices.some((device) => !device.confirmed) && warning(link, ' ', effect));
+}
 
 /** @param {Api.Person | undefined} me */
 export async function refreshPatientButtons(me) {

@@ -1,6 +1,6 @@
 // Records a run from this phone's fixes. A page gets them only while it is in front, so it keeps the screen on.
 import { api, itemsAt } from '../shared/api.js';
-import { card, hint, linkButton, row } from '../shared/dom.js';
+import { card, fill, h, hint, linkButton, row, warning } from '../shared/dom.js';
 import { ask, button, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { runFigures } from '../shared/run-figures.js';
@@ -12,6 +12,8 @@ import { keepScreenOn } from './screen.js';
 /** The API takes no more in one request. */
 const mostFixesAtOnce = 1000;
 const sendEveryMilliseconds = 5000;
+/** Only the answer with the whole track tells whether the contact has agreed, so it is asked for seldom. */
+const checkContactEveryMilliseconds = 60000;
 
 /** @type {Api.Fix[]} The server does not have these fixes yet. */
 let unsent = [];
@@ -21,6 +23,29 @@ let watchID;
 let screenLock;
 /** @type {import('../shared/views.js').View | undefined} */
 let view;
+
+const contactWarning = h('div', { role: 'alert' });
+let nextContactCheck = 0;
+
+/** @param {Api.ContactState} contact */
+function showContactState(contact) {
+  nextContactCheck = Date.now() + checkContactEveryMilliseconds;
+  // A screen reader would read the same words again.
+  if (contact.warning === contactWarning.textContent) return;
+  fill(contactWarning, contact.warning && warning(contact.warning));
+}
+
+/**
+ * A contact can agree, or take that back, during the run.
+ * @param {Api.Run} run
+ */
+async function checkContact(run) {
+  if (Date.now() < nextContactCheck) return;
+  nextContactCheck = Date.now() + checkContactEveryMilliseconds;
+  /** @type {Api.RunWithTrack} */
+  const whole = await api(`GET /v1/runs/${run.id}`);
+  showContactState(whole);
+}
 
 /** @param {GeolocationPosition} position */
 function noteFix({ coords, timestamp }) {
@@ -59,11 +84,13 @@ function startRun() {
     input(t('Back within so many minutes'), 'minutes', { type: 'number', min: 1 }),
   ];
   ask(t('Start a run'), fields, t('Start'), async ({ contact, minutes }) => {
-    await api('POST /v1/runs/live', {
+    /** @type {Api.StartedRun} */
+    const run = await api('POST /v1/runs/live', {
       device: recall('device')?.id,
       contact: contact || undefined,
       back_within: Number(minutes) * 60 || undefined,
     });
+    showContactState(run);
     await view?.reload();
   });
 }
@@ -75,6 +102,8 @@ async function followOpenRun() {
   const [run] = await itemsAt('/v1/runs?open=true');
   if (run?.state === 'recording') await keepRecording();
   else stopRecording();
+  if (run) checkContact(run).catch(() => undefined);
+  else fill(contactWarning);
   return run ?? null;
 }
 
@@ -106,5 +135,5 @@ export function runCard() {
       if (watchID !== undefined) view?.reload();
     }, sendEveryMilliseconds);
   }
-  return card(t('Runs'), view);
+  return card(t('Runs'), contactWarning, view);
 }

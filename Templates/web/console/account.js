@@ -1,11 +1,12 @@
-// A person's own profile, password, sessions and data.
+// A person's own profile, password, second factor, sessions and data.
 import { api } from '../shared/api.js';
 import { badge, card, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
 import { when } from '../shared/format.js';
 import { ask, button, form, input } from '../shared/forms.js';
 import { language, t } from '../shared/language.js';
 import { list } from '../shared/views.js';
-import { currentPasswordField, newPasswordField } from './sign-in.js';
+import { currentPasswordField, newPasswordField } from './credential-fields.js';
+import { secondFactorCard } from './second-factor.js';
 
 // A user agent also names its ancestors, so the order of these lists matters.
 const browsers = ['Edg', 'Firefox', 'Chrome', 'Safari'];
@@ -89,6 +90,7 @@ export function accountPage(me) {
     h('h1', {}, t('Account')),
     card(t('Profile'), hint(me.email), verificationNote(me), profileForm(me)),
     card(t('Password'), passwordForm(sessions.reload)),
+    secondFactorCard(),
     card(t('Sessions'), sessions),
     card(t('Your data'), row(download, button(t('Delete my account'), deleteAccount))),
   ];

@@ -1,10 +1,11 @@
 // What a publisher can do to an alert: approve it, update it, stop it, or send the all-clear.
 import { api, idempotencyHeader } from '../shared/api.js';
-import { h, hint, row } from '../shared/dom.js';
+import { h, hint, row, warning } from '../shared/dom.js';
 import { number } from '../shared/format.js';
 import { ask, button, input, textArea, tick } from '../shared/forms.js';
 import { t } from '../shared/language.js';
-import { audienceWords, drillWords, hasExpired, preview, priorityLabel } from './alert-parts.js';
+import { site } from '../shared/site.js';
+import { audienceWords, drillWords, hasExpired, heldWords, preview, priorityLabel } from './alert-parts.js';
 
 /** @typedef {Omit<Api.Alert, 'counts' | 'channels'>} UncountedAlert */
 
@@ -16,6 +17,7 @@ export function approve(alert, onApproved) {
   reach.then(({ recipients }) => count.append(`${number(recipients)} ${t('recipients')}`), () => undefined);
 
   const facts = [
+    alert.held_because && warning(heldWords(alert)),
     h('p', {}, drillWords(alert)),
     priorityLabel(alert.priority),
     preview(alert),
@@ -75,7 +77,9 @@ export function alertActions(alert, onChange) {
 
   function update() {
     const notify = tick(t('Notify those who have it already'), { name: 'notify', checked: true });
-    ask(t('Update'), [...wordingFields(alert), notify], t('Send now'), (values) =>
+    const willBeHeld = alert.state === 'scheduled' && alert.priority >= (site.approval_from ?? Infinity);
+    const caution = willBeHeld && warning(t('A second person must approve it before it goes out.'));
+    ask(t('Update'), [caution, ...wordingFields(alert), notify], t('Send now'), (values) =>
       post('updates', { ...newWording(alert, values), notify: 'notify' in values }));
   }
 

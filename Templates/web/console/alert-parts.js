@@ -53,6 +53,13 @@ function outcomeBadge(alert) {
   return badge(t('Sent'), accepted && !hasUncountedLetters ? 'good' : '');
 }
 
+/** @param {Pick<Api.Alert, 'held_because'>} alert One that is held. */
+export function heldWords({ held_because: reason }) {
+  if (reason === 'sender_lost_rights') return t('Its sender may no longer send it, so someone else must approve it.');
+  if (reason === 'needs_second_person') return t('It has become urgent, so a second person must approve it.');
+  return undefined;
+}
+
 /** @param {Api.Text} alert */
 export const headline = ({ title, body }) => title || body.slice(0, headlineLength);
 

@@ -1,12 +1,13 @@
 // The list of all alerts, and the live page of one.
 import { api, itemsAt } from '../shared/api.js';
-import { badge, card, h, hint, linkButton, row, tiles } from '../shared/dom.js';
+import { badge, card, h, hint, linkButton, row, tiles, warning } from '../shared/dom.js';
 import { number, when } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { colours, makeMap, shape } from '../shared/map.js';
 import { live, searchable, table } from '../shared/views.js';
 import { alertActions } from './alert-actions.js';
-import { alertLink, audienceWords, preview, priorityLabel, stateBadge } from './alert-parts.js';
+import { alertLink, audienceWords, hasExpired, heldWords, preview, priorityLabel, stateBadge } from './alert-parts.js';
+import { ifWithinScope } from './scope.js';
 
 /** @type {import('../shared/views.js').Column<Api.Alert>[]} */
 const historyColumns = [
@@ -40,6 +41,13 @@ function countTiles(counts) {
 /** @param {string} id @returns {Promise<Api.Alert>} */
 const loadAlert = (id) => api(`GET /v1/alerts/${id}`);
 
+/** @param {import('./alert-actions.js').UncountedAlert} alert */
+function heldNotice(alert) {
+  if (alert.state !== 'held' || hasExpired(alert)) return null;
+  const consequence = h('strong', {}, t('This alert is held. It will not go out unless someone approves it.'));
+  return h('div', { role: 'status' }, warning(consequence, ' ', heldWords(alert)));
+}
+
 /** @param {string} id */
 function summaryCard(id) {
   const state = live(() => loadAlert(id), stateBadge, { everySeconds: 1 });
@@ -53,6 +61,7 @@ function summaryCard(id) {
     const publicLink = alert.public && [' · ', h('a', { href: `/alerts/${id}` }, t('Public page'))];
     return card('', [
       row(priorityLabel(alert.priority), state, alert.drill && badge(t('Drill'))),
+      heldNotice(alert),
       preview(alert),
       hint(`${audienceWords(alert.audience)} · ${alert.author} · ${times}`, publicLink),
       alertActions(alert, view.reload),
@@ -113,12 +122,8 @@ function areaCard(id) {
   return live(load, draw);
 }
 
-/** @param {Api.Person} _me @param {string} id */
-export const alertPage = (_me, id) => [
-  h('h1', {}, t('Alert')),
-  summaryCard(id),
-  progressCard(id),
-  emailCard(id),
-  reasonsCard(id),
-  areaCard(id),
-];
+/** @param {Api.Person} me @param {string} id */
+export function alertPage(me, id) {
+  const cards = () => [summaryCard(id), progressCard(id), emailCard(id), reasonsCard(id), areaCard(id)];
+  return [h('h1', {}, t('Alert')), ...ifWithinScope(me, `/v1/alerts/${id}`, cards)];
+}

@@ -6,6 +6,7 @@ import { ask, button, form, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
 import { live } from '../shared/views.js';
+import { unconfirmedDevicesNotice } from './unconfirmed-devices.js';
 
 /** @param {string} patientID @returns {Promise<Api.Care>} */
 export const loadCare = (patientID) => api(`GET /v1/people/${patientID}/care`);
@@ -90,7 +91,8 @@ async function loadPatient(link) {
 /** @param {{link: Api.CareLink, care: Api.Care, words: string}} patient */
 function patientLine({ link, care, words }) {
   const name = h('a', { href: `#/care/${link.patient}` }, h('strong', {}, link.patient_name));
-  return h('li', {}, h('span', {}, name, h('small', {}, words)), whereaboutsBadge(care));
+  const unconfirmed = care.unconfirmed_devices > 0 && badge(t('Unconfirmed device'), 'bad');
+  return h('li', {}, h('span', {}, name, h('small', {}, words)), h('span', {}, unconfirmed, whereaboutsBadge(care)));
 }
 
 /** @param {Api.Person} me */
@@ -138,6 +140,7 @@ export function carePage(me) {
   const myCaretakers = live(() => loadLinksOf(me.id), (links) => caretakerList(links, myCaretakers.reload));
   return [
     h('header', {}, h('h1', {}, t('Care')), tools),
+    unconfirmedDevicesNotice(me.id),
     card(t('In your care'), patientList(me)),
     row(card(t('Pair by code'), pairingForm()), card(t('Someone with no account'), dependantForm())),
     card(t('Who looks after you'), myCaretakers, pairingCodeButton('me')),

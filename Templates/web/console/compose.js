@@ -27,7 +27,7 @@ async function reachWords(audience) {
   return words;
 }
 
-/** Shows how many devices an audience has. */
+/** Shows how many devices an audience has. The server audits some counts, so it asks only when the audience changes. */
 function recipientCounter() {
   const element = h('p', { class: 'count', role: 'status' });
   let newestQuestion = '';
@@ -64,7 +64,7 @@ function composer(initial, me, onTemplateSaved) {
   const phone = h('div', { class: 'phone' });
   const counter = recipientCounter();
   const recount = debounced(() => counter.count(draft().audience));
-  const picker = audiencePicker(initial.audience ?? {}, recount);
+  const picker = audiencePicker(initial.audience ?? {}, me.scope, recount);
   // Each alert that is written has one key, so that a second try after a lost answer sends nothing new.
   const header = idempotencyHeader();
 
@@ -109,7 +109,7 @@ function composer(initial, me, onTemplateSaved) {
     phone,
     counter.element,
     ...problemAndSendButton,
-    button(t('Save as a template'), saveTemplate),
+    !me.scope && button(t('Save as a template'), saveTemplate),
   ]);
   sheet.className = 'compose';
   sheet.append(aside);
@@ -125,8 +125,12 @@ function composer(initial, me, onTemplateSaved) {
 /** @returns {Promise<Api.Template[]>} */
 const loadTemplates = () => itemsAt('/v1/templates');
 
-/** @param {(alert: Partial<Api.Draft>) => void} onChosen */
-function templateList(onChosen) {
+/**
+ * Templates are shared by all, so staff with a scope can use them and cannot change them.
+ * @param {Api.Person} me
+ * @param {(alert: Partial<Api.Draft>) => void} onChosen
+ */
+function templateList(me, onChosen) {
   /** @param {Api.Template} template */
   function remove(template) {
     ask(t('Delete the template'), [h('p', {}, template.name)], t('Delete'), async () => {
@@ -137,14 +141,16 @@ function templateList(onChosen) {
 
   /** @param {Api.Template} template */
   function buttons(template) {
+    const choose = button(template.name, () => onChosen(template.alert));
+    if (me.scope) return choose;
     const cross = button('×', () => remove(template));
     cross.ariaLabel = `${t('Delete the template')}: ${template.name}`;
-    return h('span', { class: 'joined' }, button(template.name, () => onChosen(template.alert)), cross);
+    return h('span', { class: 'joined' }, choose, cross);
   }
 
   /** @param {Api.Template[]} templates */
   function draw(templates) {
-    if (!templates.length) return hint(t('No templates yet. Write an alert and save it as one.'));
+    if (!templates.length) return !me.scope && hint(t('No templates yet. Write an alert and save it as one.'));
     return row(h('span', { class: 'hint' }, t('Start from')), templates.map(buttons));
   }
 
@@ -169,7 +175,7 @@ export function composePage(me) {
   function startFrom(alert) {
     fill(holder, composer(alert, me, templates.reload));
   }
-  const templates = templateList(startFrom);
+  const templates = templateList(me, startFrom);
   startFrom(JSON.parse(sessionStorage.getItem('draft') ?? '{}'));
   sessionStorage.removeItem('draft');
   return [h('h1', {}, t('New alert')), templates, holder];

@@ -14,12 +14,14 @@ import { carePage } from './care.js';
 import { composePage } from './compose.js';
 import { devicePage, devicesPage } from './devices.js';
 import { healthPage, warningsBanner } from './health.js';
+import { lockedBanner, lockedPage } from './locked-roles.js';
 import { patientPage } from './patient.js';
 import { placesPage } from './places.js';
 import { helpPage, rollCallPage } from './responders.js';
 import { reviewPage } from './review.js';
 import { runPage, runsPage } from './runs.js';
-import { signInPage } from './sign-in.js';
+import { loadSecondFactor } from './second-factor.js';
+import { secondStepPage, signInPage } from './sign-in.js';
 
 /** @typedef {(me: Api.Person, ...parts: string[]) => import('../shared/dom.js').Child} Page */
 
@@ -28,6 +30,7 @@ import { signInPage } from './sign-in.js';
  * @property {string} path
  * @property {string} label
  * @property {Api.Role[]} [roles] One of them is needed, but an admin sees every section.
+ * @property {boolean} [isUnscoped] Whether it is for the whole installation, and so closed to staff with a scope.
  * @property {Page} page The page at `#/path`.
  * @property {Page} [detail] The page at `#/path/id`.
  */
@@ -41,7 +44,7 @@ const sections = [
   { path: 'alerts', label: t('Alerts'), roles: ['publisher'], page: historyPage, detail: alertPage },
   { path: 'review', label: t('Review'), roles: ['publisher'], page: reviewPage },
   { path: 'help', label: t('Help'), roles: ['publisher', 'responder'], page: helpPage, detail: rollCallPage },
-  { path: 'map', label: t('Map and guides'), roles: ['publisher'], page: placesPage },
+  { path: 'map', label: t('Map and guides'), roles: ['publisher'], isUnscoped: true, page: placesPage },
   { path: 'care', label: t('Care'), page: carePage, detail: patientPage },
   { path: 'messages', label: t('Messages'), page: messagesPage },
   { path: 'runs', label: t('Runs'), page: runsPage, detail: runPage },
@@ -52,6 +55,9 @@ const sections = [
   { path: 'account', label: t('Account'), page: accountPage },
 ];
 
+/** The server sends a browser here that is back from a provider and must still give a code. */
+const secondStepAddress = '#/second-step';
+
 const menu = h('nav', { 'aria-label': t('Menu') });
 const tools = h('div', { class: 'tools' });
 const main = h('main', { tabindex: -1 });
@@ -59,11 +65,15 @@ const main = h('main', { tabindex: -1 });
 /** @type {Api.Person | undefined} */
 let signedIn;
 
+/** Whether the roles of whoever has signed in wait for a second factor. */
+let areRolesLocked = false;
+
 /** Counts the calls of `start`, so that one that is still trying gives way to a later one. */
 let starts = 0;
 
 /** @param {Api.Person} me @param {Section} section */
-function maySee(me, { roles }) {
+function maySee(me, { roles, isUnscoped }) {
+  if (isUnscoped && me.scope) return false;
   return !roles || me.roles.includes('admin') || roles.some((role) => me.roles.includes(role));
 }
 
@@ -78,6 +88,12 @@ async function signOut() {
   await start();
 }
 
+/** @param {Api.Person} me @param {Section} section */
+function bannerAbove(me, section) {
+  if (areRolesLocked) return lockedBanner();
+  return me.roles.includes('admin') && section.path !== 'health' && warningsBanner();
+}
+
 /** @param {Api.Person} me */
 function showSection(me) {
   const allowed = sections.filter((section) => maySee(me, section));
@@ -87,33 +103,50 @@ function showSection(me) {
   const page = parts.length && named?.detail ? named.detail : current.page;
   const links = allowed.map((section) =>
     h('a', { href: `#/${section.path}`, 'aria-current': section === current && 'page' }, section.label));
-  const showsWarnings = me.roles.includes('admin') && current.path !== 'health';
 
   fill(menu, links);
   fill(tools, languagePicker(), button(t('Sign out'), signOut));
-  fill(main, showsWarnings && warningsBanner(), page(me, ...parts));
+  if (areRolesLocked && current.roles) fill(main, lockedPage(me, current.label));
+  else fill(main, bannerAbove(me, current), page(me, ...parts));
   document.title = `${current.label} · ${site.name}`;
   menu.querySelector('[aria-current]')?.scrollIntoView({ inline: 'center', block: 'nearest' });
 }
 
-function showSignIn() {
+function leaveSecondStep() {
+  history.replaceState(null, '', '#/');
+  return start();
+}
+
+/** @param {HTMLElement} page */
+function showSignIn(page) {
   fill(menu);
   fill(tools, languagePicker());
-  fill(main, signInPage(start));
+  fill(main, page);
   document.title = `${t('Sign in')} · ${site.name}`;
 }
 
 function show() {
   leavePage();
   for (const dialog of document.querySelectorAll('dialog')) dialog.close();
-  if (signedIn) showSection(signedIn);
-  else showSignIn();
+  if (location.hash === secondStepAddress) showSignIn(secondStepPage(leaveSecondStep));
+  else if (signedIn) showSection(signedIn);
+  else showSignIn(signInPage(start));
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
 /** @returns {Promise<Api.Person>} */
 const loadMe = () => api('GET /v1/people/me');
+
+/**
+ * If this cannot be learnt now, the first request that a lock refuses raises `roleslocked`.
+ * @param {Api.Person | undefined} me
+ */
+async function hasLockedRoles(me) {
+  if (!me?.roles.length) return false;
+  const factor = await loadSecondFactor().catch(() => undefined);
+  return factor?.roles_locked ?? false;
+}
 
 async function start() {
   // A refusal raises `signedout`, which must find nobody signed in, or it would start again without end.
@@ -134,8 +167,10 @@ async function start() {
   }
 
   const me = await persistently(loadMe, showSignInMeanwhile).catch(() => undefined);
+  const isLocked = await hasLockedRoles(me);
   if (thisStart !== starts) return;
   signedIn = me;
+  areRolesLocked = isLocked;
   // A form that is already shown keeps what has been typed.
   if (!me && note.isConnected) note.remove();
   else show();
@@ -151,5 +186,11 @@ fill(document.body, [
 addEventListener('hashchange', show);
 addEventListener('signedout', () => {
   if (signedIn) start();
+});
+addEventListener('secondfactorchanged', start);
+addEventListener('roleslocked', () => {
+  if (!signedIn || areRolesLocked) return;
+  areRolesLocked = true;
+  show();
 });
 start();

@@ -1,6 +1,7 @@
 // The tab that sets up a patient's phone, their caretakers, and when the caretakers are told.
 import { api } from '../shared/api.js';
-import { card, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
+import { copy } from '../shared/clipboard.js';
+import { badge, card, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
 import { when } from '../shared/format.js';
 import { ask, button, field, form, input, select } from '../shared/forms.js';
 import { t } from '../shared/language.js';
@@ -8,6 +9,7 @@ import { site } from '../shared/site.js';
 import { list, live } from '../shared/views.js';
 import { caretakerList, loadCare, loadLinksOf, pairingCodeButton } from './care.js';
 import { trackerApps } from './trackers.js';
+import { deviceKind } from './unconfirmed-devices.js';
 
 const thresholdLabels = {
   silence_minutes: t('Minutes of silence outside'),
@@ -17,12 +19,6 @@ const thresholdLabels = {
   repeat_minutes: t('Minutes between repeats'),
   escalate_after: t('Repeats before an emergency'),
 };
-
-/** @param {string} link */
-async function copy(link) {
-  await navigator.clipboard.writeText(link);
-  toast(t('Copied.'));
-}
 
 /** @param {string} app @param {Api.Registered} device */
 function trackerSteps(app, device) {
@@ -34,6 +30,14 @@ function trackerSteps(app, device) {
     h('pre', {}, text),
   ];
 }
+
+/** @param {Api.TiedDevice} device */
+const deviceCell = (device) => [
+  deviceKind(device),
+  ' ',
+  !device.confirmed && badge(t('Unconfirmed device'), 'bad'),
+  device.tied_by_name && h('small', { class: 'note' }, t('Set up by {name}', { name: device.tied_by_name })),
+];
 
 /** @param {string} patientID */
 function deviceList(patientID) {
@@ -47,14 +51,14 @@ function deviceList(patientID) {
     }, 'danger');
   }
 
-  /** @type {import('../shared/views.js').Column<Api.Device>[]} */
+  /** @type {import('../shared/views.js').Column<Api.TiedDevice>[]} */
   const columns = [
-    { heading: t('Device'), cell: ({ platform }) => (platform === 'tracker' ? t('Tracker') : platform) },
+    { heading: t('Device'), cell: deviceCell },
     { heading: t('Registered'), cell: (device) => when(device.registered_at) },
     { heading: '', cell: (device) => button(t('Remove'), () => remove(device)) },
   ];
   /** @type {import('../shared/views.js').View} */
-  const view = list(`${path}?`, columns, t('No phone reports yet.'));
+  const view = list(`${path}?`, columns, t('No phone reports yet.'), { everySeconds: 5 });
   return view;
 }
 

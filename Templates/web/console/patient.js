@@ -1,18 +1,26 @@
 // A patient's page for a caretaker: its tabs, and the tab that shows where the patient is.
 import { api, itemsAt } from '../shared/api.js';
-import { card, h, hint, row, toast, warning } from '../shared/dom.js';
-import { when } from '../shared/format.js';
+import { badge, card, h, hint, row, toast, warning } from '../shared/dom.js';
+import { ago, when } from '../shared/format.js';
 import { button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { L, colours, labelled, makeMap, marker, shape } from '../shared/map.js';
 import { live } from '../shared/views.js';
 import { priorityLabel } from './alert-parts.js';
-import { lastFixWords, loadCare, whereaboutsBadge } from './care.js';
+import { lastFixWords, loadCare, seenWords, whereaboutsBadge } from './care.js';
 import { historyTab, reportTab } from './patient-history.js';
 import { loadSafeZones, placesTab } from './patient-places.js';
 import { setUpTab } from './patient-setup.js';
+import { unconfirmedDevicesNotice } from './unconfirmed-devices.js';
 
-/** @typedef {{care: Api.Care, zones: Api.SafeZone[], openAlerts: Api.Notice[], words: string}} Situation */
+/**
+ * @typedef {object} Situation
+ * @property {Api.Care} care
+ * @property {Api.SafeZone[]} zones
+ * @property {Api.Notice[]} openAlerts
+ * @property {string} words The age of the last fix.
+ * @property {string | null} unconfirmedWords The age of the last fix from an unconfirmed device.
+ */
 
 /** @returns {Promise<Api.Notice[]>} */
 const loadInbox = () => itemsAt('/v1/people/me/alerts?limit=50');
@@ -21,7 +29,8 @@ const loadInbox = () => itemsAt('/v1/people/me/alerts?limit=50');
 async function loadSituation(patientID) {
   const [care, zones, inbox] = await Promise.all([loadCare(patientID), loadSafeZones(patientID), loadInbox()]);
   const openAlerts = inbox.filter((alert) => care.open_alerts.includes(alert.id));
-  return { care, zones, openAlerts, words: lastFixWords(care) };
+  const unconfirmedWords = care.unconfirmed_fix && seenWords(care.unconfirmed_fix, ago);
+  return { care, zones, openAlerts, words: lastFixWords(care), unconfirmedWords };
 }
 
 /** @param {Api.Notice} alert @param {() => unknown} onAcknowledged */
@@ -38,6 +47,10 @@ function openAlertBox(alert, onAcknowledged) {
 const directionsLink = ({ lat, lon }) =>
   h('a', { href: `https://www.google.com/maps/dir/?api=1&destination=${lat},${lon}` }, t('Directions'));
 
+/** @param {Api.Fix} fix @param {string | null} words */
+const unconfirmedFixLine = (fix, words) =>
+  row(badge(t('Unconfirmed device'), 'warn'), h('small', {}, words), directionsLink(fix));
+
 /** @param {string} patientID */
 async function askForPosition(patientID) {
   /** @type {Api.Reached} */
@@ -53,26 +66,31 @@ function nowTab(patientID) {
   /** @type {string | undefined} The map moves only for a new fix, so that the caretaker can look around. */
   let framedTime;
 
-  /** @param {Api.Fix | null} fix @param {Api.SafeZone[]} zones */
-  function drawMap(fix, zones) {
+  /** @param {Api.Fix} fix @param {string} colour @param {string} [label] */
+  function drawFix(fix, colour, label) {
+    drawn.addLayer(shape({ lat: fix.lat, lon: fix.lon, radius: fix.accuracy }, colour));
+    drawn.addLayer(labelled(marker(fix, colour), label));
+  }
+
+  /** @param {Api.Care} care @param {Api.SafeZone[]} zones */
+  function drawMap({ fix, unconfirmed_fix: unconfirmedFix }, zones) {
     drawn.clearLayers();
     for (const zone of zones) drawn.addLayer(labelled(shape(zone.area, colours.safe), zone.name));
-    if (fix) {
-      drawn.addLayer(shape({ lat: fix.lat, lon: fix.lon, radius: fix.accuracy }, colours.plain));
-      drawn.addLayer(marker(fix, colours.plain));
-    }
-    const time = fix?.time ?? 'never';
+    if (fix) drawFix(fix, colours.plain);
+    if (unconfirmedFix) drawFix(unconfirmedFix, colours.doubtful, t('Unconfirmed device'));
+    const time = `${fix?.time} ${unconfirmedFix?.time}`;
     if (time !== framedTime) frame([drawn]);
     framedTime = time;
   }
 
   /** @param {Situation} situation */
-  function draw({ care, zones, openAlerts, words }) {
-    drawMap(care.fix, zones);
+  function draw({ care, zones, openAlerts, words, unconfirmedWords }) {
+    drawMap(care, zones);
     return [
       ...openAlerts.map((alert) => openAlertBox(alert, view.reload)),
       row(whereaboutsBadge(care), care.fix && directionsLink(care.fix)),
       hint(words),
+      care.unconfirmed_fix && unconfirmedFixLine(care.unconfirmed_fix, unconfirmedWords),
       !zones.length && warning(t('There is no safe zone yet, so leaving raises no alert.')),
     ];
   }
@@ -103,6 +121,7 @@ export function patientPage(_me, patientID, tabPath = '') {
     return [
       h('h1', {}, patient.name),
       h('nav', { class: 'tabs', 'aria-label': patient.name }, links),
+      unconfirmedDevicesNotice(patientID),
       h('div', {}, current.draw(patientID)),
     ];
   }

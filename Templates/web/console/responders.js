@@ -1,6 +1,6 @@
 // For responders: requests for help and roll calls, on a live map.
-import { api } from '../shared/api.js';
-import { badge, card, h, linkButton, row, tiles } from '../shared/dom.js';
+import { api, isRefusal } from '../shared/api.js';
+import { badge, card, fill, h, hint, linkButton, row, tiles, warning } from '../shared/dom.js';
 import { number, when } from '../shared/format.js';
 import { ask, button, textArea } from '../shared/forms.js';
 import { t } from '../shared/language.js';
@@ -8,12 +8,13 @@ import { colours } from '../shared/map.js';
 import { positionLink } from '../shared/position.js';
 import { list, live } from '../shared/views.js';
 import { headline } from './alert-parts.js';
+import { ifWithinScope } from './scope.js';
 import { liveMap, nameAndPhoto } from './sender-parts.js';
 
 const requestsPath = '/v1/help-requests';
 
 /** @param {Api.Person} me */
-const isResponder = (me) => me.roles.includes('responder') || me.roles.includes('admin');
+export const isResponder = (me) => me.roles.includes('responder') || me.roles.includes('admin');
 
 /** @param {string} path */
 function downloads(path) {
@@ -102,14 +103,57 @@ const groupTiles = ({ counts }) => tiles(groups.map(({ status, label }) => ({ la
 /** @param {Api.CheckIn} checkIn */
 const checkInColour = ({ status }) => (status === 'safe' ? colours.safe : colours.danger);
 
-/** @param {Api.Person} me @param {string} alertID */
-export function rollCallPage(me, alertID) {
-  const path = `/v1/alerts/${alertID}/check-ins`;
+/**
+ * The server decides, since it knows whether the alert has ever had an area.
+ * @param {Api.Person} me
+ * @param {string} path The path of the silent.
+ */
+async function mayNameSilent(me, path) {
+  if (isResponder(me)) return true;
+  try {
+    await api(`GET ${path}&limit=1`);
+    return true;
+  } catch (error) {
+    if (isRefusal(error, 'forbidden')) return false;
+    throw error;
+  }
+}
+
+/**
+ * Each read of an area alert's silent is audited, so they are loaded only when the reader asks.
+ * @param {Api.Person} me
+ * @param {string} path The path of the silent.
+ */
+function silentList(me, path) {
+  const names = h('div', { 'aria-live': 'polite' });
+  async function showNames() {
+    if (!await mayNameSilent(me, path)) {
+      fill(names, warning(t('These names tell who was in the area, so only responders and admins may see them.')));
+      return;
+    }
+    const age = hint(t('As of {time}. Ask again for a newer list.', { time: when(new Date().toISOString()) }));
+    fill(names, age, list(path, checkInColumns, t('Nobody with a name.')));
+  }
+  const caution = hint(t('If the alert went to an area, each look at these names is written to the audit log.'));
+  return [caution, button(t('Show the names'), showNames), names];
+}
+
+/** @param {Api.Person} me @param {string} path The path of the check-ins. */
+function rollCallCards(me, path) {
   /** @returns {Promise<Api.RollCall>} */
   const loadRollCall = () => api(`GET ${path}?limit=1`);
   const counts = live(loadRollCall, groupTiles, { everySeconds: 5 });
   const forResponders = isResponder(me) && [...liveMap(path, checkInColour), downloads(path)];
-  const groupCards = groups.map(({ status, label }) =>
-    card(label, list(`${path}?status=${status}`, checkInColumns, t('Nobody with a name.'), { everySeconds: 10 })));
-  return [h('h1', {}, t('Roll calls')), card('', counts, forResponders), ...groupCards];
+  const groupCards = groups.map(({ status, label }) => {
+    const groupPath = `${path}?status=${status}`;
+    if (status === 'silent') return card(label, silentList(me, groupPath));
+    return card(label, list(groupPath, checkInColumns, t('Nobody with a name.'), { everySeconds: 10 }));
+  });
+  return [card('', counts, forResponders), ...groupCards];
+}
+
+/** @param {Api.Person} me @param {string} alertID */
+export function rollCallPage(me, alertID) {
+  const path = `/v1/alerts/${alertID}/check-ins`;
+  return [h('h1', {}, t('Roll calls')), ...ifWithinScope(me, `${path}?limit=1`, () => rollCallCards(me, path))];
 }

@@ -7,7 +7,7 @@ import { t } from '../shared/language.js';
 import { colours } from '../shared/map.js';
 import { list } from '../shared/views.js';
 import { approve } from './alert-actions.js';
-import { alertLink, audienceWords, priorityLabel } from './alert-parts.js';
+import { alertLink, audienceWords, heldWords, priorityLabel } from './alert-parts.js';
 import { areaEditor } from './area-editor.js';
 import { composeFrom } from './compose.js';
 import { liveMap, nameAndPhoto } from './sender-parts.js';
@@ -26,7 +26,7 @@ function heldCard() {
   );
   /** @type {import('../shared/views.js').Column<Api.Alert>[]} */
   const columns = [
-    { heading: t('Alert'), cell: alertLink },
+    { heading: t('Alert'), cell: (alert) => [alertLink(alert), h('small', { class: 'note' }, heldWords(alert))] },
     { heading: t('Priority'), cell: (alert) => priorityLabel(alert.priority) },
     { heading: t('Who gets it'), cell: (alert) => audienceWords(alert.audience) },
     { heading: t('By'), cell: (alert) => alert.author },
@@ -87,4 +87,8 @@ function hazardsCard() {
   return card(t('Reported hazards'), hazards, liveMap('/v1/hazards', () => colours.danger));
 }
 
-export const reviewPage = () => [h('h1', {}, t('Review')), heldCard(), unplacedCard(), hazardsCard()];
+/** @param {Api.Person} me */
+export function reviewPage(me) {
+  const forWholeInstallation = me.scope ? [] : [unplacedCard(), hazardsCard()];
+  return [h('h1', {}, t('Review')), heldCard(), ...forWholeInstallation];
+}

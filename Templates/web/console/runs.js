@@ -1,6 +1,6 @@
 // A person's runs: the list with its totals, and one run with its route and its heights.
 import { api } from '../shared/api.js';
-import { card, h, hint, linkButton, row, tiles, toast } from '../shared/dom.js';
+import { card, h, hint, linkButton, row, tiles, toast, warning } from '../shared/dom.js';
 import { chosenFile } from '../shared/files.js';
 import { number, when } from '../shared/format.js';
 import { ask, button, field, form, input, select, textArea } from '../shared/forms.js';
@@ -9,6 +9,7 @@ import { L, colours, makeMap } from '../shared/map.js';
 import { duration, kilometres, kilometresAnHour, metres, runFigures } from '../shared/run-figures.js';
 import { list, live } from '../shared/views.js';
 import { profileChart } from './charts.js';
+import { runContactsCard } from './run-contacts.js';
 
 /** The server counts calories with this weight until a runner gives their own. */
 const usualKilograms = 80;
@@ -62,6 +63,7 @@ export function runsPage() {
   const empty = t('Only you see your runs. Import one here, or record one in the web app.');
   return [
     h('h1', {}, t('Runs')),
+    runContactsCard(),
     card('', live(loadTotals, totalTiles), list('/v1/runs?', runColumns, empty), importForm()),
     card(t('Calories'), live(loadRunner, runnerForm)),
   ];
@@ -142,6 +144,7 @@ export function runPage(_me, id) {
   /** @param {Api.RunWithTrack} run */
   const draw = (run) => [
     h('h1', {}, run.name ?? t('Run')),
+    run.warning && warning(run.warning),
     summaryCard(run, view.reload),
     heightCard(run),
     splitsCard(run),

@@ -3,6 +3,7 @@ import { itemsAt } from '../shared/api.js';
 import { h } from '../shared/dom.js';
 import { t } from '../shared/language.js';
 import { L, labelled, makeMap, marker } from '../shared/map.js';
+import { markedName, unvouchedBadge } from '../shared/names.js';
 import { live } from '../shared/views.js';
 
 /** @typedef {Api.CheckIn | Api.HelpRequest | Api.Hazard} Sent */
@@ -11,8 +12,9 @@ import { live } from '../shared/views.js';
 const mostLabels = 30;
 
 /** @param {string} path The path of the list that has the photos. @param {Sent} sent */
-export function nameAndPhoto(path, { id, name, photo }) {
-  return [name ?? t('No name'), ' ', photo && h('a', { href: `${path}/${id}/photo`, target: '_blank' }, t('Photo'))];
+export function nameAndPhoto(path, sent) {
+  const photoLink = sent.photo && h('a', { href: `${path}/${sent.id}/photo`, target: '_blank' }, t('Photo'));
+  return [sent.name ?? t('No name'), ' ', unvouchedBadge(sent), photoLink];
 }
 
 /**
@@ -37,7 +39,7 @@ export function liveMap(path, colourOf) {
     for (const item of items) {
       if (!item.location) continue;
       const pin = marker(item.location, colourOf(item)).addTo(pins);
-      layers.push(hasLabels ? labelled(pin, item.name) : pin);
+      layers.push(hasLabels ? labelled(pin, markedName(item)) : pin);
     }
     if (!isFramed && layers.length) {
       frame(layers);

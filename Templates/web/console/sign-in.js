@@ -1,22 +1,10 @@
 // Signing in, making an account, and asking for a new password.
-import { api } from '../shared/api.js';
-import { card, h, linkButton, row, toast } from '../shared/dom.js';
+import { api, isRefusal } from '../shared/api.js';
+import { card, fill, h, linkButton, row, toast } from '../shared/dom.js';
 import { ask, button, form, input, tick } from '../shared/forms.js';
 import { language, t } from '../shared/language.js';
 import { live } from '../shared/views.js';
-
-/** The API refuses a shorter password. */
-const shortestPassword = 8;
-
-/** @param {string} label @param {string} name */
-export const currentPasswordField = (label, name) =>
-  input(label, name, { type: 'password', required: true, autocomplete: 'current-password' });
-
-/** @param {string} label */
-export function newPasswordField(label) {
-  const attributes = { type: 'password', required: true, minlength: shortestPassword, autocomplete: 'new-password' };
-  return input(label, 'password', attributes);
-}
+import { codeField, currentPasswordField, newPasswordField } from './credential-fields.js';
 
 const emailField = () => input(t('Email'), 'email', { type: 'email', required: true, autocomplete: 'email' });
 
@@ -49,12 +37,60 @@ const providerButton = (name) => linkButton(t('Sign in with {name}', { name }), 
 /** @returns {Promise<Api.SignInOptions>} */
 const loadOptions = () => api('GET /v1/sign-in');
 
+/**
+ * Asks for the second factor.
+ * @param {(code: string) => unknown} signIn
+ * @param {() => unknown} goBack
+ */
+function codeStep(signIn, goBack) {
+  const question = form([codeField()], t('Sign in'), ({ code }) => signIn(code));
+  question.append(button(t('Go back'), goBack));
+  return [h('h1', {}, t('Sign in')), card('', question)];
+}
+
+/**
+ * For a browser that is back from a provider, with a cookie that stands for its proof.
+ * @param {() => unknown} onEnded It is also called if the reader gives up.
+ */
+export function secondStepPage(onEnded) {
+  /** @param {string} code */
+  async function signIn(code) {
+    try {
+      await api('POST /v1/sessions', { code, cookie: true });
+    } catch (error) {
+      // Once the cookie has expired, the request is one that lacks a name and a password.
+      const isTooLate = isRefusal(error, 'sign_in_again') || isRefusal(error, 'invalid_input');
+      throw isTooLate ? new Error(t('That took too long. Go back and sign in again.')) : error;
+    }
+    await onEnded();
+  }
+  return h('div', { class: 'narrow' }, codeStep(signIn, onEnded));
+}
+
 /** @param {() => unknown} onSignedIn */
 export function signInPage(onSignedIn) {
-  /** @param {Record<string, string>} values */
-  async function signIn({ email, password }) {
-    await api('POST /v1/sessions', { username: email, password, cookie: true });
+  const page = h('div', { class: 'narrow' });
+
+  /** @param {import('../shared/dom.js').Child} step */
+  function show(step) {
+    fill(page, step);
+    page.querySelector('input')?.focus();
+  }
+
+  /** @param {Record<string, string>} values @param {string} [code] */
+  async function openSession({ email, password }, code) {
+    await api('POST /v1/sessions', { username: email, password, code, cookie: true });
     await onSignedIn();
+  }
+
+  /** @param {Record<string, string>} values */
+  async function signIn(values) {
+    try {
+      await openSession(values);
+    } catch (error) {
+      if (!isRefusal(error, 'second_factor_required')) throw error;
+      show(codeStep((code) => openSession(values, code), () => show(passwordStep)));
+    }
   }
 
   const fields = [
@@ -66,9 +102,7 @@ export function signInPage(onSignedIn) {
     options.sign_up && button(t('Make an account'), () => signUp(options, signIn)),
     options.password_reset && button(t('Forgot the password?'), resetPassword),
   ));
-  return h('div', { class: 'narrow' }, [
-    h('h1', {}, t('Sign in')),
-    card('', form(fields, t('Sign in'), signIn)),
-    otherWays,
-  ]);
+  const passwordStep = [h('h1', {}, t('Sign in')), card('', form(fields, t('Sign in'), signIn)), otherWays];
+  fill(page, passwordStep);
+  return page;
 }

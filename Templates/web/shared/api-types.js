@@ -124,6 +124,7 @@
  * @property {number} revision
  * @property {string} kind
  * @property {'held' | 'scheduled' | 'sending' | 'sent' | 'cancelled'} state
+ * @property {'sender_lost_rights' | 'needs_second_person' | null} held_because Set if Tocsin held it by itself.
  * @property {number} priority
  * @property {string | null} [title]
  * @property {string} body
@@ -192,6 +193,15 @@
  */
 
 /**
+ * @typedef {object} Api.Tie
+ * @property {boolean} confirmed False from when the caretaker who tied the device leaves until someone confirms it.
+ * @property {string | null} tied_by
+ * @property {string | null} tied_by_name
+ */
+
+/** @typedef {Api.Device & Api.Tie} Api.TiedDevice A device as its person and their caretakers see it. */
+
+/**
  * @typedef {object} Api.Registered
  * @property {string} id
  * @property {string} secret
@@ -227,9 +237,18 @@
 /** @typedef {'admin' | 'publisher' | 'responder'} Api.Role */
 
 /**
+ * An audience is narrowed to the apps, and must stay within the topics or within the zones.
+ * @typedef {object} Api.Scope
+ * @property {string[]} [apps]
+ * @property {string[]} [topics]
+ * @property {string[]} [zones]
+ */
+
+/**
  * @typedef {object} Api.Grant
  * @property {Api.Role[]} roles
  * @property {number} max_priority
+ * @property {Api.Scope | null} scope
  */
 
 /**
@@ -242,9 +261,42 @@
  * @property {string | null} time_zone
  * @property {Api.Role[]} roles
  * @property {number} max_priority
+ * @property {Api.Scope | null} scope
+ * @property {boolean} second_factor Whether they have one.
  */
 
-/** @typedef {Api.Grant & {id: string, name: string, created_at: string}} Api.Key */
+/**
+ * @typedef {object} Api.SecondFactor
+ * @property {boolean} enabled
+ * @property {boolean} required Whether this person's roles need one.
+ * @property {boolean} roles_locked Whether this session must show one before its roles work.
+ * @property {boolean} has_password
+ * @property {number} recovery_codes_left
+ */
+
+/**
+ * @typedef {object} Api.NewSecondFactor
+ * @property {string} uri It opens an authenticator app.
+ * @property {string} secret
+ * @property {string | null} qr_code A picture of `uri`, as a data URL.
+ */
+
+/**
+ * @typedef {object} Api.RecoveryCodes
+ * @property {string[]} recovery_codes
+ */
+
+/**
+ * @typedef {object} Api.KeyFacts
+ * @property {string} id
+ * @property {string} name
+ * @property {string} created_at
+ * @property {string | null} created_by_name
+ * @property {string | null} last_used_at
+ * @property {string | null} expires_at
+ */
+
+/** @typedef {Api.Grant & Api.KeyFacts} Api.Key */
 
 /** @typedef {Api.Key & {key: string}} Api.NewKey Only the answer that makes a key has its secret. */
 
@@ -331,6 +383,8 @@
  * @property {'unknown' | 'inside' | 'outside' | 'silent'} state
  * @property {string[]} inside The names of safe zones.
  * @property {Api.Fix | null} fix
+ * @property {number} unconfirmed_devices
+ * @property {Api.Fix | null} unconfirmed_fix The newest from such a device.
  * @property {string[]} open_alerts
  * @property {Record<string, number>} thresholds
  */
@@ -377,6 +431,7 @@
  * @property {string} id
  * @property {Api.CheckInStatus} status
  * @property {string | null} name
+ * @property {boolean} [name_vouched] Whether the name is that of an account.
  * @property {string} [time]
  * @property {Api.Point | null} [location]
  * @property {boolean} [photo]
@@ -389,6 +444,7 @@
  * @property {string} id
  * @property {'open' | 'taken' | 'closed'} state
  * @property {string | null} name
+ * @property {boolean} name_vouched Whether the name is that of an account.
  * @property {string | null} text
  * @property {Api.Point | null} location
  * @property {string} time
@@ -536,7 +592,23 @@
 
 /** @typedef {[lat: number, lon: number, height: number | null, along: number]} Api.TrackPoint */
 
-/** @typedef {Api.Run & {track: Api.TrackPoint[][]}} Api.RunWithTrack */
+/**
+ * @typedef {object} Api.ContactState
+ * @property {boolean | null} contact_agreed Null if the run has no contact, or is over.
+ * @property {string | null} warning What it means that the contact has not agreed, in the runner's language.
+ */
+
+/** @typedef {Api.Run & Api.ContactState} Api.StartedRun */
+
+/** @typedef {Api.StartedRun & {track: Api.TrackPoint[][]}} Api.RunWithTrack */
+
+/**
+ * A runner as their contact sees them.
+ * @typedef {object} Api.RunContact
+ * @property {string} runner
+ * @property {string} runner_name
+ * @property {boolean} agreed
+ */
 
 /**
  * @typedef {object} Api.Runner

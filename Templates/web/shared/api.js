@@ -7,10 +7,30 @@ const readPatienceMilliseconds = 30000;
 /** The pause between tries doubles up to this. */
 const longestPauseSeconds = 60;
 
+const forbidden = 403;
 const tooManyRequests = 429;
 const firstServerError = 500;
 
-/** A failure that may pass: the server is busy, or it cannot be reached. Other refusals are plain errors. */
+/** @type {Record<string, string | undefined>} Other refusals are shown in the API's own words. */
+const refusalWords = {
+  common_password: t('The password is too common for staff. Its owner must choose another.'),
+  wrong_code: t('The code is wrong or has been used. Wait for the next one, and check the phone’s clock.'),
+  wrong_credentials: t('The name or the password is wrong.'),
+};
+
+/** An answer that trying again will not change. */
+class Refusal extends Error {
+  /** @param {string} words @param {string | undefined} code */
+  constructor(words, code) {
+    super(words);
+    this.code = code;
+  }
+}
+
+/** @param {unknown} error @param {string} code One of the API's stable codes. */
+export const isRefusal = (error, code) => error instanceof Refusal && error.code === code;
+
+/** A failure that may pass: the server is busy, or it cannot be reached. */
 export class Setback extends Error {
   /**
    * @param {'busy' | 'unreachable'} reason
@@ -91,8 +111,11 @@ async function answerTo(path, request) {
   if (problem.code === 'unauthenticated') {
     dispatchEvent(new Event(request.headers.Authorization ? 'unknowndevice' : 'signedout'));
   }
-  if (problem.code === 'wrong_credentials') throw new Error(t('The name or the password is wrong.'));
-  throw new Error(problem.detail || response.statusText);
+  if (response.status === forbidden && problem.code === 'second_factor_required') {
+    dispatchEvent(new Event('roleslocked'));
+  }
+  const words = refusalWords[problem.code ?? ''] ?? problem.detail;
+  throw new Refusal(words || response.statusText, problem.code);
 }
 
 /**

@@ -7,7 +7,7 @@ import { onLeave } from './views.js';
 /** @type {Leaflet.Library} Leaflet, which its own script has loaded. */
 export const L = Reflect.get(window, 'L');
 
-export const colours = { danger: '#d1342a', safe: '#1a8754', plain: '#2563c9' };
+export const colours = { danger: '#d1342a', safe: '#1a8754', plain: '#2563c9', doubtful: '#b86e00' };
 
 /** Leaflet's zoom levels, by what a map then shows. */
 export const zooms = { world: 1, district: 16, street: 17, building: 18, closest: 19 };

@@ -108,13 +108,16 @@ export function list(path, columns, empty, options) {
   const currentPath = () => (typeof path === 'string' ? path : path());
   let pagesWanted = 1;
 
+  /** A scope can leave a page empty although more follow, so such a page does not count. */
   async function load() {
     /** @type {Api.List<Item>} */
     let page = await api(`GET ${currentPath()}`);
     const items = [...page.items];
-    for (let count = 1; count < pagesWanted && page.next; count += 1) {
+    let pagesFound = items.length ? 1 : 0;
+    while (pagesFound < pagesWanted && page.next) {
       page = await api(`GET ${currentPath()}&cursor=${page.next}`);
       items.push(...page.items);
+      if (page.items.length) pagesFound += 1;
     }
     return { items, next: page.next };
   }

@@ -91,6 +91,9 @@ static const unsigned char web_console_area_editor_js[] = {
 static const unsigned char web_console_audience_picker_js[] = {
 #embed "../../../../Templates/web/console/audience-picker.js"
 };
+static const unsigned char web_console_audit_words_js[] = {
+#embed "../../../../Templates/web/console/audit-words.js"
+};
 static const unsigned char web_console_audit_js[] = {
 #embed "../../../../Templates/web/console/audit.js"
 };
@@ -106,14 +109,26 @@ static const unsigned char web_console_compose_fields_js[] = {
 static const unsigned char web_console_compose_js[] = {
 #embed "../../../../Templates/web/console/compose.js"
 };
+static const unsigned char web_console_credential_fields_js[] = {
+#embed "../../../../Templates/web/console/credential-fields.js"
+};
 static const unsigned char web_console_devices_js[] = {
 #embed "../../../../Templates/web/console/devices.js"
+};
+static const unsigned char web_console_grants_js[] = {
+#embed "../../../../Templates/web/console/grants.js"
 };
 static const unsigned char web_console_guide_editor_js[] = {
 #embed "../../../../Templates/web/console/guide-editor.js"
 };
 static const unsigned char web_console_health_js[] = {
 #embed "../../../../Templates/web/console/health.js"
+};
+static const unsigned char web_console_keys_js[] = {
+#embed "../../../../Templates/web/console/keys.js"
+};
+static const unsigned char web_console_locked_roles_js[] = {
+#embed "../../../../Templates/web/console/locked-roles.js"
 };
 static const unsigned char web_console_main_js[] = {
 #embed "../../../../Templates/web/console/main.js"
@@ -142,8 +157,20 @@ static const unsigned char web_console_responders_js[] = {
 static const unsigned char web_console_review_js[] = {
 #embed "../../../../Templates/web/console/review.js"
 };
+static const unsigned char web_console_run_contacts_js[] = {
+#embed "../../../../Templates/web/console/run-contacts.js"
+};
 static const unsigned char web_console_runs_js[] = {
 #embed "../../../../Templates/web/console/runs.js"
+};
+static const unsigned char web_console_scope_js[] = {
+#embed "../../../../Templates/web/console/scope.js"
+};
+static const unsigned char web_console_second_factor_setup_js[] = {
+#embed "../../../../Templates/web/console/second-factor-setup.js"
+};
+static const unsigned char web_console_second_factor_js[] = {
+#embed "../../../../Templates/web/console/second-factor.js"
 };
 static const unsigned char web_console_sender_parts_js[] = {
 #embed "../../../../Templates/web/console/sender-parts.js"
@@ -153,6 +180,9 @@ static const unsigned char web_console_sign_in_js[] = {
 };
 static const unsigned char web_console_trackers_js[] = {
 #embed "../../../../Templates/web/console/trackers.js"
+};
+static const unsigned char web_console_unconfirmed_devices_js[] = {
+#embed "../../../../Templates/web/console/unconfirmed-devices.js"
 };
 static const unsigned char web_public_main_js[] = {
 #embed "../../../../Templates/web/public/main.js"
@@ -165,6 +195,9 @@ static const unsigned char web_shared_api_js[] = {
 };
 static const unsigned char web_shared_browser_types_js[] = {
 #embed "../../../../Templates/web/shared/browser-types.js"
+};
+static const unsigned char web_shared_clipboard_js[] = {
+#embed "../../../../Templates/web/shared/clipboard.js"
 };
 static const unsigned char web_shared_dom_js[] = {
 #embed "../../../../Templates/web/shared/dom.js"
@@ -192,6 +225,9 @@ static const unsigned char web_shared_map_js[] = {
 };
 static const unsigned char web_shared_messages_js[] = {
 #embed "../../../../Templates/web/shared/messages.js"
+};
+static const unsigned char web_shared_names_js[] = {
+#embed "../../../../Templates/web/shared/names.js"
 };
 static const unsigned char web_shared_place_names_js[] = {
 #embed "../../../../Templates/web/shared/place-names.js"
@@ -245,14 +281,19 @@ static const embedded_template templates[] = {
     ENTRY("web/console/alerts.js", web_console_alerts_js),
     ENTRY("web/console/area-editor.js", web_console_area_editor_js),
     ENTRY("web/console/audience-picker.js", web_console_audience_picker_js),
+    ENTRY("web/console/audit-words.js", web_console_audit_words_js),
     ENTRY("web/console/audit.js", web_console_audit_js),
     ENTRY("web/console/care.js", web_console_care_js),
     ENTRY("web/console/charts.js", web_console_charts_js),
     ENTRY("web/console/compose-fields.js", web_console_compose_fields_js),
     ENTRY("web/console/compose.js", web_console_compose_js),
+    ENTRY("web/console/credential-fields.js", web_console_credential_fields_js),
     ENTRY("web/console/devices.js", web_console_devices_js),
+    ENTRY("web/console/grants.js", web_console_grants_js),
     ENTRY("web/console/guide-editor.js", web_console_guide_editor_js),
     ENTRY("web/console/health.js", web_console_health_js),
+    ENTRY("web/console/keys.js", web_console_keys_js),
+    ENTRY("web/console/locked-roles.js", web_console_locked_roles_js),
     ENTRY("web/console/main.js", web_console_main_js),
     ENTRY("web/console/patient-history.js", web_console_patient_history_js),
     ENTRY("web/console/patient-places.js", web_console_patient_places_js),
@@ -262,14 +303,20 @@ static const embedded_template templates[] = {
     ENTRY("web/console/places.js", web_console_places_js),
     ENTRY("web/console/responders.js", web_console_responders_js),
     ENTRY("web/console/review.js", web_console_review_js),
+    ENTRY("web/console/run-contacts.js", web_console_run_contacts_js),
     ENTRY("web/console/runs.js", web_console_runs_js),
+    ENTRY("web/console/scope.js", web_console_scope_js),
+    ENTRY("web/console/second-factor-setup.js", web_console_second_factor_setup_js),
+    ENTRY("web/console/second-factor.js", web_console_second_factor_js),
     ENTRY("web/console/sender-parts.js", web_console_sender_parts_js),
     ENTRY("web/console/sign-in.js", web_console_sign_in_js),
     ENTRY("web/console/trackers.js", web_console_trackers_js),
+    ENTRY("web/console/unconfirmed-devices.js", web_console_unconfirmed_devices_js),
     ENTRY("web/public/main.js", web_public_main_js),
     ENTRY("web/shared/api-types.js", web_shared_api_types_js),
     ENTRY("web/shared/api.js", web_shared_api_js),
     ENTRY("web/shared/browser-types.js", web_shared_browser_types_js),
+    ENTRY("web/shared/clipboard.js", web_shared_clipboard_js),
     ENTRY("web/shared/dom.js", web_shared_dom_js),
     ENTRY("web/shared/files.js", web_shared_files_js),
     ENTRY("web/shared/format.js", web_shared_format_js),
@@ -279,6 +326,7 @@ static const embedded_template templates[] = {
     ENTRY("web/shared/language.js", web_shared_language_js),
     ENTRY("web/shared/map.js", web_shared_map_js),
     ENTRY("web/shared/messages.js", web_shared_messages_js),
+    ENTRY("web/shared/names.js", web_shared_names_js),
     ENTRY("web/shared/place-names.js", web_shared_place_names_js),
     ENTRY("web/shared/position.js", web_shared_position_js),
     ENTRY("web/shared/run-figures.js", web_shared_run_figures_js),
