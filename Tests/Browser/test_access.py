@@ -14,7 +14,7 @@ def in_hours(hours):
 
 def test_an_admin_keeps_a_scope_limits_a_key_resets_an_account_and_reads_it_in_the_log(site):
     officer = site.start().person("Officer", "publisher")
-    site.call(f"PUT /v1/people/{officer['id']}/roles", {"roles": ["publisher"], "scope": {"topics": ["a, b"]}})
+    site.call(f"PUT /v1/people/{officer['id']}/roles", {"roles": ["publisher"], "scope": {"topics": ["north staff"]}})
     begun = site.call("POST /v1/second-factor", {"current_password": PASSWORD}, officer["token"])
     site.call("POST /v1/second-factor/confirm", {"code": pyotp.TOTP(begun["secret"]).now()}, officer["token"])
     page = site.open("/console#/access", site.person("Ada", "admin"))
@@ -28,7 +28,7 @@ def test_an_admin_keeps_a_scope_limits_a_key_resets_an_account_and_reads_it_in_t
     dialog.get_by_label("Responder").check()
     press(dialog, "Save")
     expect(line).to_contain_text("Responder")
-    assert site.call(f"GET /v1/people/{officer['id']}")["scope"] == {"topics": ["a, b"]}
+    assert site.call(f"GET /v1/people/{officer['id']}")["scope"] == {"topics": ["north staff"]}
     press(line, "Reset the second factor")
     press(dialog, "Reset")
     expect(line).to_contain_text("Not set up")

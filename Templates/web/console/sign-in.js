@@ -59,7 +59,7 @@ export function secondStepPage(onEnded) {
       await api('POST /v1/sessions', { code, cookie: true });
     } catch (error) {
       // Once the cookie has expired, the request is one that lacks a name and a password.
-      const isTooLate = isRefusal(error, 'sign_in_again') || isRefusal(error, 'invalid_input');
+      const isTooLate = isRefusal(error, 'sign_in_again') || isRefusal(error, 'missing_field');
       throw isTooLate ? new Error(t('That took too long. Go back and sign in again.')) : error;
     }
     await onEnded();
