@@ -47,9 +47,10 @@ struct SessionRoutes: Sendable {
 
   private func proof(in body: Field, for request: RequestContext) async throws -> SignInProof {
     if body["provider"] != nil { return try await checkIDToken(in: body, for: request) }
-    if body["password"] == nil, body["code"] != nil, let ticket = request.cookie(Cookie.secondStep) {
+    if body["code"] != nil, ["email", "username", "password"].allSatisfy({ body[$0] == nil }) {
       try body.only(["code", "cookie"])
       try request.checkSameSite()
+      guard let ticket = request.cookie(Cookie.secondStep) else { throw SignInProof.tooLate }
       return .secondStep(ticket: ticket)
     }
     return try await checkPassword(in: body, for: request)

@@ -59,7 +59,7 @@ enum SignInProof: Sendable {
     }
   }
 
-  private static let tooLate = Problem(
+  static let tooLate = Problem(
     status: 401, code: "sign_in_again", "The sign-in has taken too long. Start again.")
 }
 
