@@ -17,6 +17,15 @@ package func hmacSHA256(key: Bytes, _ message: Bytes) -> Bytes {
   }
 }
 
+/// Only for checking the signatures of a service that offers nothing stronger.
+package func hmacSHA1(key: Bytes, _ message: Bytes) -> Bytes {
+  let size = Int(SHA_DIGEST_LENGTH)
+  return Bytes(unsafeUninitializedCapacity: size) { digest, count in
+    HMAC(EVP_sha1(), key, Int32(key.count), message, message.count, digest.baseAddress, nil)
+    count = size
+  }
+}
+
 /// Compares in a time that does not depend on where the two differ.
 package func secretsMatch(_ left: Bytes, _ right: Bytes) -> Bool {
   left.count == right.count && CRYPTO_memcmp(left, right, left.count) == 0
