@@ -115,8 +115,10 @@
   @Test func `fifty thousand devices each get one push, and an emergency overtakes them`() async throws {
     try await withSite(.sqlite, "{apps: {campus: {apns: {connections: 4}}}}") { site in
       await site.mock.change { $0.script = { $0.token.hasSuffix("777") ? .refuse("Unregistered") : nil } }
-      try await site.load(0..<50_000)
-      let phone = try await site.register(50_000)
+      let devices = crowd(of: 50_000)
+      let unregistered = devices / 1000
+      try await site.load(0..<devices)
+      let phone = try await site.register(devices)
       // The provider is slow until the emergency is out, so that the fan-out cannot end first.
       await site.mock.change { state in
         state.behaviour.delay = 0.5
@@ -126,12 +128,12 @@
       try await until { site.mock.state.received > 0 }
       try await site.send(5, "body: Fire, audience: {devices: ['\(phone.id)']}", expecting: "accepted 1")
       await site.mock.change { $0.behaviour.delay = 0 }
-      try await site.finish(routine, expecting: "accepted 49951, failed 50")
-      #expect(site.pushes.count == 50_002)
-      #expect(site.pushes.tokens.count == 50_001)
+      try await site.finish(routine, expecting: "accepted \(devices + 1 - unregistered), failed \(unregistered)")
+      #expect(site.pushes.count == devices + 2)
+      #expect(site.pushes.tokens.count == devices + 1)
       #expect(site.heard(by: phone) == ["Fire", "Leave now."])
       let failures = try await site.ok("GET /v1/alerts/\(routine)/deliveries?outcome=failed").items.count
-      #expect(failures == 50)
+      #expect(failures == unregistered)
     }
   }
 }

@@ -17,11 +17,12 @@
 
   @Test func `streams that a GOAWAY refuses go again without using a try, and answered ones do not`() async throws {
     try await withSite { site in
-      await site.mock.change { $0.behaviour.goawayEvery = 1000 }
-      try await site.load(0..<20_000)
-      try await site.send(expecting: "accepted 20000")
-      #expect(site.pushes.count == 20_000)
-      #expect(site.pushes.tokens.count == 20_000)
+      let devices = crowd(of: 20_000)
+      await site.mock.change { $0.behaviour.goawayEvery = devices / 20 }
+      try await site.load(0..<devices)
+      try await site.send(expecting: "accepted \(devices)")
+      #expect(site.pushes.count == devices)
+      #expect(site.pushes.tokens.count == devices)
       #expect(site.mock.state.connections >= 20)
       let retried = try await site.channel().at("retried")
       #expect(retried == 0)
@@ -64,18 +65,22 @@
 
   @Test func `one stream is used until the provider allows more, and then they all are`() async throws {
     try await withSite { site in
-      await site.mock.change { $0.behaviour.delay = 1.5 }
-      try await site.load(0..<5000)
+      let (devices, streams) = (crowd(of: 5000), crowd(of: 1000))
+      await site.mock.change { state in
+        state.behaviour.delay = 1.5
+        state.behaviour.streams = streams
+      }
+      try await site.load(0..<devices)
       let id = try await site.publish()
       let most = Shared(0)
       try await until {
         await site.mock.forEachConnection { connection in most.change { $0 = max($0, connection.openStreams) } }
-        return site.mock.state.received >= 5000
+        return site.mock.state.received >= devices
       }
-      try await site.finish(id, expecting: "accepted 5000")
+      try await site.finish(id, expecting: "accepted \(devices)")
       // The mock ends a connection that exceeds its limit.
       #expect(site.mock.state.connections == 2)
-      #expect((500...1000).contains(most.value))
+      #expect((streams / 2...streams).contains(most.value))
     }
   }
 

@@ -53,6 +53,16 @@ final class TestClock: TimeSource {
   let patience = 90.0
 #endif
 
+/// The size of a crowd of devices in a test. A sanitizer makes each push so slow that the provider's answers to a whole
+/// crowd would come after the gateway's time limit, so under one the crowd is a tenth.
+func crowd(of devices: Int) -> Int {
+  #if SANITIZER
+    devices / 10
+  #else
+    devices
+  #endif
+}
+
 /// Waits until `condition` holds. With `hurrying`, that clock runs about twenty times as fast meanwhile.
 func until(
   hurrying clock: TestClock? = nil, sourceLocation: SourceLocation = #_sourceLocation,
