@@ -113,6 +113,8 @@
       try await family.walk(400)
       #expect(family.told(phone) == ["zone_exit 4"])
       #expect(try await site.ok("GET \(path)/care", as: ben.session)["state"] == "outside")
+      try await family.walk(0)
+      #expect(try await site.ok("GET \(path)/care", as: ben.session)["state"] == "outside")
 
       try await site.ok("POST \(path)/devices/\(family.tracker.id)/confirm", as: ben.session)
       try await family.walk(0)

@@ -53,7 +53,8 @@
 
       let names = [
         "alerts", "blocks", "bookmarks", "care_links", "check_ins", "contacts", "conversations", "devices", "hazards",
-        "help_requests", "history", "identities", "person", "photo", "run_contacts", "runner", "runs", "safe_zones", "sessions",
+        "help_requests", "history", "identities", "person", "photo", "run_contacts", "runner", "runs", "safe_zones",
+        "sessions",
       ]
       let texts = (1..<400).reversed().map { String($0) } + ["Hello"]
       let ages = Array(1...1000) + Array(2001...2500)

@@ -9,7 +9,7 @@ package struct Scheduler: Sendable {
 
   /// - Parameter timers: Those of the plug-ins. The core's own are added.
   package init(timers: [TimerHandler] = []) {
-    self.timers = [Repeats.timerHandler, SenderChecks.timerHandler] + timers
+    self.timers = [Repeats.timerHandler, SenderChecks.timerHandler, ApprovalCalls.timerHandler] + timers
   }
 
   /// Does one bounded slice of each kind of work. Returns how urgent the rest is, or nil if nothing is left.

@@ -144,6 +144,7 @@ extension PublishingFeature {
             kind: {type: string}
             state: {enum: [held, scheduled, sending, sent, cancelled]}
             held_because: {enum: [sender_lost_rights, needs_second_person, null], description: Set if Tocsin itself has held it.}
+            may_approve: {type: boolean, description: Whether it waits for an approval that the reader can give.}
             live: {type: boolean}
             created_at: {$ref: Time}
             expires_at: {$ref: Time}

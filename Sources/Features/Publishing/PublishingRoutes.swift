@@ -42,6 +42,7 @@ enum PublishingRoutes {
     let recipients: Int
     let unlocated: Int
     let `public`: Bool
+    let held: Bool
   }
 
   private static func publish(_ request: RequestContext) async throws -> Response {
@@ -72,7 +73,8 @@ enum PublishingRoutes {
       let audience = try transaction.zones.resolve(draft.audience)
       return try DryRunAnswer(
         recipients: transaction.audiences.count(audience),
-        unlocated: transaction.audiences.countUnlocated(in: audience), public: draft.isPublic)
+        unlocated: transaction.audiences.countUnlocated(in: audience), public: draft.isPublic,
+        held: transaction.publishing.needsApproval(at: draft.priority, by: request.principal))
     }
     return try request.answer(answer)
   }

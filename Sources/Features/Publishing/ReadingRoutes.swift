@@ -21,9 +21,21 @@ enum ReadingRoutes {
     let answer = try await request.database.read { transaction in
       let alerts = try transaction.rights(of: request.principal).readableAlerts(
         before: page.before, limit: page.limit, onlyHeld: onlyHeld, search: search)
-      return page.answer(alerts.items.map { AlertAnswer($0, in: transaction) }, next: alerts.next)
+      let items = try alerts.items.map { try Self.answer(for: $0, to: request, in: transaction) }
+      return page.answer(items, next: alerts.next)
     }
     return try request.answer(answer)
+  }
+
+  private struct ReaderRights: Encodable {
+    let mayApprove: Bool
+  }
+
+  private static func answer(for alert: Alert, to request: RequestContext, in transaction: AppTransaction) throws
+    -> Merged
+  {
+    let mayApprove = try transaction.rights(of: request.principal).mayApprove(alert)
+    return Merged(AlertAnswer(alert, in: transaction), ReaderRights(mayApprove: mayApprove))
   }
 
   /// The outcomes on the ways out that are not push.
@@ -36,7 +48,8 @@ enum ReadingRoutes {
     let answer = try await request.database.read { transaction in
       let alert = try transaction.rights(of: request.principal).readableAlert(id)
       let emails = try transaction.outgoing.counts(of: alert, on: .email)
-      return Merged(AlertAnswer(alert, in: transaction), OutletCounts(channels: ["email": emails]))
+      return try Merged(
+        Self.answer(for: alert, to: request, in: transaction), OutletCounts(channels: ["email": emails]))
     }
     return try request.answer(answer)
   }

@@ -98,6 +98,11 @@ package final class Throttle: Sendable {
     restedAt.withLock { $0[Client(limit: limit.name, name: name)]? -= limit.cost }
   }
 
+  /// Gives a client its whole allowance back.
+  package func forget(_ limit: RateLimit, for name: String) {
+    restedAt.withLock { $0[Client(limit: limit.name, name: name)] = nil }
+  }
+
   /// Counts a request, unless it would have to wait longer than `patience` for its turn.
   /// - Returns: That wait in seconds.
   private func count(_ limit: RateLimit, for name: String?, from address: IPAddress, waitingUpTo patience: Double)

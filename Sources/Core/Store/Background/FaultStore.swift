@@ -8,7 +8,7 @@ extension AppTransaction {
 
   /// The warnings that follow from what is stored.
   package func warnings() throws -> [Warning] {
-    var warnings = try faults.warnings() + senderChecks.warnings()
+    var warnings = try faults.warnings() + approvalCalls.warnings()
     for app in try devices.abandonedApps() {
       let text = "The app \(app.quoted) has devices on a provider that is not configured. No alert reaches them."
       warnings.append(.gap("app_not_configured", text))

@@ -25,8 +25,8 @@ extension RequestContext {
   /// has stolen the password cannot lock its owner out.
   func redeem(_ code: SecondFactorCode, of person: Person.ID, in transaction: AppTransaction) throws -> Bool {
     guard case .authenticator = code else { return try transaction.secondFactors.redeem(code, of: person) }
-    let guesser = "second factor \(person)"
-    let limits = [RateLimit.guesses, .codesInADay]
+    let guesser = Self.codeGuesser(person)
+    let limits = Self.codeLimits
     for limit in limits {
       try throttle.take(limit, for: guesser, from: address)
     }
@@ -36,6 +36,17 @@ extension RequestContext {
     }
     return true
   }
+
+  /// Guesses at a factor that is gone say nothing of the next one.
+  func forgetWrongCodes(of person: Person.ID) {
+    for limit in Self.codeLimits {
+      throttle.forget(limit, for: Self.codeGuesser(person))
+    }
+  }
+
+  private static let codeLimits = [RateLimit.guesses, .codesInADay]
+
+  private static func codeGuesser(_ person: Person.ID) -> String { "second factor \(person)" }
 }
 
 extension Problem {

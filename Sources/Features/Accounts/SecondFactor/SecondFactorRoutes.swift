@@ -155,6 +155,7 @@ struct SecondFactorRoutes: Sendable {
       try transaction.secondFactors.remove(of: id)
       try request.accountLog(in: transaction).record(.factorReset, of: person, by: request.principal)
     }
+    request.forgetWrongCodes(of: id)
     return .noContent
   }
 

@@ -29,6 +29,8 @@ struct PatientState: Sendable {
 struct UnconfirmedState: Codable, Sendable {
   var zones: SafeZoneState
   var isBatteryLow: Bool
+  /// What they last said while they put the patient outside. Their own later word does not take it back.
+  var absence: SafeZoneState?
 }
 
 extension PatientState: Codable {
@@ -56,9 +58,9 @@ extension PatientState: Codable {
     unconfirmed = members.readable(.unconfirmed)
   }
 
-  /// What an unconfirmed device says, if it has spoken last and puts the patient outside every zone.
+  /// What an unconfirmed device says, if it has put the patient outside every zone since a confirmed one spoke.
   var unconfirmedAbsence: SafeZoneState? {
-    guard let said = unconfirmed?.zones, said.isAway, let fix = said.newest else { return nil }
+    guard let said = unconfirmed?.absence, let fix = said.newest else { return nil }
     return fix.time > zones.newest?.time ?? .epoch ? said : nil
   }
 }

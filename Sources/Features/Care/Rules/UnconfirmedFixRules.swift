@@ -24,16 +24,19 @@ struct UnconfirmedFixRules: TransactionScoped {
     }
     let newestBefore = asTold.state.zones.newest
     let zones = try transaction.safeZones.all(of: person)
+    var absence = patient.state.unconfirmed?.absence
     for fix in fixes {
       let active = zones.active(at: fix.time, in: patient.person.timeZone)
-      guard case .judged(let change) = asTold.state.zones.judge(fix, in: active), change.isAlarm else { continue }
-      try raiseExit(about: patient)
+      guard case .judged(let change) = asTold.state.zones.judge(fix, in: active) else { continue }
+      if asTold.state.zones.isAway { absence = asTold.state.zones }
+      if change.isAlarm { try raiseExit(about: patient) }
     }
     if let fix = asTold.state.zones.newest, fix != newestBefore {
       try transaction.fixRules.checkBattery(with: fix, of: &asTold)
       try transaction.disasterRule.checkAlerts(near: fix, for: asTold)
     }
-    patient.state.unconfirmed = UnconfirmedState(zones: asTold.state.zones, isBatteryLow: asTold.state.isBatteryLow)
+    patient.state.unconfirmed = UnconfirmedState(
+      zones: asTold.state.zones, isBatteryLow: asTold.state.isBatteryLow, absence: absence)
     try transaction.patients.save(patient)
   }
 

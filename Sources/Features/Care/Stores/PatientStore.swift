@@ -63,6 +63,7 @@ struct PatientStore: TransactionScoped {
     for id in try allIDs() {
       guard var patient = try lock(id) else { continue }
       let hasChanged = patient.state.zones.clampTimes(to: now)
+      _ = patient.state.unconfirmed?.absence?.clampTimes(to: now)
       guard patient.state.unconfirmed?.zones.clampTimes(to: now) == true || hasChanged else { continue }
       patient.state.lastGoodFix = patient.state.lastGoodFix.map { min($0, now) }
       try save(patient)

@@ -23,18 +23,24 @@ final class DesiredAlert {
   let missingZones: [ZoneName]
   let others: Audience?
   let isHeld: Bool
+  /// Whether all of it, its area too, comes from feeds, so that no person has had a say in it.
+  let isFromFeeds: Bool
 
   /// - Parameters:
   ///   - leader: The one of `parts` whose words and priority it takes.
-  ///   - area: Where all the parts are.
-  fileprivate init(_ parts: [LiveHazard], ledBy leader: LiveHazard, area: Area?, missingZones: [ZoneName]) {
+  ///   - area: Where all the parts are, by their own word.
+  ///   - chosenArea: Where a person has put them, which counts if they name no place.
+  fileprivate init(
+    _ parts: [LiveHazard], ledBy leader: LiveHazard, area: Area?, chosenArea: Area?, missingZones: [ZoneName]
+  ) {
     label = leader.label
     self.leader = leader.bulletin
     hazard = leader.hazard
     priority = leader.priority
     instructions = Set(parts.compactMap(\.hazard.instruction.nonEmpty))
     expires = parts.map(\.expiry).max() ?? leader.expiry
-    self.area = area
+    self.area = area ?? chosenArea
+    isFromFeeds = area != nil && parts.allSatisfy { $0.bulletin.poster == nil }
     self.missingZones = missingZones
     others = parts.compactMap(\.hazard.others).first
     isHeld = parts.allSatisfy(\.bulletin.isHeld)
@@ -106,6 +112,6 @@ extension EventState {
     let areas = placements.compactMap(\.area)
     let ownArea = areas.count > 1 ? Area(uniting: areas) : areas.first
     return DesiredAlert(
-      parts, ledBy: leader, area: ownArea ?? chosenArea, missingZones: placements.flatMap(\.missingZones))
+      parts, ledBy: leader, area: ownArea, chosenArea: chosenArea, missingZones: placements.flatMap(\.missingZones))
   }
 }

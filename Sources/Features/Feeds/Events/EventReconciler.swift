@@ -83,6 +83,12 @@ struct EventReconciler: TransactionScoped {
       try publish(&step, for: event, by: principal)
     case .update:
       guard let desired = step.desired, let alert = step.existing?.alert else { return }
+      if isOvertakenByFeed(alert, wanting: desired, when: principal) {
+        try transaction.publishing.cancel(alert.id, allClear: nil, by: principal)
+        step.action = .send
+        step.reason = "A feed confirms it, so it needs no approval."
+        return try publish(&step, for: event, by: principal)
+      }
       guard let revised = try reviseIfAllowed(alert, to: desired, notifies: step.notifies, by: principal) else {
         // The alert stays as it is, and the news waits for a person as an alert of its own.
         if step.notifies { try publish(&step, for: event, by: principal) }
@@ -102,6 +108,12 @@ struct EventReconciler: TransactionScoped {
     case .ignore, .unplaced:
       return
     }
+  }
+
+  /// Whether an alert waits because a person posted its message, although a feed has since brought that too.
+  private func isOvertakenByFeed(_ alert: Alert, wanting desired: DesiredAlert, when principal: Principal) -> Bool {
+    let feedWouldSend = desired.isFromFeeds && !desired.isHeld && desired.mutedBecause == nil
+    return principal.kind == .system && alert.isHeld && alert.writtenBy != nil && feedWouldSend
   }
 
   /// When Tocsin itself acts on a message that someone has posted, it has only that poster's rights.

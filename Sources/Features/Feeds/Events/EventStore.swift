@@ -35,9 +35,10 @@ struct EventStore: TransactionScoped {
     return try select("id < \(before) AND expires_at > \(now) \(hasStatus) ORDER BY id DESC LIMIT \(limit)")
   }
 
-  /// The event under which that very message was filed before.
+  /// The event under which that very message was filed before. To a feed, a posted copy that stands does not count.
   func event(holding bulletin: Bulletin) throws -> HazardEvent? {
-    try select("id = (SELECT event_id FROM bulletins WHERE digest = \(bulletin.digest))").first
+    let counts: SQL = bulletin.poster == nil ? "AND (poster IS NULL OR body IS NULL)" : ""
+    return try select("id = (SELECT event_id FROM bulletins WHERE digest = \(bulletin.digest) \(counts))").first
   }
 
   private func select(_ condition: SQL) throws -> [HazardEvent] {
@@ -156,6 +157,10 @@ struct EventStore: TransactionScoped {
       INSERT INTO bulletins (event_id, digest, body, poster)
       VALUES (\(event), \(bulletin.digest), \(body), \(bulletin.poster))
       """)
+  }
+
+  func remove(_ bulletins: [RowID<Bulletin>]) throws {
+    try sql.run("DELETE FROM bulletins WHERE id \(in: bulletins)")
   }
 
   /// The digest of a replaced message is enough to know it again.

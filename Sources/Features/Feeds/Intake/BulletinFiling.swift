@@ -26,9 +26,18 @@ struct BulletinFiling: TransactionScoped {
     for other in related.dropFirst() {
       try store.merge(other, into: event)
     }
+    if bulletin.poster == nil { try removePostedCopies(of: bulletin, from: event) }
     try store.add(bulletin, to: event)
     let plan = try transaction.reconciler.reconcile(event, by: principal)
     return findings(of: bulletin, in: plan, at: now)
+  }
+
+  /// A message from a feed needs nobody's rights, even if someone has posted the same one before.
+  private func removePostedCopies(of bulletin: Bulletin, from event: HazardEvent.ID) throws {
+    let copies = try store.bulletins(of: [event]).filter {
+      $0.bulletin.poster != nil && $0.bulletin.version == bulletin.version
+    }
+    try store.remove(copies.map(\.id))
   }
 
   /// What `file` would do at `time`.

@@ -29,6 +29,12 @@ struct ApprovalRule {
     return alert.isWaitingForStart
   }
 
+  /// Whether an alert that waited only for its priority goes out, now that a person has lowered that.
+  func releases(_ alert: Alert, loweredFrom old: Priority) -> Bool {
+    let waitsForSecondPerson = alert.isHeld && alert.writtenBy != nil && alert.heldBecause != .senderLostRights
+    return waitsForSecondPerson && applies(at: old) && !applies(at: alert.revision.priority)
+  }
+
   /// An all-clear has words of its own. So it may reach the level only if it ends an alert that is live at that level.
   func priority(ofAllClear wanted: Amendment, of alert: Alert, at now: Instant) throws(Problem) -> Priority {
     let own = alert.revision.priority

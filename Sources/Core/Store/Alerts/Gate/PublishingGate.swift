@@ -26,9 +26,14 @@ package struct PublishingGate: TransactionScoped {
     if let kind = draft.content.nearest, try transaction.directions.find(to: kind, in: []) == nil {
       throw Problem.invalid("`nearest` is \(kind.quoted), and no place is of that kind.", code: "unknown_kind")
     }
-    let needsSecondPerson = approvalRule(for: principal).applies(at: draft.priority)
+    let needsSecondPerson = needsApproval(at: draft.priority, by: principal)
     draft.isHeld = draft.isHeld || needsSecondPerson
     return try create(draft, by: principal, writtenBy: needsSecondPerson ? principal.id : nil)
+  }
+
+  /// Whether a new alert of that priority would wait for a second person.
+  package func needsApproval(at priority: Priority, by principal: Principal) -> Bool {
+    approvalRule(for: principal).applies(at: priority)
   }
 
   /// Publishes on the rights of someone who is not there to hear a refusal. What they may not send now is held, and the
@@ -70,6 +75,7 @@ package struct PublishingGate: TransactionScoped {
   private func create(_ draft: Draft, by principal: Principal, writtenBy: String?) throws -> Alert {
     let alert = try lifecycle.create(draft, by: principal, writtenBy: writtenBy)
     try transaction.senderChecks.watch(alert, sentBy: principal)
+    if alert.isHeld { try transaction.approvalCalls.schedule(for: alert) }
     try transaction.notify(AlertPublished(alert: alert, principal: principal))
     try audit(alert.isHeld ? "alert.hold" : "alert.send", of: alert, by: principal)
     return alert
@@ -86,13 +92,19 @@ package struct PublishingGate: TransactionScoped {
     let change = try rights.admit(wanted, of: alert)
     let priority = change.priority ?? old.priority
     try rights.checkReplacesOnlyOwn(old.content, at: priority, to: change.audience ?? old.audience)
-    if try approvalRule(for: principal).holds(alert, after: change, at: now) {
+    let rule = approvalRule(for: principal)
+    if try rule.holds(alert, after: change, at: now) {
+      if !alert.isHeld || alert.writtenBy != principal.id { try transaction.approvalCalls.schedule(for: alert) }
       alert.writtenBy = principal.id
       if !alert.isHeld { try lifecycle.hold(&alert, because: nil) }
     }
     if principal.kind != .system { alert.sender = principal.id }
     if principal.grant.scope != nil { alert.isConfined = true }
     try lifecycle.update(&alert, with: change)
+    if rule.releases(alert, loweredFrom: old.priority) {
+      try lifecycle.release(&alert)
+      try transaction.notify(AlertPublished(alert: alert, principal: principal))
+    }
     try transaction.senderChecks.watch(alert, sentBy: principal)
     try audit("alert.update", of: alert, by: principal)
     return alert
@@ -131,7 +143,7 @@ package struct PublishingGate: TransactionScoped {
     if let revision, revision != alert.revision.number {
       throw Problem.conflict("The alert has changed. Read it again.", code: "alert_changed")
     }
-    if let writer = alert.writtenBy, writer == principal.id || principal.person == nil {
+    guard transaction.rights(of: principal).isSecondPerson(for: alert) else {
       throw Problem.forbidden("Another person must approve it.", code: "needs_second_person")
     }
     // The alert goes out on the approver's rights if its writer has none left.

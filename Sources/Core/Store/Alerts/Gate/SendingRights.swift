@@ -88,6 +88,18 @@ package struct SendingRights: TransactionScoped {
     }
   }
 
+  /// Whether the alert waits for an approval that this principal can give.
+  package func mayApprove(_ alert: Alert) throws -> Bool {
+    let isWaiting = alert.isHeld && !alert.isCancelled && now < alert.revision.expiresAt
+    return try isWaiting && isSecondPerson(for: alert) && mayChange(alert)
+  }
+
+  /// What one person has written needs another. Anyone can approve the rest.
+  func isSecondPerson(for alert: Alert) -> Bool {
+    guard let writer = alert.writtenBy else { return true }
+    return writer != principal.id && principal.person != nil
+  }
+
   private func checkCovers(_ alert: Alert) throws {
     guard try !covers(alert) else { return }
     throw Problem.outOfScope("The alert reaches beyond your scope.")

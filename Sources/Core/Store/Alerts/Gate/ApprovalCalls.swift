@@ -1,0 +1,109 @@
+import TocsinDatabase
+import TocsinFormats
+import TocsinModel
+import TocsinSupport
+import TocsinWording
+
+extension AppTransaction {
+  package var approvalCalls: ApprovalCalls { ApprovalCalls(transaction: self) }
+}
+
+extension TimerKind<Alert> {
+  /// An alert has just been held, or its time has run out while it was.
+  static let approvalCall = TimerKind("approval")
+}
+
+/// Sees to it that a held alert waits for nobody who does not know of it. Those who can approve it are told, and its
+/// writer is told if it expires without having gone out.
+package struct ApprovalCalls: TransactionScoped {
+  /// Bytes of a body that stand in for a missing title.
+  private static let headingLength = 100
+  /// Seconds for which an alert that expired while it was held is warned of.
+  private static let lapseMemory = 86400.0
+
+  package static let timerHandler = TimerHandler(.approvalCall) { alert, transaction in
+    try transaction.approvalCalls.follow(alert)
+  }
+
+  package let transaction: AppTransaction
+
+  /// The call goes out after this transaction, so that several reasons to hold one alert make one call.
+  func schedule(for alert: Alert) throws {
+    try transaction.timers.set(.approvalCall, for: alert.id, at: now)
+    sql.afterCommit(installation.options.workAdded)
+  }
+
+  private func follow(_ id: Alert.ID) throws {
+    let alert = try transaction.alerts.get(id)
+    guard alert.isHeld, !alert.isCancelled else { return }
+    guard now < alert.revision.expiresAt else { return try tellWriterOfLapse(of: alert) }
+    try transaction.timers.set(.approvalCall, for: id, at: alert.revision.expiresAt)
+    let approvers = try transaction.people.staff().filter { person in
+      try transaction.rights(of: Principal(person, ids: ids)).mayApprove(alert)
+    }
+    try tell(approvers.map(\.id), phrase: alert.heldBecause?.rawValue ?? "waiting", about: alert)
+  }
+
+  private func tellWriterOfLapse(of alert: Alert) throws {
+    guard let writer = try alert.sender.flatMap(transaction.principals.find)?.person else { return }
+    try tell([writer], phrase: "lapsed", about: alert)
+  }
+
+  private func tell(_ people: [Person.ID], phrase: String, about alert: Alert) throws {
+    guard !people.isEmpty else { return }
+    let text = alert.revision.content.main
+    let values = ["title": text.title ?? text.body.cut(to: Self.headingLength), "author": alert.author]
+    var content = Content(phrase: phrase, from: Self.phrases, kind: "approval", values)
+    content.data = ["url": "\(installation.url)/console#/review", "alert": ids.text(alert.id)]
+    let priority = priority(ofCallAbout: alert)
+    let notice = try transaction.publishing.sendPersonalAlert(content, to: Audience(people: people), priority: priority)
+    if !priority.isRoutine { try transaction.letters.send(notice, to: people) }
+  }
+
+  /// A call is as urgent as its alert. Nobody expects Tocsin itself to hold one, so that is never routine.
+  private func priority(ofCallAbout alert: Alert) -> Priority {
+    let lowest: Priority = alert.heldBecause == nil ? .normal : .high
+    return alert.revision.priority.clamped(to: lowest...Priority.urgent)
+  }
+
+  func warnings() throws -> [Warning] {
+    let held: SQL = "SELECT COUNT(*) FROM alerts WHERE is_held = 1 AND is_cancelled = 0"
+    let waiting = try sql.count("\(held) AND expires_at + 0 > \(now)")
+    let lapsed = try sql.count("\(held) AND expires_at + 0 BETWEEN \(now - Self.lapseMemory) AND \(now)")
+    var warnings: [Warning] = []
+    if waiting > 0 {
+      let text =
+        "Alerts that will not go out unless someone approves them: \(waiting.grouped). See Review in the console."
+      warnings.append(.gap("alert_held", text))
+    }
+    if lapsed > 0 {
+      let text = "Alerts of the last day that expired without approval, and so reached nobody: \(lapsed.grouped)."
+      warnings.append(.gap("alert_never_approved", text))
+    }
+    return warnings
+  }
+
+  private static let phrases = PhraseBook(
+    yaml: #"""
+      waiting.title: {en: An alert needs approval, ca: Cal aprovar una alerta, es: Hay que aprobar una alerta}
+      waiting.body:
+        en: "“{title}” by {author} has not gone out. Approve or cancel it."
+        ca: "«{title}», de {author}, no ha sortit. Aproveu-la o cancel·leu-la."
+        es: "«{title}», de {author}, no ha salido. Apruébela o cancélela."
+      lapsed.title: {en: Your alert never went out, ca: La vostra alerta no ha sortit, es: Su alerta no ha salido}
+      lapsed.body:
+        en: "“{title}” has expired without approval. Nobody got it."
+        ca: "«{title}» ha caducat sense aprovació. No l’ha rebuda ningú."
+        es: "«{title}» ha caducado sin aprobación. No la ha recibido nadie."
+      sender_lost_rights.title: {en: An alert is held, ca: Hi ha una alerta retinguda, es: Hay una alerta retenida}
+      sender_lost_rights.body:
+        en: "“{title}” by {author} will not go out, because its sender may no longer send it. Approve or cancel it."
+        ca: "«{title}», de {author}, no sortirà, perquè qui l’envia ja no hi té permís. Aproveu-la o cancel·leu-la."
+        es: "«{title}», de {author}, no saldrá, porque quien la envía ya no tiene permiso. Apruébela o cancélela."
+      needs_second_person.title: {en: An alert is held, ca: Hi ha una alerta retinguda, es: Hay una alerta retenida}
+      needs_second_person.body:
+        en: "“{title}” by {author} has become urgent, and needs a second person. Approve or cancel it."
+        ca: "«{title}», de {author}, ara és urgent i necessita una segona persona. Aproveu-la o cancel·leu-la."
+        es: "«{title}», de {author}, ahora es urgente y necesita a una segunda persona. Apruébela o cancélela."
+      """#)
+}
