@@ -39,6 +39,7 @@ export const phrases = {
   'Adult': 'Adult',
   'Advanced': 'Avançat',
   'Agree': 'Accepta',
+  'Alarm': 'Alarma',
   'Alert': 'Alerta',
   'Alerts': 'Alertes',
   'Alerts have stopped on this phone': 'Les alertes ja no arriben a aquest telèfon',
@@ -53,6 +54,8 @@ export const phrases = {
   'An area': 'Una àrea',
   'An area must lie inside your zones. Devices with no recent position are left out.':
     'L’àrea ha de quedar dins de les vostres zones. S’exclouen els dispositius sense posició recent.',
+  'Android device': 'Dispositiu Android',
+  'Another person must approve it.': 'L’ha d’aprovar una altra persona.',
   'API keys': 'Claus d’API',
   'App': 'Aplicació',
   'App, if the file names none': 'Aplicació, si el fitxer no la indica',
@@ -63,7 +66,9 @@ export const phrases = {
   'Area alerts and personal alerts are left out, since they tell where someone was.':
     'S’ometen les alertes d’àrea i les personals, perquè revelen on era algú.',
   'As of {time}. Ask again for a newer list.': 'Dades de {time}. Torneu-la a demanar per veure una llista més recent.',
+  'As soon as it is approved': 'Tan bon punt s’aprovi',
   'Ascent': 'Pujada',
+  'Ask for approval': 'Demana l’aprovació',
   'Ask for help': 'Demana ajuda',
   'Ask who is safe.': 'Pregunta qui està bé.',
   'Assembly point': 'Punt de trobada',
@@ -82,6 +87,7 @@ export const phrases = {
   'Call {number}': 'Truca al {number}',
   'Call the emergency number now.': 'Truca ara al número d’emergències.',
   'Calories': 'Calories',
+  'Cancel the alert': 'Cancel·la l’alerta',
   'Cancelled': 'Cancel·lada',
   'Care': 'Cura',
   'Caretakers': 'Cuidadors',
@@ -109,6 +115,7 @@ export const phrases = {
   'Columns, if the file does not name them': 'Columnes, si el fitxer no les anomena',
   'Confirm': 'Confirma',
   'Confirm the device': 'Confirma el dispositiu',
+  'Confirmed device': 'Dispositiu confirmat',
   'Contacts': 'Contactes',
   'Copied.': 'Copiat.',
   'Copy the codes': 'Copia els codis',
@@ -132,6 +139,7 @@ export const phrases = {
   'Devices': 'Dispositius',
   'Devices with no recent position': 'Dispositius sense posició recent',
   'Directions': 'Com arribar-hi',
+  'Directions to that position': 'Com arribar a aquesta posició',
   'Distance': 'Distància',
   'Do this on their phone, and allow location “always”. It is shown only now.':
     'Feu-ho al seu telèfon i permeteu la ubicació «sempre». Només es mostra ara.',
@@ -221,12 +229,14 @@ export const phrases = {
   'In a warning area': 'En una zona d’alerta',
   'In your care': 'Al vostre càrrec',
   'Inside: {zones}': 'A dins: {zones}',
+  'iPhone or iPad': 'iPhone o iPad',
   'It gets only public alerts. It can raise an alarm, but cannot end one.':
     'Només rep alertes públiques. Pot donar una alarma, però no acabar-la.',
   'It goes to the safety office with your name and your position.':
     'Arriba a l’oficina de seguretat amb el teu nom i la teva posició.',
   'It has become urgent, so a second person must approve it.':
     'Ara és urgent, i per això una altra persona l’ha d’aprovar.',
+  'It has not been sent, so nobody is told.': 'No s’ha enviat, i per això no s’avisa ningú.',
   'It is the last link. The history is deleted, and so is a person with no account.':
     'És l’últim vincle. Se suprimeix l’historial, i també la persona si no té compte.',
   'It needs a second person': 'Necessita una segona persona',
@@ -282,6 +292,7 @@ export const phrases = {
   'Nearest': 'El més proper',
   'Needs help': 'Necessita ajuda',
   'Never': 'Mai',
+  'Never approved, never sent': 'Ni aprovada ni enviada',
   'New alert': 'Alerta nova',
   'New key': 'Clau nova',
   'New message': 'Missatge nou',
@@ -307,9 +318,13 @@ export const phrases = {
   'No time at a bookmark in this period.': 'Sense temps en llocs desats en aquest període.',
   'No zones match. An admin loads them with tocsin import zones.':
     'Cap zona no coincideix. Es carreguen amb tocsin import zones.',
+  'Nobody approved this alert before it expired, so it was never sent.':
+    'Ningú no va aprovar aquesta alerta abans que caduqués, i per això no s’ha enviat mai.',
   'Nobody can be reached': 'No es pot avisar ningú',
   'Nobody can see where you are.': 'Ningú no pot veure on sou.',
   'Nobody has reported a hazard.': 'Ningú no ha informat de cap perill.',
+  'Nobody has these topics yet, so check their spelling: {names}':
+    'Ningú no té encara aquests temes; reviseu com estan escrits: {names}',
   'Nobody is being called, so do not wait for help.': 'No s’està avisant ningú, així que no esperis ajuda.',
   'Nobody is blocked.': 'No hi ha ningú bloquejat.',
   'Nobody waits for help.': 'Ningú no espera ajuda.',
@@ -376,6 +391,7 @@ export const phrases = {
   'Read the names of the silent': 'Ha llegit els noms dels qui no han respost',
   'Reason': 'Motiu',
   'Reasons': 'Motius',
+  'recipient': 'destinatari',
   'recipients': 'destinataris',
   'Recovery codes left: {count}': 'Codis de recuperació restants: {count}',
   'Refresh now': 'Actualitza ara',
@@ -534,6 +550,7 @@ export const phrases = {
     'Aquesta alerta va més enllà del vostre àmbit, i per això no la podeu veure aquí.',
   'This browser cannot receive alerts here.': 'Aquest navegador no pot rebre alertes aquí.',
   'This browser does not let the page copy.': 'Aquest navegador no permet que la pàgina copiï.',
+  'This comes from a device that waits to be confirmed.': 'Prové d’un dispositiu pendent de confirmar.',
   'This deletes your data, and those in your care who have no other caretaker. It cannot be undone.':
     'Se suprimeixen les vostres dades i les persones al vostre càrrec sense cap altre cuidador. No es pot desfer.',
   'This is a drill.': 'Això és un simulacre.',
@@ -585,6 +602,7 @@ export const phrases = {
   'Visits': 'Visites',
   'Waits for approval': 'Pendent d’aprovació',
   'Watch a spot': 'Vigila un lloc',
+  'Web app': 'Aplicació web',
   'Week': 'Setmana',
   'Weight in kg': 'Pes en kg',
   'What am I facing?': 'Què tinc al davant?',

@@ -39,6 +39,7 @@ export const phrases = {
   'Adult': 'Adulto',
   'Advanced': 'Avanzado',
   'Agree': 'Aceptar',
+  'Alarm': 'Alarma',
   'Alert': 'Alerta',
   'Alerts': 'Alertas',
   'Alerts have stopped on this phone': 'Las alertas ya no llegan a este teléfono',
@@ -53,6 +54,8 @@ export const phrases = {
   'An area': 'Un área',
   'An area must lie inside your zones. Devices with no recent position are left out.':
     'El área debe quedar dentro de sus zonas. Se excluyen los dispositivos sin posición reciente.',
+  'Android device': 'Dispositivo Android',
+  'Another person must approve it.': 'Debe aprobarla otra persona.',
   'API keys': 'Claves de API',
   'App': 'Aplicación',
   'App, if the file names none': 'Aplicación, si el archivo no la indica',
@@ -63,7 +66,9 @@ export const phrases = {
   'Area alerts and personal alerts are left out, since they tell where someone was.':
     'Se omiten las alertas de área y las personales, porque revelan dónde estaba alguien.',
   'As of {time}. Ask again for a newer list.': 'Datos de {time}. Vuelva a pedirla para ver una lista más reciente.',
+  'As soon as it is approved': 'En cuanto se apruebe',
   'Ascent': 'Subida',
+  'Ask for approval': 'Pedir la aprobación',
   'Ask for help': 'Pedir ayuda',
   'Ask who is safe.': 'Preguntar quién está a salvo.',
   'Assembly point': 'Punto de encuentro',
@@ -82,6 +87,7 @@ export const phrases = {
   'Call {number}': 'Llamar al {number}',
   'Call the emergency number now.': 'Llama ahora al número de emergencias.',
   'Calories': 'Calorías',
+  'Cancel the alert': 'Cancelar la alerta',
   'Cancelled': 'Cancelada',
   'Care': 'Cuidado',
   'Caretakers': 'Cuidadores',
@@ -109,6 +115,7 @@ export const phrases = {
   'Columns, if the file does not name them': 'Columnas, si el archivo no las nombra',
   'Confirm': 'Confirmar',
   'Confirm the device': 'Confirmar el dispositivo',
+  'Confirmed device': 'Dispositivo confirmado',
   'Contacts': 'Contactos',
   'Copied.': 'Copiado.',
   'Copy the codes': 'Copiar los códigos',
@@ -132,6 +139,7 @@ export const phrases = {
   'Devices': 'Dispositivos',
   'Devices with no recent position': 'Dispositivos sin posición reciente',
   'Directions': 'Cómo llegar',
+  'Directions to that position': 'Cómo llegar a esa posición',
   'Distance': 'Distancia',
   'Do this on their phone, and allow location “always”. It is shown only now.':
     'Hágalo en su teléfono y permita la ubicación «siempre». Solo se muestra ahora.',
@@ -222,11 +230,13 @@ export const phrases = {
   'In a warning area': 'En una zona de alerta',
   'In your care': 'A su cuidado',
   'Inside: {zones}': 'Dentro: {zones}',
+  'iPhone or iPad': 'iPhone o iPad',
   'It gets only public alerts. It can raise an alarm, but cannot end one.':
     'Solo recibe alertas públicas. Puede dar una alarma, pero no terminarla.',
   'It goes to the safety office with your name and your position.':
     'Llega a la oficina de seguridad con tu nombre y tu posición.',
   'It has become urgent, so a second person must approve it.': 'Ahora es urgente, así que otra persona debe aprobarla.',
+  'It has not been sent, so nobody is told.': 'No se ha enviado, así que no se avisa a nadie.',
   'It is the last link. The history is deleted, and so is a person with no account.':
     'Es el último vínculo. Se elimina el historial, y también la persona si no tiene cuenta.',
   'It needs a second person': 'Necesita a una segunda persona',
@@ -282,6 +292,7 @@ export const phrases = {
   'Nearest': 'Lo más cercano',
   'Needs help': 'Necesita ayuda',
   'Never': 'Nunca',
+  'Never approved, never sent': 'Ni aprobada ni enviada',
   'New alert': 'Nueva alerta',
   'New key': 'Nueva clave',
   'New message': 'Nuevo mensaje',
@@ -307,9 +318,13 @@ export const phrases = {
   'No time at a bookmark in this period.': 'Sin tiempo en lugares guardados en este periodo.',
   'No zones match. An admin loads them with tocsin import zones.':
     'Ninguna zona coincide. Se cargan con tocsin import zones.',
+  'Nobody approved this alert before it expired, so it was never sent.':
+    'Nadie aprobó esta alerta antes de que caducara, así que nunca se envió.',
   'Nobody can be reached': 'No se puede avisar a nadie',
   'Nobody can see where you are.': 'Nadie puede ver dónde está usted.',
   'Nobody has reported a hazard.': 'Nadie ha informado de un peligro.',
+  'Nobody has these topics yet, so check their spelling: {names}':
+    'Nadie tiene aún estos temas, así que revise cómo están escritos: {names}',
   'Nobody is being called, so do not wait for help.': 'No se está avisando a nadie, así que no esperes ayuda.',
   'Nobody is blocked.': 'No hay nadie bloqueado.',
   'Nobody waits for help.': 'Nadie espera ayuda.',
@@ -376,6 +391,7 @@ export const phrases = {
   'Read the names of the silent': 'Leyó los nombres de quienes no han respondido',
   'Reason': 'Motivo',
   'Reasons': 'Motivos',
+  'recipient': 'destinatario',
   'recipients': 'destinatarios',
   'Recovery codes left: {count}': 'Códigos de recuperación restantes: {count}',
   'Refresh now': 'Actualizar ahora',
@@ -535,6 +551,7 @@ export const phrases = {
     'Esta alerta va más allá de su ámbito, así que no puede verla aquí.',
   'This browser cannot receive alerts here.': 'Este navegador no puede recibir alertas aquí.',
   'This browser does not let the page copy.': 'Este navegador no permite que la página copie.',
+  'This comes from a device that waits to be confirmed.': 'Procede de un dispositivo pendiente de confirmar.',
   'This deletes your data, and those in your care who have no other caretaker. It cannot be undone.':
     'Se eliminan sus datos y las personas a su cuidado sin otro cuidador. No se puede deshacer.',
   'This is a drill.': 'Esto es un simulacro.',
@@ -586,6 +603,7 @@ export const phrases = {
   'Visits': 'Visitas',
   'Waits for approval': 'Espera aprobación',
   'Watch a spot': 'Vigilar un lugar',
+  'Web app': 'Aplicación web',
   'Week': 'Semana',
   'Weight in kg': 'Peso en kg',
   'What am I facing?': '¿Qué tengo delante?',

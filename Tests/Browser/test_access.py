@@ -40,6 +40,9 @@ def test_an_admin_keeps_a_scope_limits_a_key_resets_an_account_and_reads_it_in_t
     dialog.get_by_label("Name").fill("Backend")
     dialog.get_by_text("Scope", exact=True).click()
     dialog.get_by_label("Apps").fill("campus")
+    site.device(topics=["north"])
+    dialog.get_by_label("Topics").fill("north\nnroth")
+    expect(dialog.get_by_role("status")).to_have_text("Nobody has these topics yet, so check their spelling: nroth")
     dialog.get_by_label("Expires at").fill(in_hours(48)[:16])
     press(dialog, "Save")
     key = page.locator("tr", has_text="Backend")
@@ -95,7 +98,7 @@ def test_a_held_alert_says_why_and_an_update_holds_it_again(site):
     page = site.open(f"/console#/alerts/{held['id']}", reviewer)
     press(page, "Update")
     page.get_by_role("dialog").get_by_label("Message").fill("Drill at one")
-    press(page, "Send now")
+    press(page, "Ask for approval")
     expect(page.get_by_text("This alert is held.")).to_be_visible()
 
     site.call(f"PUT /v1/people/{author['id']}/roles", {"roles": []})
@@ -105,11 +108,40 @@ def test_a_held_alert_says_why_and_an_update_holds_it_again(site):
     expect(page.locator(".warning")).to_contain_text("Its sender may no longer send it")
 
 
+def test_a_held_alert_shows_its_times_and_says_when_it_was_never_sent(site):
+    author = site.start(approval_from=4).person("Author", "publisher")
+    alert = {"priority": 4, "audience": {"everyone": True}, "ttl": 3600}
+    late = site.call("POST /v1/alerts", alert | {"body": "Late", "send_at": in_hours(24)}, author["token"])
+    site.call("POST /v1/alerts", alert | {"body": "Mistake"}, author["token"])
+    page = site.open("/console#/review", author, timezone_id="UTC")
+    for heading, field in ("Send at", "send_at"), ("Expires", "expires_at"):
+        cell = page.locator("tr", has_text="Late").locator(f"[data-name='{heading}']")
+        expect(cell).to_contain_text(f"{datetime.fromisoformat(late[field]):%H:%M}")
+
+    go(page, "Mistake")
+    press(page, "Cancel the alert")
+    press(page.get_by_role("dialog"), "Cancel the alert")
+    expect(page.locator(".badge")).to_have_text("Cancelled")
+    expect(page.locator("main").get_by_role("button")).to_have_count(0)
+
+    go(page, "Review")
+    go(page, "Late")
+    expect(page.get_by_text("This alert is held.")).to_be_visible()
+    page.clock.set_fixed_time(datetime.now(UTC) + timedelta(days=2))
+    expect(page.get_by_text("so it was never sent")).to_be_visible()
+    expect(page.locator(".badge")).to_have_text("Never approved, never sent")
+    expect(page.get_by_text("No push has had trouble.")).to_be_hidden()
+
+
 def test_a_former_caretakers_tracker_is_marked_until_it_is_confirmed(site):
     former = site.start().person("Former")
     carer = site.person("Carer")
+    an_hour_ago = int(datetime.now(UTC).timestamp()) - 3600
     patient = site.call("POST /v1/people", {"name": "Patient", "dependant": True}, former["token"])["id"]
     tracker = site.call("POST /v1/devices", {"platform": "tracker", "person": patient}, former["token"])
+    home = {"name": "Home", "area": CAMPUS | {"radius": 100}}
+    site.call(f"POST /v1/people/{patient}/safe-zones", home, former["token"])
+    site.call(f"GET /track/osmand?id={tracker['secret']}&lat=40.3325&lon=-3.766&accuracy=7&timestamp={an_hour_ago}")
     link = site.call("GET /v1/care-links", key=former["token"])["items"][0]
     code = site.call(f"POST /v1/people/{patient}/pairing-codes", {}, former["token"])["code"]
     site.call("POST /v1/care-links", {"code": code}, carer["token"])
@@ -118,8 +150,10 @@ def test_a_former_caretakers_tracker_is_marked_until_it_is_confirmed(site):
 
     page = site.open("/console#/care", carer, viewport={"width": 360, "height": 740})
     expect(page.locator("li", has_text="Patient")).to_contain_text("Unconfirmed device")
-    go(page, "Patient")
-    expect(page.get_by_role("alert")).to_contain_text("Set up by Former")
+    expect(page.locator("li", has_text="Patient")).to_contain_text("within 12 m · This comes from a device that waits")
+    go(page, "Alarm")
+    expect(page.get_by_role("alert").filter(has_text="Tracker")).to_contain_text("Set up by Former")
+    assert "destination=40.34," in page.get_by_role("link", name="Directions", exact=True).get_attribute("href")
     expect(page.locator(".map").get_by_text("Unconfirmed device")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     press(page, "Confirm")

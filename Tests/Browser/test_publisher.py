@@ -1,9 +1,11 @@
 import json
+import re
 
 from conftest import CAMPUS, go, press, until
 from playwright.sync_api import expect
 
 FAR = {"lat": 40.5, "lon": -3.766}
+ONE_RECIPIENT = re.compile(r"\b1 recipient(?!s)")
 
 
 def write(page, text, priority):
@@ -17,7 +19,7 @@ def test_an_officer_draws_an_area_sends_once_and_sends_the_all_clear(site):
     page = site.open(person=site.person("Officer", "publisher"))
     write(page, "Leave the ground floor.", "3 · High")
     page.locator(".map.drawing").click()
-    expect(page.locator(".count")).to_contain_text("1 recipients")
+    expect(page.locator(".count")).to_contain_text(ONE_RECIPIENT)
     page.get_by_role("radio", name="5 · Emergency").check()
     expect(page.locator(".count")).to_contain_text("2 recipients")
     press(page, "Send")
@@ -50,7 +52,7 @@ def test_a_polygon_by_keyboard_and_a_file_become_a_template(site):
             page.locator(".map").press(key)
             expect(page.locator(".leaflet-pan-anim")).to_have_count(0)
         page.get_by_role("button", name="Mark the middle").press("Enter")
-    expect(page.locator(".count")).to_contain_text("1 recipients")
+    expect(page.locator(".count")).to_contain_text(ONE_RECIPIENT)
     elsewhere = {"type": "Polygon", "coordinates": [[[1, 1], [2, 1], [2, 2], [1, 1]]]}
     file = {"name": "a.geojson", "mimeType": "application/json", "buffer": json.dumps(elsewhere).encode("utf-16")}
     page.get_by_label("GeoJSON file").set_input_files(file)
@@ -70,14 +72,17 @@ def test_a_setting_demands_a_second_person(site):
     first = site.open(person=site.person("First", "publisher"))
     write(first, "Evacuate.", "4 · Urgent")
     first.get_by_role("radio", name="Everyone").check()
-    for name in "Send", "Send now", "Approve and send":
-        press(first, name)
-    press(first.get_by_role("dialog"), "Approve and send")
-    expect(first.get_by_role("alert")).to_contain_text("Another person")
+    press(first, "Send")
+    press(first, "Ask for approval")
+    expect(first.get_by_text("Another person must approve it.")).to_be_visible()
+    expect(first.locator("main").get_by_role("button")).to_have_text(["Update", "Cancel the alert"])
+    go(first, "Review")
+    expect(first.locator("[data-name='Send at']")).to_have_text("As soon as it is approved")
+    expect(first.get_by_role("button", name="Approve and send")).to_have_count(0)
     assert site.pushes("notice") == []
     second = site.open("/console#/review", site.person("Second", "publisher"))
     press(second, "Approve and send")
-    expect(second.get_by_role("dialog")).to_contain_text("1 recipients")
+    expect(second.get_by_role("dialog")).to_contain_text(ONE_RECIPIENT)
     press(second.get_by_role("dialog"), "Approve and send")
     until(lambda: site.pushes("notice"))
 

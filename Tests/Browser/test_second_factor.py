@@ -28,6 +28,7 @@ def test_a_locked_responder_sets_up_a_factor_on_the_help_page_and_then_signs_in_
         go(page, "Download the codes")
     recovery_codes = page.locator("pre").inner_text().split()
     assert Path(download.value.path()).read_text().split()[1:] == recovery_codes
+    expect(page.get_by_text("Your roles are locked")).to_have_count(0)
     press(page, "I have kept them")
     expect(page.locator("tbody")).to_contain_text("Joan Name not verified")
 

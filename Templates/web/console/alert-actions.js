@@ -1,20 +1,27 @@
 // What a publisher can do to an alert: approve it, update it, stop it, or send the all-clear.
 import { api, idempotencyHeader } from '../shared/api.js';
-import { h, hint, row, warning } from '../shared/dom.js';
-import { number } from '../shared/format.js';
+import { fill, h, hint, row, warning } from '../shared/dom.js';
 import { ask, button, input, textArea, tick } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
-import { audienceWords, drillWords, hasExpired, heldWords, preview, priorityLabel } from './alert-parts.js';
+import {
+  audienceWords,
+  drillWords,
+  hasExpired,
+  heldWords,
+  preview,
+  priorityLabel,
+  recipientWords,
+} from './alert-parts.js';
 
 /** @typedef {Omit<Api.Alert, 'counts' | 'channels'>} UncountedAlert */
 
 /** @param {UncountedAlert} alert @param {() => unknown} onApproved */
-export function approve(alert, onApproved) {
+function approve(alert, onApproved) {
   const count = hint();
   /** @type {Promise<Api.Reach>} */
   const reach = api(`GET /v1/alerts/${alert.id}/reach`);
-  reach.then(({ recipients }) => count.append(`${number(recipients)} ${t('recipients')}`), () => undefined);
+  reach.then(({ recipients }) => fill(count, recipientWords(recipients)), () => undefined);
 
   const facts = [
     alert.held_because && warning(heldWords(alert)),
@@ -28,6 +35,12 @@ export function approve(alert, onApproved) {
     await api(`POST /v1/alerts/${alert.id}/approve`, { revision: alert.revision });
     await onApproved();
   }, 'danger');
+}
+
+/** @param {UncountedAlert} alert One that is held. @param {() => unknown} onApproved */
+export function approvalButton(alert, onApproved) {
+  if (!alert.may_approve) return h('small', {}, t('Another person must approve it.'));
+  return button(t('Approve and send'), () => approve(alert, onApproved), 'primary');
 }
 
 /** @param {Api.Text & {translations: Record<string, Api.Text>}} wording What the fields start with. */
@@ -58,7 +71,7 @@ function newWording(alert, values) {
   return { title: values.title, body: values.body, translations };
 }
 
-/** @param {UncountedAlert} alert @param {() => unknown} onChange */
+/** @param {UncountedAlert & {hasGoneOut: boolean}} alert @param {() => unknown} onChange */
 export function alertActions(alert, onChange) {
   if (alert.kind === 'all_clear' || hasExpired(alert)) return null;
   const header = idempotencyHeader();
@@ -77,9 +90,11 @@ export function alertActions(alert, onChange) {
 
   function update() {
     const notify = tick(t('Notify those who have it already'), { name: 'notify', checked: true });
-    const willBeHeld = alert.state === 'scheduled' && alert.priority >= (site.approval_from ?? Infinity);
+    const isHeldAgain = alert.state === 'scheduled' && alert.priority >= (site.approval_from ?? Infinity);
+    const willBeHeld = alert.state === 'held' || isHeldAgain;
     const caution = willBeHeld && warning(t('A second person must approve it before it goes out.'));
-    ask(t('Update'), [caution, ...wordingFields(alert), notify], t('Send now'), (values) =>
+    const label = willBeHeld ? t('Ask for approval') : t('Send now');
+    ask(t('Update'), [caution, ...wordingFields(alert), notify], label, (values) =>
       post('updates', { ...newWording(alert, values), notify: 'notify' in values }));
   }
 
@@ -88,10 +103,16 @@ export function alertActions(alert, onChange) {
     ask(t('Stop sending'), [effect], t('Stop sending'), () => post('cancel', {}), 'danger');
   }
 
-  const hasGoneOut = alert.state !== 'held' && alert.state !== 'scheduled';
+  function cancel() {
+    const effect = hint(t('It has not been sent, so nobody is told.'));
+    ask(t('Cancel the alert'), [effect], t('Cancel the alert'), () => post('cancel', {}), 'danger');
+  }
+
+  if (alert.state === 'held') {
+    return row(approvalButton(alert, onChange), button(t('Update'), update), button(t('Cancel the alert'), cancel));
+  }
   return row(
-    alert.state === 'held' && button(t('Approve and send'), () => approve(alert, onChange), 'primary'),
-    hasGoneOut && button(t('Send the all-clear'), sendAllClear, 'primary'),
+    alert.hasGoneOut && button(t('Send the all-clear'), sendAllClear, 'primary'),
     alert.state !== 'cancelled' && [button(t('Update'), update), button(t('Stop sending'), stop)],
   );
 }

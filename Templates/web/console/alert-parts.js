@@ -1,5 +1,6 @@
 // What several pages show of an alert.
 import { badge, h } from '../shared/dom.js';
+import { number } from '../shared/format.js';
 import { t } from '../shared/language.js';
 
 /** The priorities, from 0 to 5. */
@@ -28,6 +29,7 @@ export const hasExpired = (alert) => Date.parse(alert.expires_at) < Date.now();
 /** @param {Api.Alert} alert */
 export function stateBadge(alert) {
   if (alert.state === 'cancelled') return badge(alert.kind === 'all_clear' ? t('All clear') : t('Cancelled'));
+  if (alert.state === 'held' && hasExpired(alert)) return badge(t('Never approved, never sent'), 'bad');
   if (hasExpired(alert)) return badge(t('Ended'));
   if (alert.state === 'sent') return outcomeBadge(alert);
   const names = { held: t('Waits for approval'), scheduled: t('Scheduled'), sending: t('Sending') };
@@ -80,6 +82,10 @@ export function audienceWords({ everyone, area, zones, topics, apps, devices, pe
   ];
   return parts.filter(Boolean).join(', ');
 }
+
+/** @param {number} count */
+export const recipientWords = (count) =>
+  [h('strong', {}, number(count)), ' ', count === 1 ? t('recipient') : t('recipients')];
 
 /** @param {{drill: boolean}} alert */
 export const drillWords = ({ drill }) => h('strong', {}, drill ? t('This is a drill.') : t('This is not a drill.'));

@@ -9,12 +9,29 @@ import { alertActions } from './alert-actions.js';
 import { alertLink, audienceWords, hasExpired, heldWords, preview, priorityLabel, stateBadge } from './alert-parts.js';
 import { ifWithinScope } from './scope.js';
 
+/**
+ * Counts are those of the newest revision, so a cancelled alert with an earlier one may have gone out.
+ * @param {Api.Alert} alert
+ */
+function hasGoneOut(alert) {
+  if (alert.state === 'held' || alert.state === 'scheduled') return false;
+  if (alert.state !== 'cancelled' || alert.revision > 1) return true;
+  const ways = [alert.counts, ...Object.values(alert.channels ?? {})];
+  return ways.some(({ targeted }) => targeted > 0);
+}
+
+/** @param {Api.Alert} alert */
+function acceptedCell(alert) {
+  if (!hasGoneOut(alert)) return '–';
+  return `${number(alert.counts.accepted)} / ${number(alert.counts.targeted)}`;
+}
+
 /** @type {import('../shared/views.js').Column<Api.Alert>[]} */
 const historyColumns = [
   { heading: t('Alert'), cell: alertLink },
   { heading: t('Priority'), cell: (alert) => [priorityLabel(alert.priority), alert.drill && badge(t('Drill'))] },
   { heading: t('State'), cell: stateBadge },
-  { heading: t('Accepted'), cell: ({ counts }) => `${number(counts.accepted)} / ${number(counts.targeted)}` },
+  { heading: t('Accepted'), cell: acceptedCell },
   { heading: t('By'), cell: (alert) => alert.author },
   { heading: t('When'), cell: (alert) => when(alert.send_at) },
 ];
@@ -43,20 +60,33 @@ const loadAlert = (id) => api(`GET /v1/alerts/${id}`);
 
 /** @param {import('./alert-actions.js').UncountedAlert} alert */
 function heldNotice(alert) {
-  if (alert.state !== 'held' || hasExpired(alert)) return null;
+  if (alert.state !== 'held') return null;
+  if (hasExpired(alert)) {
+    const words = t('Nobody approved this alert before it expired, so it was never sent.');
+    return h('p', { class: 'problem', role: 'status' }, h('strong', {}, words));
+  }
   const consequence = h('strong', {}, t('This alert is held. It will not go out unless someone approves it.'));
   return h('div', { role: 'status' }, warning(consequence, ' ', heldWords(alert)));
 }
 
-/** @param {string} id */
-function summaryCard(id) {
-  const state = live(() => loadAlert(id), stateBadge, { everySeconds: 1 });
+/** @param {string} id @param {HTMLElement} outcomes It is hidden until the alert has gone out. */
+function summaryCard(id, outcomes) {
+  // An alert expires with no change in its answer, so that is added to what is compared.
+  async function loadState() {
+    const alert = await loadAlert(id);
+    return { ...alert, hasExpired: hasExpired(alert) };
+  }
+  const state = live(loadState, stateBadge, { everySeconds: 1 });
 
   // The counts are left out, so that the card is not drawn again, and a button keeps its focus, while they run.
-  const load = async () => ({ ...await loadAlert(id), counts: null, channels: null });
+  async function load() {
+    const alert = await loadAlert(id);
+    return { ...alert, counts: null, channels: null, hasGoneOut: hasGoneOut(alert), hasExpired: hasExpired(alert) };
+  }
 
-  /** @param {import('./alert-actions.js').UncountedAlert} alert */
+  /** @param {import('./alert-actions.js').UncountedAlert & {hasGoneOut: boolean}} alert */
   function draw(alert) {
+    outcomes.hidden = !alert.hasGoneOut;
     const times = `${when(alert.send_at)} – ${when(alert.expires_at)}`;
     const publicLink = alert.public && [' · ', h('a', { href: `/alerts/${id}` }, t('Public page'))];
     return card('', [
@@ -124,6 +154,9 @@ function areaCard(id) {
 
 /** @param {Api.Person} me @param {string} id */
 export function alertPage(me, id) {
-  const cards = () => [summaryCard(id), progressCard(id), emailCard(id), reasonsCard(id), areaCard(id)];
+  function cards() {
+    const outcomes = h('div', { hidden: true }, progressCard(id), emailCard(id), reasonsCard(id));
+    return [summaryCard(id, outcomes), outcomes, areaCard(id)];
+  }
   return [h('h1', {}, t('Alert')), ...ifWithinScope(me, `/v1/alerts/${id}`, cards)];
 }

@@ -21,8 +21,22 @@ export async function loadLinksOf(patientID) {
 }
 
 /** @param {Api.Care} care */
+const hasAlarm = (care) => care.open_alerts.length > 0;
+
+/** @param {Api.Care} care */
+export const isAbsenceUnconfirmed = (care) => care.state === 'outside' && Boolean(care.unconfirmed_fix);
+
+/**
+ * The fix that tells where to look for the patient.
+ * @param {Api.Care} care
+ */
+export const leadingFix = (care) => (isAbsenceUnconfirmed(care) ? care.unconfirmed_fix : care.fix);
+
+/** @param {Api.Care} care */
 export function whereaboutsBadge(care) {
-  if (care.state === 'inside') return badge(t('Inside: {zones}', { zones: care.inside.join(', ') }), 'good');
+  if (care.state === 'inside') {
+    return badge(t('Inside: {zones}', { zones: care.inside.join(', ') }), hasAlarm(care) ? '' : 'good');
+  }
   if (care.state === 'outside') return badge(t('Outside the safe zones'), 'bad');
   if (care.state === 'silent') return badge(t('No recent position'), 'warn');
   return badge(t('Not known yet'));
@@ -35,11 +49,15 @@ export function seenWords(fix, timeWords) {
 }
 
 /** @param {Api.Care} care */
-export function lastFixWords({ fix }) {
+export function lastFixWords(care) {
+  const fix = leadingFix(care);
   if (!fix) return t('No position has come yet.');
-  const seen = seenWords(fix, ago);
-  if (fix.battery === undefined) return seen;
-  return `${seen} · ${t('Battery {percent}%', { percent: Math.round(fix.battery) })}`;
+  const facts = [
+    seenWords(fix, ago),
+    fix.battery !== undefined && t('Battery {percent}%', { percent: Math.round(fix.battery) }),
+    isAbsenceUnconfirmed(care) && t('This comes from a device that waits to be confirmed.'),
+  ];
+  return facts.filter(Boolean).join(' · ');
 }
 
 /**
@@ -92,7 +110,9 @@ async function loadPatient(link) {
 function patientLine({ link, care, words }) {
   const name = h('a', { href: `#/care/${link.patient}` }, h('strong', {}, link.patient_name));
   const unconfirmed = care.unconfirmed_devices > 0 && badge(t('Unconfirmed device'), 'bad');
-  return h('li', {}, h('span', {}, name, h('small', {}, words)), h('span', {}, unconfirmed, whereaboutsBadge(care)));
+  const alarm = hasAlarm(care) && h('a', { class: 'badge alarm', href: `#/care/${link.patient}` }, t('Alarm'));
+  const badges = h('span', {}, alarm, unconfirmed, whereaboutsBadge(care));
+  return h('li', {}, h('span', {}, name, h('small', {}, words)), badges);
 }
 
 /** @param {Api.Person} me */

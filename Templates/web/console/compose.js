@@ -6,7 +6,7 @@ import { ask, button, form, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
 import { debounced, live } from '../shared/views.js';
-import { audienceWords, drillWords, preview, priorityLabel, urgentPriority } from './alert-parts.js';
+import { audienceWords, drillWords, preview, priorityLabel, recipientWords, urgentPriority } from './alert-parts.js';
 import { audiencePicker } from './audience-picker.js';
 import { messageCard, optionsCard, priorityCard, readFields } from './compose-fields.js';
 
@@ -16,7 +16,7 @@ const dryRun = (alert) => api('POST /v1/alerts?dry_run=true', alert);
 /** @param {Api.Audience} audience */
 async function reachWords(audience) {
   const { recipients, unlocated } = await dryRun({ priority: 0, body: '-', audience });
-  const words = [h('strong', {}, number(recipients)), ' ', t('recipients')];
+  const words = recipientWords(recipients);
   if (unlocated > 0) {
     const count = number(unlocated);
     const note = audience.unlocated
@@ -46,17 +46,16 @@ function recipientCounter() {
 
 /** @param {Api.Draft} alert @param {Api.Audience} audience @param {() => unknown} publish */
 async function confirmUrgent(alert, audience, publish) {
-  const { recipients } = await dryRun(alert);
-  const needsApproval = alert.priority >= (site.approval_from ?? Infinity);
+  const { recipients, held } = await dryRun(alert);
   const facts = [
     h('p', { class: alert.drill ? 'warning' : 'problem' }, drillWords(alert)),
     priorityLabel(alert.priority),
     preview(alert),
-    h('p', {}, h('strong', {}, number(recipients)), ` ${t('recipients')}: ${audienceWords(audience)}`),
+    h('p', {}, recipientWords(recipients), `: ${audienceWords(audience)}`),
     alert.send_at && h('p', {}, `${t('Send at')}: ${new Date(alert.send_at).toLocaleString()}`),
-    needsApproval && hint(t('A second person must approve it before it goes out.')),
+    held && hint(t('A second person must approve it before it goes out.')),
   ];
-  ask(t('Send this alert?'), facts, t('Send now'), publish, 'danger');
+  ask(t('Send this alert?'), facts, held ? t('Ask for approval') : t('Send now'), publish, 'danger');
 }
 
 /** @param {Partial<Api.Draft>} initial @param {Api.Person} me @param {() => void} onTemplateSaved */
@@ -84,7 +83,7 @@ function composer(initial, me, onTemplateSaved) {
   async function send() {
     const alert = draft();
     if (!alert.audience) throw new Error(t('Choose who gets it.'));
-    if (alert.priority < urgentPriority) await publish(alert);
+    if (alert.priority < Math.min(urgentPriority, site.approval_from ?? Infinity)) await publish(alert);
     else await confirmUrgent(alert, alert.audience, () => publish(alert));
   }
 

@@ -1,10 +1,21 @@
 // What staff see while their roles wait for a second factor.
 import { card, h, warning } from '../shared/dom.js';
 import { t } from '../shared/language.js';
-import { live } from '../shared/views.js';
+import { live, onLeave } from '../shared/views.js';
 import { isResponder } from './responders.js';
 import { secondFactorSetUp } from './second-factor-setup.js';
 import { announceChange, loadSecondFactor, unlockForm } from './second-factor.js';
+
+/**
+ * A new factor unlocks the roles while its recovery codes are still shown, so the page cannot be drawn again yet.
+ * @param {HTMLElement} notice
+ */
+function untilUnlocked(notice) {
+  const remove = () => notice.remove();
+  addEventListener('rolesunlocked', remove);
+  onLeave(() => removeEventListener('rolesunlocked', remove));
+  return notice;
+}
 
 /** @param {Api.SecondFactor} factor */
 function cure(factor) {
@@ -29,9 +40,10 @@ export function lockedPage(me, title) {
     h('strong', {}, t('Your roles are locked until you give a second factor.')),
     isResponder(me) && h('p', {}, t('Someone may be waiting for help. You cannot see or take requests until then.')),
   ]);
-  return h('div', { class: 'narrow' }, h('h1', {}, title), consequences, card('', live(loadSecondFactor, cure)));
+  const cureCard = card('', live(loadSecondFactor, cure));
+  return h('div', { class: 'narrow' }, h('h1', {}, title), untilUnlocked(consequences), cureCard);
 }
 
 /** For the pages that need no role. */
 export const lockedBanner = () =>
-  warning(h('a', { href: '#/' }, t('Your roles are locked until you give a second factor.')));
+  untilUnlocked(warning(h('a', { href: '#/' }, t('Your roles are locked until you give a second factor.'))));

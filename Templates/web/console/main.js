@@ -188,6 +188,9 @@ addEventListener('signedout', () => {
   if (signedIn) start();
 });
 addEventListener('secondfactorchanged', start);
+addEventListener('rolesunlocked', () => {
+  areRolesLocked = false;
+});
 addEventListener('roleslocked', () => {
   if (!signedIn || areRolesLocked) return;
   areRolesLocked = true;

@@ -7,7 +7,7 @@ import { t } from '../shared/language.js';
 import { L, colours, labelled, makeMap, marker, shape } from '../shared/map.js';
 import { live } from '../shared/views.js';
 import { priorityLabel } from './alert-parts.js';
-import { lastFixWords, loadCare, seenWords, whereaboutsBadge } from './care.js';
+import { isAbsenceUnconfirmed, lastFixWords, leadingFix, loadCare, seenWords, whereaboutsBadge } from './care.js';
 import { historyTab, reportTab } from './patient-history.js';
 import { loadSafeZones, placesTab } from './patient-places.js';
 import { setUpTab } from './patient-setup.js';
@@ -18,19 +18,25 @@ import { unconfirmedDevicesNotice } from './unconfirmed-devices.js';
  * @property {Api.Care} care
  * @property {Api.SafeZone[]} zones
  * @property {Api.Notice[]} openAlerts
- * @property {string} words The age of the last fix.
- * @property {string | null} unconfirmedWords The age of the last fix from an unconfirmed device.
+ * @property {string} words The age of the leading fix.
+ * @property {string | null} otherWords The age of the other fix.
  */
 
 /** @returns {Promise<Api.Notice[]>} */
 const loadInbox = () => itemsAt('/v1/people/me/alerts?limit=50');
 
+/**
+ * Confirmed and unconfirmed devices each have a newest fix. This is the one that does not lead.
+ * @param {Api.Care} care
+ */
+const otherFix = (care) => (isAbsenceUnconfirmed(care) ? care.fix : care.unconfirmed_fix);
+
 /** @param {string} patientID @returns {Promise<Situation>} */
 async function loadSituation(patientID) {
   const [care, zones, inbox] = await Promise.all([loadCare(patientID), loadSafeZones(patientID), loadInbox()]);
   const openAlerts = inbox.filter((alert) => care.open_alerts.includes(alert.id));
-  const unconfirmedWords = care.unconfirmed_fix && seenWords(care.unconfirmed_fix, ago);
-  return { care, zones, openAlerts, words: lastFixWords(care), unconfirmedWords };
+  const other = otherFix(care);
+  return { care, zones, openAlerts, words: lastFixWords(care), otherWords: other && seenWords(other, ago) };
 }
 
 /** @param {Api.Notice} alert @param {() => unknown} onAcknowledged */
@@ -43,13 +49,17 @@ function openAlertBox(alert, onAcknowledged) {
   ]);
 }
 
-/** @param {Api.Point} point */
-const directionsLink = ({ lat, lon }) =>
-  h('a', { href: `https://www.google.com/maps/dir/?api=1&destination=${lat},${lon}` }, t('Directions'));
+/** @param {Api.Point} point @param {string} label */
+const directionsLink = ({ lat, lon }, label) =>
+  h('a', { href: `https://www.google.com/maps/dir/?api=1&destination=${lat},${lon}` }, label);
 
-/** @param {Api.Fix} fix @param {string | null} words */
-const unconfirmedFixLine = (fix, words) =>
-  row(badge(t('Unconfirmed device'), 'warn'), h('small', {}, words), directionsLink(fix));
+/** @param {Api.Care} care @param {string | null} words */
+function otherFixLine(care, words) {
+  const fix = otherFix(care);
+  if (!fix) return null;
+  const source = isAbsenceUnconfirmed(care) ? badge(t('Confirmed device')) : badge(t('Unconfirmed device'), 'warn');
+  return row(source, h('small', {}, words), directionsLink(fix, t('Directions to that position')));
+}
 
 /** @param {string} patientID */
 async function askForPosition(patientID) {
@@ -84,13 +94,14 @@ function nowTab(patientID) {
   }
 
   /** @param {Situation} situation */
-  function draw({ care, zones, openAlerts, words, unconfirmedWords }) {
+  function draw({ care, zones, openAlerts, words, otherWords }) {
     drawMap(care, zones);
+    const fix = leadingFix(care);
     return [
       ...openAlerts.map((alert) => openAlertBox(alert, view.reload)),
-      row(whereaboutsBadge(care), care.fix && directionsLink(care.fix)),
+      row(whereaboutsBadge(care), fix && directionsLink(fix, t('Directions'))),
       hint(words),
-      care.unconfirmed_fix && unconfirmedFixLine(care.unconfirmed_fix, unconfirmedWords),
+      otherFixLine(care, otherWords),
       !zones.length && warning(t('There is no safe zone yet, so leaving raises no alert.')),
     ];
   }

@@ -6,7 +6,7 @@ import { ask, button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { colours } from '../shared/map.js';
 import { list } from '../shared/views.js';
-import { approve } from './alert-actions.js';
+import { approvalButton } from './alert-actions.js';
 import { alertLink, audienceWords, heldWords, priorityLabel } from './alert-parts.js';
 import { areaEditor } from './area-editor.js';
 import { composeFrom } from './compose.js';
@@ -18,10 +18,14 @@ const refresh = { everySeconds: 5 };
 const eventRadiusMetres = 2000;
 const hazardRadiusMetres = 300;
 
+/** @param {Api.Alert} alert */
+const sendTimeCell = ({ send_at: time }) =>
+  (Date.parse(time) > Date.now() ? when(time) : t('As soon as it is approved'));
+
 function heldCard() {
   /** @param {Api.Alert} alert */
   const actionsCell = (alert) => row(
-    button(t('Approve and send'), () => approve(alert, held.reload), 'primary'),
+    approvalButton(alert, held.reload),
     button(t('Reject'), () => api(`POST /v1/alerts/${alert.id}/cancel`, {}).then(held.reload)),
   );
   /** @type {import('../shared/views.js').Column<Api.Alert>[]} */
@@ -30,6 +34,8 @@ function heldCard() {
     { heading: t('Priority'), cell: (alert) => priorityLabel(alert.priority) },
     { heading: t('Who gets it'), cell: (alert) => audienceWords(alert.audience) },
     { heading: t('By'), cell: (alert) => alert.author },
+    { heading: t('Send at'), cell: sendTimeCell },
+    { heading: t('Expires'), cell: (alert) => when(alert.expires_at) },
     { heading: '', cell: actionsCell },
   ];
   /** @type {View} */

@@ -1,9 +1,9 @@
 // The part of an installation to which a key or a person is confined: its words, its fields, and what it hides.
-import { api, isRefusal } from '../shared/api.js';
-import { h, hint, warning } from '../shared/dom.js';
-import { textArea } from '../shared/forms.js';
+import { allItemsAt, api, isRefusal } from '../shared/api.js';
+import { fill, h, hint, warning } from '../shared/dom.js';
+import { field } from '../shared/forms.js';
 import { t } from '../shared/language.js';
-import { live } from '../shared/views.js';
+import { debounced, live } from '../shared/views.js';
 
 /** @type {{key: keyof Api.Scope, label: string}[]} */
 const parts = [
@@ -18,15 +18,52 @@ export function scopeWords(scope) {
   return given.map(({ key, label }) => `${label}: ${scope[key]?.join(', ')}`).join(' · ');
 }
 
+/** @returns {Promise<Api.Topic[]>} */
+const loadTopics = () => allItemsAt('/v1/topics?limit=1000');
+
+/** @param {string} text */
+function namesIn(text) {
+  const lines = text.split('\n');
+  return lines.map((line) => line.trim()).filter(Boolean);
+}
+
+/**
+ * Warns of topics that nobody has. They can still be saved, since a scope may come before its first device.
+ * @param {HTMLTextAreaElement} box
+ */
+function unknownTopicsNote(box) {
+  const note = h('div', { role: 'status' });
+  /** @type {Promise<Api.Topic[] | undefined> | undefined} */
+  let loading;
+
+  async function check() {
+    if (!loading && !box.value) return;
+    loading = loading ?? loadTopics().catch(() => undefined);
+    const topics = await loading;
+    if (!topics) return;
+    const unknown = namesIn(box.value).filter((name) => !topics.some((topic) => topic.name === name));
+    const names = unknown.join(', ');
+    fill(note, names && warning(t('Nobody has these topics yet, so check their spelling: {names}', { names })));
+  }
+
+  box.addEventListener('input', debounced(check));
+  check();
+  return note;
+}
+
 /**
  * The API replaces a scope whole, so the fields start with the present one.
  * @param {Api.Scope | null} scope
  */
 export function scopeFields(scope) {
+  const fields = parts.map(({ key, label }) => {
+    const box = h('textarea', { name: key, rows: 2 }, scope?.[key]?.join('\n'));
+    return h('div', {}, field(label, box), key === 'topics' && unknownTopicsNote(box));
+  });
   return h('details', { open: Boolean(scope) }, [
     h('summary', {}, t('Scope')),
     hint(t('Write one name on each line. If all three are empty, there is no limit.')),
-    ...parts.map(({ key, label }) => textArea(label, key, { rows: 2 }, scope?.[key]?.join('\n'))),
+    ...fields,
   ]);
 }
 
@@ -35,8 +72,7 @@ export function readScope(data) {
   /** @type {Api.Scope} */
   const scope = {};
   for (const { key } of parts) {
-    const lines = String(data.get(key)).split('\n');
-    const names = lines.map((line) => line.trim()).filter(Boolean);
+    const names = namesIn(String(data.get(key)));
     if (names.length) scope[key] = names;
   }
   return Object.keys(scope).length ? scope : undefined;

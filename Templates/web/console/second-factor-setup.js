@@ -29,6 +29,7 @@ function authenticatorStep(begun, onConfirmed) {
   const confirmation = form([authenticatorCodeField()], t('Turn it on'), async ({ code }) => {
     /** @type {Api.RecoveryCodes} */
     const answer = await api('POST /v1/second-factor/confirm', { code });
+    dispatchEvent(new Event('rolesunlocked'));
     onConfirmed(answer.recovery_codes);
   });
   return [

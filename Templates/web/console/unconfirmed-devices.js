@@ -6,8 +6,10 @@ import { ask, button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { live } from '../shared/views.js';
 
+const kindNames = { apns: t('iPhone or iPad'), fcm: t('Android device'), webpush: t('Web app'), tracker: t('Tracker') };
+
 /** @param {Api.Device} device */
-export const deviceKind = ({ platform }) => (platform === 'tracker' ? t('Tracker') : platform);
+export const deviceKind = ({ platform }) => kindNames[platform];
 
 /** @param {string} path The device's path. @param {() => unknown} onChange */
 function confirmDevice(path, onChange) {

@@ -111,6 +111,7 @@
  * @typedef {object} Api.DryRun
  * @property {number} recipients
  * @property {number} unlocated
+ * @property {boolean} held Whether it would wait for a second person.
  */
 
 /** @typedef {'pending' | 'accepted' | 'failed' | 'expired' | 'cancelled'} Api.Outcome */
@@ -125,6 +126,7 @@
  * @property {string} kind
  * @property {'held' | 'scheduled' | 'sending' | 'sent' | 'cancelled'} state
  * @property {'sender_lost_rights' | 'needs_second_person' | null} held_because Set if Tocsin held it by itself.
+ * @property {boolean} may_approve Whether it is held, and the reader could approve it.
  * @property {number} priority
  * @property {string | null} [title]
  * @property {string} body

@@ -156,5 +156,22 @@ export async function itemsAt(path) {
   return page.items;
 }
 
+/**
+ * The items on all pages of a list.
+ * @template [Item=unknown]
+ * @param {string} path With its `?`.
+ * @returns {Promise<Item[]>}
+ */
+export async function allItemsAt(path) {
+  /** @type {Api.List<Item>} */
+  let page = await api(`GET ${path}`);
+  const items = [...page.items];
+  while (page.next) {
+    page = await api(`GET ${path}&cursor=${page.next}`);
+    items.push(...page.items);
+  }
+  return items;
+}
+
 /** A header that makes a request safe to send again. */
 export const idempotencyHeader = () => ({ 'Idempotency-Key': crypto.getRandomValues(new Uint32Array(4)).join('-') });
