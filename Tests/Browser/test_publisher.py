@@ -5,7 +5,7 @@ from conftest import CAMPUS, go, press, until
 from playwright.sync_api import expect
 
 FAR = {"lat": 40.5, "lon": -3.766}
-ONE_RECIPIENT = re.compile(r"\b1 recipient(?!s)")
+ONE_RECIPIENT = re.compile(r"(?<!\d)1 recipient(?!s)")
 
 
 def write(page, text, priority):
