@@ -3,10 +3,6 @@ import TocsinSupport
 
 /// A .p12 file, the form in which Keychain Access exports a certificate with its key.
 final class PKCS12Bundle {
-  /// Keychain Access exports with RC2, which OpenSSL 3 keeps in a module that is off by default. The first use of this
-  /// property loads that module.
-  private static let hasLegacyCiphers = OSSL_PROVIDER_try_load(nil, "legacy", 1) != nil
-
   private let handle: OpaquePointer
 
   /// Fails if `bytes` are in another format.
@@ -19,7 +15,9 @@ final class PKCS12Bundle {
 
   /// Decrypts the bundle. `name` is the file's, for errors.
   func identity(password: String?, name: String) throws -> Identity {
-    _ = Self.hasLegacyCiphers
+    // Keychain Access exports with RC2, which OpenSSL 3 keeps in a module that is off by default.
+    let legacyCiphers = OSSL_PROVIDER_try_load(nil, "legacy", 1)
+    defer { if let legacyCiphers { OSSL_PROVIDER_unload(legacyCiphers) } }
     defer { ERR_clear_error() }
     guard accepts(password) else {
       throw CryptoError(password == nil ? "\(name) needs a password." : "The password for \(name) is wrong.")
