@@ -33,6 +33,10 @@ let platform: [Target] = [
   .systemLibrary(name: "TocsinCUTF8Proc", path: "Sources/Platform/C/UTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
   systemLibrary("UV", pkgConfig: "libuv", apt: "libuv1-dev"),
   systemLibrary("YAML", pkgConfig: "yaml-0.1", apt: "libyaml-dev"),
+  // libphonenumber has only a C++ interface.
+  .target(
+    name: "TocsinCPhoneNumbers", path: "Sources/Platform/C/PhoneNumbers",
+    linkerSettings: [.linkedLibrary("phonenumber"), .linkedLibrary("protobuf")]),
   .target(name: "TocsinCTemplates", path: "Sources/Platform/C/Templates"),
 
   module("Platform/Support", uses: ["CUTF8Proc"]),
@@ -41,12 +45,13 @@ let platform: [Target] = [
   module("Platform/Geo", uses: ["Formats"]),
   module("Platform/Networking", uses: ["Cryptography", "Formats", "CNghttp2", "CUV"]),
   module("Platform/Outbound", uses: ["Networking", "CCurl"]),
+  module("Platform/Telephony", uses: ["Formats", "CPhoneNumbers"]),
   module("Platform/Wording", uses: ["Formats", "CTemplates"]),
   module("Platform/Database", uses: ["Support", "CPostgres", "CSQLite"]),
 ]
 
 let core: [Target] = [
-  module("Core/Model", uses: ["Cryptography", "Geo", "Wording"]),
+  module("Core/Model", uses: ["Cryptography", "Geo", "Telephony", "Wording"]),
   module("Core/Store", uses: ["Model", "Database"]),
   module("Core/FeatureKit", uses: ["Store", "Outbound"]),
   module("Core/ProviderKit", uses: ["FeatureKit"]),
@@ -79,7 +84,7 @@ let server = Target.target(
   path: "Sources/Server")
 
 let programs: [Target] = [
-  module("MockProviders", uses: ["Networking"]),
+  module("MockProviders", uses: ["Outbound"]),
   .target(name: "TocsinKit", dependencies: ["TocsinServing"]),
   .executableTarget(name: "tocsin", dependencies: ["TocsinMockProviders", "TocsinServing"]),
   Context.environment["BUILD_FUZZER"] == nil
@@ -94,7 +99,8 @@ let package = Package(
   name: "Tocsin",
   products: [.executable(name: "tocsin", targets: ["tocsin"]), .library(name: "TocsinKit", targets: ["TocsinKit"])],
   targets: platform + core + plugins + [server] + programs,
-  cLanguageStandard: .gnu2x
+  cLanguageStandard: .gnu2x,
+  cxxLanguageStandard: .cxx17
 )
 
 // These only pass a few values between a request and the modules that do the work, and are not worth optimising at all.
