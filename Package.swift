@@ -70,10 +70,12 @@ let plugins: [Target] = [
   module("Features/Pages", uses: ["FeatureKit"]),
   module("Features/Places", uses: ["FeatureKit"]),
   module("Features/Publishing", uses: ["FeatureKit"]),
+  module("Features/Roster", uses: ["FeatureKit"]),
   module("Features/Runs", uses: ["FeatureKit"]),
   module("Providers/APNs", uses: ["ProviderKit"]),
   module("Providers/Email", uses: ["ProviderKit"]),
   module("Providers/FCM", uses: ["ProviderKit"]),
+  module("Providers/Telephone", uses: ["ProviderKit"]),
   module("Providers/Webhook", uses: ["ProviderKit"]),
   module("Providers/WebPush", uses: ["ProviderKit"]),
 ]

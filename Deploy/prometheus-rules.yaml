@@ -27,12 +27,14 @@ groups:
         labels: {severity: critical}
         annotations: {summary: An official warning has no area. Place it under Review in the console.}
       - alert: TocsinWorkFails
-        expr: tocsin_warnings{code=~"help_unheard|(timer|planning|sending)_failing"} > 0
+        expr: tocsin_warnings{code=~"help_unheard|(timer|planning|sending|ladder)_failing"} > 0
         for: 1m
         labels: {severity: critical}
         annotations: {summary: Someone is going untold. /v1/status says why.}
       - alert: TocsinSomeoneUnreachable
-        expr: tocsin_warnings{code=~"no_responder|no_caretaker_reachable|(email|webhook)_(failing|undelivered)|disk_low"} > 0
+        expr: |
+          tocsin_warnings{code=~"no_responder|no_caretaker_reachable|kannel_has_no_link|disk_low"} > 0
+            or tocsin_warnings{code=~"(email|sms|voice|webhook)_(failing|undelivered|limit_reached)"} > 0
         for: 10m
         labels: {severity: warning}
         annotations: {summary: Someone would go untold. /v1/status gives the cure.}

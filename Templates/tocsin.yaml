@@ -57,6 +57,11 @@ registration:
 # smtp: {url: "smtp://mail.example.org:587", from: tocsin@example.org, username: tocsin, password: secret}
 # accounts: {open: true, second_factor: staff, terms_url: "https://example.org/terms"}
 
+# Texts and calls, for those whom no push reaches. Without `url` they go to Twilio itself, and not to its mock.
+# phone_region: US
+# sms: {from: "+15005550006", per_second: 1, twilio: {account_sid: AC123, auth_token: secret, url: "http://127.0.0.1:8444"}}
+# voice: {from: "+15005550006", twilio: {account_sid: AC123, auth_token: secret, url: "http://127.0.0.1:8444"}}
+
 # retention: {alert_days: 90, audit_days: 730, history_days: 90}
 # proxy: http://proxy.example.org:3128
 

@@ -14,8 +14,10 @@ import TocsinPages
 import TocsinPlaces
 import TocsinProviderKit
 import TocsinPublishing
+import TocsinRoster
 import TocsinRuns
 import TocsinStore
+import TocsinTelephone
 import TocsinWebPush
 import TocsinWebhook
 
@@ -33,6 +35,7 @@ package struct Plugins: Sendable {
       FeedsFeature.self,
       MessagesFeature.self,
       PlacesFeature.self,
+      RosterFeature.self,
       RunsFeature.self,
     ],
     providers: [
@@ -40,6 +43,7 @@ package struct Plugins: Sendable {
       FCMProvider.self,
       WebPushProvider.self,
       EmailProvider.self,
+      TelephoneProvider.self,
       WebhookProvider.self,
     ])
 

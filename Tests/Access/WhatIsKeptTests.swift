@@ -92,6 +92,32 @@
     }
   }
 
+  @Test func `row: What a roster says of a person`() async throws {
+    try await withSite(.sqlite, "{retention: {alert_days: 1}}") { site in
+      try await site.importPeople(residents(5))
+      let leaver = try await site.listed("n4").id
+      try await site.importPeople(residents(4), "sync=true")
+      let kept = try await site.ok("GET /v1/people/\(leaver)")
+      #expect([kept["name"], kept["email"], kept["phone"]] == ["Resident 4", .null, .null])
+
+      site.clock.jump(by: 86401)
+      try await site.restart()
+      try await until {
+        try site.count("SELECT (SELECT COUNT(*) FROM people) + (SELECT COUNT(*) FROM roster_rows)") == 4
+      }
+    }
+  }
+
+  @Test func `row: A number that has replied STOP`() async throws {
+    try await withCampus { campus in
+      try await campus.twilio.reply("STOP", from: Campus.firstNumber)
+      try await campus.site.ok("DELETE /v1/people/\(campus.site.listed("s11").id)")
+      #expect(try campus.site.count("SELECT COUNT(*) FROM text_opt_outs") == 1)
+      try await campus.twilio.reply("START", from: Campus.firstNumber)
+      #expect(try campus.site.count("SELECT COUNT(*) FROM text_opt_outs") == 0)
+    }
+  }
+
   @Test func `row: A message`() async throws {
     try await withSite { site in
       let ana = try await site.person("Ana")

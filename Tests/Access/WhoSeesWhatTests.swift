@@ -98,7 +98,7 @@ import Glibc
   @Test func `row: A publisher`() async throws {
     try await withTown { town throws in
       let key = try await town.site.key("roles: [publisher]")
-      #expect(try await town.secrets(seenBy: key) == ["public alert", "topic alert", "hazard"])
+      #expect(try await town.secrets(seenBy: key) == ["public alert", "topic alert", "hazard", "Ben's name"])
 
       let fields = "check_in: true, audience: {area: \(campus.circle(200))}"
       let own = try await town.site.ok("POST /v1/alerts", raw: town.site.draft(0, fields), as: key).id
@@ -175,6 +175,22 @@ import Glibc
       try await site.settleOutgoing()
       #expect(mailbox.texts(to: family.caretaker).count == 1)
       #expect(mailbox.texts(to: ben) == [])
+    }
+  }
+
+  @Test func `row: Twilio, Kannel and the carriers`() async throws {
+    try await withCampus { campus in
+      let family = try await Family(campus.site)
+      try await campus.verify("+12025550120", of: family.caretaker)
+      let ben = try await campus.site.person("Ben")
+      try campus.site.verifyAddresses()
+      try await campus.site.ok("POST /v1/conversations", "{to: ana@example.org, text: private-words}", as: ben.session)
+      try await family.walk(0, 400)
+      try await campus.pass(61)
+
+      let forms = campus.twilio.state.texts.items.map(\.form.description)
+      #expect(forms.map { $0.contains("Tomás") } == [true])
+      #expect(!forms.joined().contains("private-words"))
     }
   }
 

@@ -57,7 +57,7 @@ import Glibc
           expected.append(device)
         }
       }
-      try transaction.sql.run("INSERT INTO device_topics SELECT 'all', id FROM devices")
+      try transaction.sql.run("INSERT INTO device_topics (topic, device_id) SELECT 'all', id FROM devices")
     }
     let alertByIndex = try world.publish(.high, to: Audience(area: target.area))
     let alertByWalk = try world.publish(.high, to: Audience(topics: ["all"], area: target.area))

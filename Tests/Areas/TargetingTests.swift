@@ -4,6 +4,8 @@
   private let campusArea = "area: \(campus.circle(500))"
   private let outside = east(900)
 
+  private let noPeople = "people: {targeted: 0, unreachable: 0}, channels: {}"
+
   @Test(arguments: dialects)
   func `only the newest fix counts, for a day, and no route shows it`(dialect: Dialect) async throws {
     try await withSite(dialect) { site in
@@ -19,7 +21,7 @@
       try await site.ok(report, olderButSentLater, as: phone.secret)
       try await site.locate(phone, at: outside, accuracy: -1)
       let today = try await site.dryRun(campusArea)
-      #expect(try today.json == expectedAnswer("{recipients: 1, unlocated: 1, public: true, held: false}"))
+      #expect(try today.json == expectedAnswer("{recipients: 1, unlocated: 1, public: true, held: false, \(noPeople)}"))
 
       for route in ["GET /v1/devices/\(phone.id)", "GET /v1/devices/export", "GET /v1/audit"] {
         let reply = try await site.ok(route)
@@ -30,7 +32,8 @@
 
       site.clock.jump(by: day)
       let tomorrow = try await site.dryRun(campusArea)
-      #expect(try tomorrow.json == expectedAnswer("{recipients: 0, unlocated: 2, public: true, held: false}"))
+      #expect(
+        try tomorrow.json == expectedAnswer("{recipients: 0, unlocated: 2, public: true, held: false, \(noPeople)}"))
 
       // A fix that is dated in the future must not hide the next one.
       try await site.locate(phone, at: outside, age: -9000)

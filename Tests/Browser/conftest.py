@@ -6,12 +6,14 @@ import re
 import secrets
 import socket
 import subprocess
+import threading
 import time
 import urllib.request
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from twilio import Twilio
 
 PASSWORD = "correct horse battery"
 CAMPUS = {"lat": 40.3325, "lon": -3.766}
@@ -111,6 +113,21 @@ def press(scope, name):
 
 def go(page, name):
     page.get_by_role("link", name=name, exact=True).click()
+
+
+def tile(page, card, label):
+    """The figure under a label, in the card with that title."""
+    section = page.locator("section", has=page.get_by_role("heading", name=card, exact=True))
+    return section.locator(".tiles div", has=page.get_by_text(label, exact=True)).locator("dd")
+
+
+@pytest.fixture
+def twilio():
+    with Twilio() as twilio:
+        threading.Thread(target=twilio.serve_forever, args=[0.02]).start()
+        yield twilio
+        twilio.may_answer.set()
+        twilio.shutdown()
 
 
 @pytest.fixture(scope="session")

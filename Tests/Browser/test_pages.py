@@ -19,7 +19,7 @@ def tour(site, page):
     """Opens every page of the console, and yields once each has loaded."""
     alert, device = (site.call(f"GET /v1/{kind}")["items"][0]["id"] for kind in ("alerts", "devices"))
     patient = page.request.get(site.url + "/v1/care-links").json()["items"][0]["patient"]
-    paths = "new alerts review help map messages runs care health devices access audit account".split() + [
+    paths = "new alerts review help map messages runs care health people devices access audit account".split() + [
         f"alerts/{alert}",
         f"devices/{device}",
     ]
@@ -29,7 +29,7 @@ def tour(site, page):
         page.goto(site.url + path)
         expect(page.locator("h1")).to_be_visible()
         expect(page.locator(".hint[role=status]")).to_have_count(0)
-        expect(page.locator(".problem:visible")).to_have_count(0)
+        expect(page.locator(".problem[role=alert]:visible")).to_have_count(0)
         yield path
 
 
@@ -77,8 +77,8 @@ def test_markup_in_any_text_field_stays_text(site):
 
 
 @pytest.mark.parametrize("locale, word", [("es-MX", "Nueva alerta"), ("ca", "Alerta nova")])
-def test_every_page_fits_a_phone_with_large_text_and_names_its_controls(site, locale, word):
-    site.start().device(location=CAMPUS)
+def test_every_page_fits_a_phone_with_large_text_and_names_its_controls(site, twilio, locale, word):
+    site.start(**twilio.settings()).device(location=CAMPUS)
     person = site.person("Officer", "admin")
     site.call("POST /v1/people", {"name": "Patient", "dependant": True}, person["token"])
     site.call("POST /v1/alerts", {"priority": 5, "body": "Flood", "audience": {"area": CAMPUS | {"radius": 300}}})

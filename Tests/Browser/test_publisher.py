@@ -21,10 +21,10 @@ def test_an_officer_draws_an_area_sends_once_and_sends_the_all_clear(site):
     page.locator(".map.drawing").click()
     expect(page.locator(".count")).to_contain_text(ONE_RECIPIENT)
     page.get_by_role("radio", name="5 · Emergency").check()
-    expect(page.locator(".count")).to_contain_text("2 recipients")
+    expect(page.locator(".count")).to_contain_text("1 person · 2 devices")
     press(page, "Send")
     dialog = page.get_by_role("dialog")
-    for words in "This is not a drill.", "Leave the ground floor.", "2 recipients":
+    for words in "This is not a drill.", "Leave the ground floor.", "2 devices", "whom it cannot reach: 1":
         expect(dialog).to_contain_text(words)
     assert site.pushes("notice") == []
     dialog.get_by_role("button", name="Send now").dblclick()
@@ -82,7 +82,7 @@ def test_a_setting_demands_a_second_person(site):
     assert site.pushes("notice") == []
     second = site.open("/console#/review", site.person("Second", "publisher"))
     press(second, "Approve and send")
-    expect(second.get_by_role("dialog")).to_contain_text(ONE_RECIPIENT)
+    expect(second.get_by_role("dialog")).to_contain_text("2 people · 1 device")
     press(second.get_by_role("dialog"), "Approve and send")
     until(lambda: site.pushes("notice"))
 

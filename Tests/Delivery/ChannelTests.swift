@@ -31,6 +31,23 @@
     return try await site.ok("POST /v1/devices", raw: fields.bytes).id
   }
 
+  @Test func `an app that sends receipts is woken by each push that has a ladder`() async throws {
+    try await withChannels { site, fcm, _ in
+      try site.set("{apps: {campus: {fcm: {receipts: true}}}, smtp: {url: 'smtp://127.0.0.1:9', from: a@example.org}}")
+      try await site.restart()
+      let iPhone = try await site.register(1)
+      try await add(site)
+
+      let long = String(repeating: "水", count: 6000)
+      try await site.send(4, "title: Flood, body: \(long), reach: [{by: email}]", expecting: "accepted 2")
+
+      let message = try #require(fcm.state.pushes.first?.payload)
+      #expect([message.at("notification"), message.at("data.tocsin_title")] == [.null, "Flood"])
+      #expect(message.at("data.tocsin_body").text.hasSuffix("水…"))
+      #expect(site.heard(by: iPhone, "aps.mutable-content") == [1])
+    }
+  }
+
   @Test func `encryption gives the example of RFC 8291`() throws {
     func bytes(_ text: String) throws -> Bytes { try #require(Bytes(base64: text)) }
     let browser = try Agreement(scalar: bytes("q1dXpw3UpT5VOmu_cf_v6ih07Aems3njxI-JWgLcM94"))

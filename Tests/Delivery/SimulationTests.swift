@@ -26,4 +26,23 @@ import Foundation
     #expect(seen.freezes > 0)
     #expect(seen.timerFailures > 0)
   }
+
+  @Test(arguments: dialects)
+  func `whatever fails, the ladder tells each person once, in order, and spares those who have answered`(
+    dialect: Dialect
+  )
+    throws
+  {
+    var seen = LadderSimulation.Coverage()
+    let lastSeed: UInt64 = dialect == .sqlite ? 30 : 2
+    for seed in Self.chosen.map({ $0...$0 }) ?? 1...lastSeed {
+      let scratch = try Scratch()
+      do {
+        let location = dialect == .sqlite ? .inMemory : try dialect.fresh(in: scratch)
+        try LadderSimulation(seed: seed, at: location).run(adding: &seen)
+      } catch { Issue.record("SEED=\(seed): \(error)") }
+    }
+    guard Self.chosen == nil, dialect == .sqlite else { return }
+    #expect([seen.texts, seen.calls, seen.spared, seen.crashes, seen.allClears].allSatisfy { $0 > 0 })
+  }
 }

@@ -116,7 +116,7 @@ final class World {
   /// The devices have the ids from 1, and go to the channels in turn.
   init(
     devices: Int, channels: Int = 1, nodes: Int = 1, unrecordedLimit: Int = Dispatcher.usualUnrecordedLimit,
-    at location: DatabaseLocation = .inMemory
+    at location: DatabaseLocation = .inMemory, options: (inout Installation.Options) -> Void = { _ in }
   ) throws {
     channelCount = channels
     self.unrecordedLimit = unrecordedLimit
@@ -132,7 +132,7 @@ final class World {
         INSERT INTO devices (id, channel_id, token, registered_at)
         SELECT n, \(installation.channels[0].id) + n % \(channels), CAST(CAST(n AS TEXT) AS {bytes}), 0 FROM numbers
         """)
-      return installation
+      return installation.changing(options)
     }
     for (number, node) in self.nodes.enumerated() {
       try boot(node, seed: UInt64(number * 1000))

@@ -73,6 +73,18 @@ struct AccessRule: Sendable {
         "POST /account/reset",
         "GET /account/verify",
         "POST /account/verify",
+        "GET /answer/{link}",
+        "POST /answer/{link}",
+      ]),
+    AccessRule(
+      admits: [],
+      routes: [
+        "POST /hooks/twilio/sms",
+        "POST /hooks/twilio/texts/{message}/{attempt}",
+        "POST /hooks/twilio/calls/{message}/{attempt}",
+        "POST /hooks/twilio/keys/{message}/{attempt}",
+        "GET /hooks/kannel/sms",
+        "GET /hooks/kannel/status/{message}/{attempt}",
       ]),
     AccessRule(
       admits: [.adminKey, .adminPerson],
@@ -90,6 +102,8 @@ struct AccessRule: Sendable {
         "PUT /v1/zones/{scheme}/{code}",
         "DELETE /v1/zones/{scheme}/{code}",
         "GET /v1/people",
+        "POST /v1/people/import",
+        "GET /v1/rosters",
         "PUT /v1/people/{id}/roles",
         "DELETE /v1/people/{id}/sessions",
         "DELETE /v1/people/{id}/second-factor",
@@ -138,6 +152,7 @@ struct AccessRule: Sendable {
         "GET /v1/alerts/export",
         "GET /v1/alerts/{id}/reasons",
         "GET /v1/alerts/{id}/reach",
+        "GET /v1/alerts/{id}/recipients",
       ]),
     AccessRule(
       admits: [.adminKey, .ownDevice, .adminPerson, .backendKey],
@@ -165,6 +180,7 @@ struct AccessRule: Sendable {
         "POST /track/overland",
         "GET /track/osmand",
         "POST /track/osmand",
+        "POST /v1/alerts/{id}/receipt",
       ]),
     AccessRule(
       admits: [.ownDevice, .otherDevice, .ownPerson, .caretaker, .otherPerson, .adminPerson],
@@ -250,6 +266,8 @@ struct AccessRule: Sendable {
       admits: [.ownPerson],
       routes: [
         "PATCH /v1/people/{id}",
+        "POST /v1/people/{id}/phone-verifications",
+        "POST /v1/people/{id}/phone-verifications/confirm",
         "GET /v1/people/{id}/alerts",
         "PUT /v1/people/{id}/read-marker",
         "GET /v1/people/{id}/export",

@@ -53,7 +53,8 @@
 
       let names = [
         "alerts", "blocks", "bookmarks", "care_links", "check_ins", "contacts", "conversations", "devices", "hazards",
-        "help_requests", "history", "identities", "person", "photo", "run_contacts", "runner", "runs", "safe_zones",
+        "help_requests", "history", "identities", "person", "photo", "rosters", "run_contacts", "runner", "runs",
+        "safe_zones",
         "sessions",
       ]
       let texts = (1..<400).reversed().map { String($0) } + ["Hello"]

@@ -14,3 +14,4 @@
 @_exported import TocsinServing
 @_exported import TocsinStore
 @_exported import TocsinSupport
+@_exported import TocsinTelephony

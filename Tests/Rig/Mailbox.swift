@@ -15,6 +15,8 @@ extension Site {
           async def handle_RCPT(self, server, session, envelope, address, options):
               if address.startswith("nobody@"):
                   return "550 No such user"
+              if address.startswith("full@"):
+                  return "452 The mailbox is full"
               envelope.rcpt_tos.append(address)
               return "250 OK"
           async def handle_DATA(self, server, session, envelope):
@@ -39,7 +41,7 @@ extension Site {
   }
 }
 
-/// A mail server that takes every letter but those to `nobody@`.
+/// A mail server that takes every letter but those to `nobody@`, which it refuses for good, and to `full@`, which it puts off.
 struct Mailbox {
   let program: Program
   fileprivate let holdFile: String
@@ -53,9 +55,9 @@ struct Mailbox {
 
   func release() { File.remove(holdFile) }
 
-  /// The texts of someone's letters, in order, without those about their account.
+  /// The texts of someone's letters, in order, without those about their account and without the links that answer.
   func texts(to user: User) -> [String] {
-    let texts = letters(to: user).map { $0.at("text").text.trimmed }
+    let texts = letters(to: user).map { $0.at("text").text.replacing(/.*\s+\S+\/answer\/\w+/, with: "").trimmed }
     return texts.filter { !$0.contains("token=") }
   }
 

@@ -70,13 +70,15 @@ extension Site {
     try await finish(publish(priority, fields))
   }
 
-  /// Waits until every alert, whoever raised it, has been sent.
+  /// Waits until every alert, whoever raised it, has been sent, except where it waits out someone's quiet hours.
   func settle() async throws {
     try await until {
       let unplanned: SQL =
         "SELECT COUNT(*) FROM revisions WHERE planned_through IS NOT NULL AND starts_at <= \(clock.now)"
       let due: SQL = "SELECT COUNT(*) FROM timers WHERE due_at <= \(clock.now)"
-      return try count("SELECT (SELECT COUNT(*) FROM queue) + (\(unplanned)) + (\(due))") == 0
+      let jobs: SQL = "SELECT COUNT(*) FROM ladder_jobs WHERE due_at <= \(clock.now + 0.2)"
+      let queued: SQL = "SELECT COUNT(*) FROM queue WHERE ready_at < \(clock.now + 600)"
+      return try count("SELECT (\(queued)) + (\(unplanned)) + (\(due)) + (\(jobs))") == 0
     }
   }
 

@@ -6,15 +6,15 @@ import Glibc
   private func withReaders(
     _ names: [String], on dialect: Dialect = .sqlite, _ body: (Site, Mailbox, [User]) async throws -> Void
   ) async throws {
-    try await withSite(dialect, "{drain_seconds: 60}", started: false) { site in
+    try await withSite(dialect, "{drain_seconds: 60, smtp: {connections: 1}}", started: false) { site in
       let mailbox = try await site.startWithMailbox()
       var people: [User] = []
       for name in names {
         people.append(try await site.person(name))
       }
       try site.verifyAddresses()
-      // The link to verify an address that does not exist would wait all day.
-      _ = try Session(site.database).transaction { try $0.run("DELETE FROM outgoing WHERE address LIKE 'nobody@%'") }
+      // The link to verify an address that is put off would wait all day.
+      _ = try Session(site.database).transaction { try $0.run("DELETE FROM outgoing WHERE address LIKE 'full@%'") }
       try await site.settleOutgoing()
       try await body(site, mailbox, people)
     }
@@ -62,7 +62,8 @@ import Glibc
       try await site.ok("POST /v1/alerts/\(id)/updates", "{body: Leave now., priority: 5, notify: \(notifies)}")
       mailbox.release()
 
-      try await expectLetters(["Stay inside.", "Leave now."], to: [firstReader], at: site, in: mailbox)
+      let firstLetters = notifies ? ["Stay inside.", "Leave now."] : ["Stay inside."]
+      try await expectLetters(firstLetters, to: [firstReader], at: site, in: mailbox)
       try await expectLetters(["Leave now."], to: otherReaders, at: site, in: mailbox)
     }
   }
@@ -100,18 +101,18 @@ import Glibc
       try await site.register(1, as: ana.session)
       try await site.register(2, as: ana.session)
       try await site.register(3, as: eva.session)
-      func expectOneLetter(about subject: String, to reader: User) async throws {
+      func expectOneLetter(about subject: String, to readers: User...) async throws {
         try await site.settleOutgoing()
-        try await mailbox.letter(to: reader, about: subject)
+        for reader in readers { try await mailbox.letter(to: reader, about: subject) }
         let letters = mailbox.letters.filter { $0.at("subject").text == subject }
         let addresses = letters.flatMap { $0.at("to").array ?? [] }
-        #expect(addresses.map(\.text) == [reader.email], "\(subject)")
+        #expect(addresses.map(\.text).sorted() == readers.map(\.email), "\(subject)")
       }
 
       let flood = try await site.publish(4, "title: Flood, email: true")
-      try await expectOneLetter(about: "Flood", to: ana)
+      try await expectOneLetter(about: "Flood", to: ana, ben)
       try await site.ok("POST /v1/alerts/\(flood)/cancel", "{title: Dry, body: All is well.}")
-      try await expectOneLetter(about: "Dry", to: ana)
+      try await expectOneLetter(about: "Dry", to: ana, ben)
 
       let rule = "repeat: {interval: 600, limit: 3, until: each, email_after: 0}"
       let gas = try await site.publish(4, "title: Gas, \(audience([ana, ben])), \(rule)")
@@ -153,14 +154,14 @@ import Glibc
     }
   }
 
-  @Test func `an address that is refused holds up no other, and is shown until a day after its expiry`() async throws {
+  @Test func `an address that is put off holds up no other, and is shown until a day after its expiry`() async throws {
     let day = 86400.0
-    try await withReaders(["Nobody", "Ana"]) { site, mailbox, people in
+    try await withReaders(["Full", "Ana"]) { site, mailbox, people in
       let ana = people[1]
 
       try await site.publish(5, "email: true, ttl: 60, \(audience(people))")
       try await mailbox.letter(to: ana, about: "Leave now.")
-      try await until { try await site.ok("GET /v1/status")["mail.error"].text.contains("550") }
+      try await until { try await site.ok("GET /v1/status")["mail.error"].text.contains("452") }
 
       site.clock.jump(by: 61)
       try await site.restart()

@@ -11,6 +11,9 @@ package final class Courier: Sendable {
     /// The uptime until which a server that is down is left alone.
     var pausedUntil = 0.0
     var isFailing = false
+    /// How many messages may be under way. It starts at one, grows with each that is taken, and halves when the server
+    /// turns one away, so it settles at what a server allows one sender.
+    var window = 1
   }
 
   private static let pollInterval = 0.25
@@ -66,7 +69,7 @@ package final class Courier: Sendable {
 
   private func startDueMessages() async throws {
     let leasedAt = SystemClock().uptime
-    let room = state.withLock { leasedAt < $0.pausedUntil ? 0 : transport.concurrency - $0.underWay }
+    let room = state.withLock { leasedAt < $0.pausedUntil ? 0 : $0.window - $0.underWay }
     guard room > 0,
       try await database.read(.urgent, { [transport] in try $0.outgoing.hasDueMessages(on: transport.outlet) })
     else {
@@ -87,11 +90,9 @@ package final class Courier: Sendable {
   }
 
   private func lease(upTo count: Int, in transaction: AppTransaction) throws -> [LeasedMessage] {
-    var messages = try transaction.outgoing.lease(on: transport.outlet, upTo: count, lasting: leaseLength)
-    for index in messages.indices {
-      try transport.prepare(&messages[index].message, in: transaction)
+    try transaction.outgoing.lease(on: transport.outlet, upTo: count, lasting: leaseLength) { message in
+      try transport.prepare(&message, in: transaction)
     }
-    return messages
   }
 
   private func deliver(_ leased: LeasedMessage, leaseEnd: Double) async {
@@ -123,14 +124,15 @@ package final class Courier: Sendable {
     switch handover {
     case .accepted:
       break
-    case .refused(let reason):
+    case .refused(let reason), .rejected(let reason):
       failure = reason
     case .unavailable(let reason):
       failure = reason
       pause = Self.pauseAfterOutage
     }
     database.installation.outages.note(transport.outlet, isDown: pause > 0)
-    let wasFailing = state.withLock { [failure, pause] state in
+    let wasFailing = state.withLock { [failure, pause, transport] state in
+      state.window = pause > 0 ? max(1, state.window / 2) : min(transport.concurrency, state.window + 1)
       state.pausedUntil = SystemClock().uptime + pause
       return exchange(&state.isFailing, with: failure != nil)
     }

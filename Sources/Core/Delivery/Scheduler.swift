@@ -2,7 +2,7 @@ import TocsinDatabase
 import TocsinModel
 import TocsinStore
 
-/// The work that no request waits for: timers, ending what has expired, and listing audiences. Each part can fail
+/// The work that no request waits for: timers, ending what has expired, listing audiences, and the ladder. Each part can fail
 /// without stopping the others.
 package struct Scheduler: Sendable {
   package var timers: [TimerHandler]
@@ -16,7 +16,8 @@ package struct Scheduler: Sendable {
   package func step(_ transaction: AppTransaction) throws -> Urgency? {
     let hasMoreTimers = try transaction.timers.fireDue(with: timers)
     let hasMoreEndedBatches = try tendQueue(transaction)
-    if let priority = try transaction.planner.planNext() {
+    let priorities = try [transaction.planner.planNext(), transaction.ladder.advanceNext()]
+    if let priority = priorities.compactMap({ $0 }).max() {
       return priority.isUrgent ? .urgent : .bulk
     }
     if hasMoreTimers { return .normal }

@@ -28,6 +28,26 @@ package enum HelpCalled: Event {
   case request(String)
 }
 
+/// Someone has said by a text, a link or a key whether they are safe.
+package struct SafetyAnswered: Event {
+  /// For a call for help, what its sender is to be told, in their language.
+  package typealias Reply = String?
+
+  package let person: Person
+  /// The alert whose question it answers. Without one, it is a call for help.
+  package let alert: Alert.ID?
+  package let isSafe: Bool
+  /// What they wrote, if it is more than a word of ours.
+  package let text: String?
+
+  package init(person: Person, alert: Alert.ID?, isSafe: Bool, text: String? = nil) {
+    self.person = person
+    self.alert = alert
+    self.isSafe = isSafe
+    self.text = text
+  }
+}
+
 /// Asks who looks after a person.
 package struct CaretakersWanted: Event {
   package typealias Reply = [Person.ID]

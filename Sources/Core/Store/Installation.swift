@@ -11,6 +11,8 @@ package final class Installation: Sendable {
     package var addressFormats: [(platform: Platform, format: any AddressFormat)] = []
     /// The configured ways out that are not push.
     package var outlets: Set<Outlet> = []
+    /// Those of them that are paced and capped.
+    package var tariffs: [Outlet: Tariff] = [:]
     package var observers = Observers()
     /// The address that people use, without a final slash. It never comes from a request.
     package var url = ""
@@ -84,7 +86,11 @@ package final class Installation: Sendable {
 
   package var url: String { options.url }
   package var log: Log { options.log }
-  package var canMail: Bool { options.outlets.contains(.email) }
+  package var canMail: Bool { offers(.email) }
+  /// The ways to a person that are set up, beside push.
+  package var ways: [ContactWay] { ContactWay.allCases.filter(offers) }
+
+  package func offers(_ way: ContactWay) -> Bool { options.outlets.contains(way.outlet) }
 
   /// The names of the apps, in the order of the configuration.
   package var apps: [String] {

@@ -173,6 +173,10 @@ extension AccountsFeature {
             language: {type: [string, "null"]}
             time_zone: {type: [string, "null"], examples: [Europe/Madrid]}
             photo: {type: [string, "null"], contentEncoding: base64, writeOnly: true}
+            quiet_hours:
+              type: [object, "null"]
+              description: Priorities 0 to 3 wait until they end, in `time_zone`.
+              properties: {from: {type: string, examples: ["22:00"]}, to: {type: string, examples: ["07:00"]}}
             accept_terms: {type: boolean, writeOnly: true}
             current_password: {type: string, writeOnly: true, description: Needed to change the address.}
         NewPerson:
@@ -189,6 +193,11 @@ extension AccountsFeature {
             id: {type: string}
             external_id: {type: [string, "null"]}
             email_verified: {type: boolean}
+            phone_verified: {type: boolean}
+            text_number: {type: [string, "null"], description: Where texts and calls go.}
+            texts_stopped: {type: boolean, description: Whether that number has replied STOP.}
+            topics: {$ref: Topics}
+            on_roster: {type: boolean}
             second_factor: {type: boolean}
             has_photo: {type: boolean}
             dependant: {type: boolean}

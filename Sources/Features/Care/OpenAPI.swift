@@ -83,6 +83,7 @@ extension CareFeature {
             home_days: {type: number}
             repeat_minutes: {type: number}
             escalate_after: {type: integer}
+            reach: {oneOf: [{$ref: Reach}, {type: "null"}], writeOnly: true, description: For the urgent alerts. Null brings back the usual one.}
         Care:
           type: object
           properties:
@@ -94,6 +95,8 @@ extension CareFeature {
             unconfirmed_fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
             open_alerts: {type: array, items: {type: string}}
             thresholds: {$ref: Thresholds}
+            reach: {oneOf: [{$ref: Reach}, {type: "null"}]}
+            usual_reach: {$ref: Reach}
         SafeZone:
           type: object
           properties:

@@ -34,6 +34,14 @@ package struct CheckInFeature: Feature {
       Observer(of: AnsweredDevicesWanted.self) { event, transaction in
         try transaction.rollCall.answered(among: event.devices, to: event.alert)
       },
+      Observer(of: AnsweredPeopleWanted.self) { event, transaction in
+        try transaction.checkIns.people(answering: event.alert, among: event.people, since: event.since)
+      },
+      Observer(of: SafetyAnswered.self) { event, transaction in try transaction.rollCall.take(event) },
+      Observer(of: PeopleMerging.self) { event, transaction in
+        try transaction.checkIns.move(from: event.former, to: event.person)
+        try transaction.helpRequests.move(from: event.former, to: event.person)
+      },
       Observer(of: WarningsWanted.self) { _, transaction in try transaction.helpWarnings.all() },
       Observer(of: PersonExportWanted.self) { event, transaction in
         try CheckInExport.members(of: event.person, in: transaction)

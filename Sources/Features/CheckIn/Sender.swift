@@ -37,6 +37,15 @@ struct Sender: Sendable {
     photo = try body["photo"].read(Photo.bytes)
   }
 
+  /// Someone who answers by a text, a link or a key, which say nothing more of them.
+  init(_ person: Person) {
+    respondent = .person(person.id)
+    device = nil
+    unconfirmedFor = nil
+    photo = nil
+    fix = nil
+  }
+
   /// The column `name_vouched`, for a table of what senders have sent: whether the name is that of the sender's account.
   static let nameVouchedColumn: SQL = """
     CASE WHEN name = (SELECT p.name FROM people p WHERE p.id = -who) THEN 1 ELSE 0 END AS name_vouched

@@ -123,6 +123,11 @@ extension DevicesFeature {
         Topic:
           type: object
           required: [restricted]
-          properties: {name: {type: string, readOnly: true}, restricted: {type: boolean}, devices: {type: integer, readOnly: true}}
+          properties: {name: {type: string, readOnly: true}, restricted: {type: boolean}, devices: {type: integer, readOnly: true}, people: {$ref: Coverage}}
+        Coverage:
+          type: object
+          readOnly: true
+          description: How many people can be reached by each way, and by none.
+          properties: {total: {type: integer}, push: {type: integer}, email: {type: integer}, sms: {type: integer}, voice: {type: integer}, unreachable: {type: integer}}
     """#
 }

@@ -16,20 +16,28 @@ enum TopicRoutes {
     let name: String
     let restricted: Bool
     let devices: Int
+    let people: Coverage
 
-    init(_ topic: TopicSummary) {
-      name = topic.name
-      restricted = topic.isRestricted
-      devices = topic.devices
+    static func all(_ topics: [TopicSummary], inApps apps: [String]?, in transaction: AppTransaction) throws
+      -> [TopicAnswer]
+    {
+      let coverage = try transaction.coverage.of(topics: topics.map(\.name), inApps: apps)
+      return topics.map { topic in
+        TopicAnswer(
+          name: topic.name, restricted: topic.isRestricted, devices: topic.devices,
+          people: coverage[topic.name] ?? .nobody)
+      }
     }
   }
 
   private static func list(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: Int.self)
-    let topics = try await request.database.read(.bulk) {
-      try $0.topics.list(in: request.caller.grant.scope, offset: page.after, limit: page.rowsToRead)
+    let scope = request.caller.grant.scope
+    let answers = try await request.database.read(.bulk) { transaction in
+      let topics = try transaction.topics.list(in: scope, offset: page.after, limit: page.rowsToRead)
+      return try TopicAnswer.all(topics, inApps: scope?.apps, in: transaction)
     }
-    return try request.answer(page.answer(counted: topics.map(TopicAnswer.init)))
+    return try request.answer(page.answer(counted: answers))
   }
 
   private static func setRestricted(_ request: RequestContext) async throws -> Response {
@@ -41,6 +49,7 @@ enum TopicRoutes {
         "topic.restrict", subject: name, detail: ["restricted": isRestricted], by: request.principal)
       return try transaction.topics.setRestricted(isRestricted, topic: name)
     }
-    return try request.answer(TopicAnswer(topic))
+    let answer = try await request.database.read(.bulk) { try TopicAnswer.all([topic], inApps: nil, in: $0).first }
+    return try request.answer(answer)
   }
 }

@@ -20,6 +20,9 @@ package struct FeedsFeature: Feature {
       guard !feeds.contains(where: { $0.name == feed.name }) else {
         throw entry.refusal("has the `name` of another feed.")
       }
+      if let missing = feed.rules.reach.first(where: { settings.root[$0.way.section] == nil })?.way {
+        throw entry.refusal("has a step by \(missing), and the configuration has no `\(missing.section)` section.")
+      }
       feeds.append(feed)
     }
     self.feeds = feeds

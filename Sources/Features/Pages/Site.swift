@@ -42,6 +42,7 @@ struct Site: Sendable {
     let topics: [String]
     @Nullable var emergencyNumber: String?
     let mail: Bool
+    let ways: [ContactWay]
   }
 
   /// The `site` object that the scripts read.
@@ -50,7 +51,8 @@ struct Site: Sendable {
     let own = Facts(
       name: name, url: installation.url, map: map, approvalFrom: installation.options.approvalFrom,
       app: installation.apps.first,
-      topics: topics, emergencyNumber: installation.options.emergencyNumber, mail: installation.canMail)
+      topics: topics, emergencyNumber: installation.options.emergencyNumber, mail: installation.canMail,
+      ways: installation.ways)
     var others = request.server.state.pageFacts
     others["push"] = others["push"] ?? JSON.null
     return Merged(own, others)

@@ -58,7 +58,7 @@ enum DeliveryRoutes {
   }
 
   /// Only an admin may list the recipients of an area alert, and each look is audited.
-  private static func guardWhereabouts(of alert: Alert.ID, from request: RequestContext) async throws {
+  static func guardWhereabouts(of alert: Alert.ID, from request: RequestContext) async throws {
     let isLocated = try await request.database.read { try $0.shapes.isLocated(alert) }
     guard isLocated else { return }
     guard request.caller.has(.admin) else {
@@ -88,17 +88,16 @@ enum DeliveryRoutes {
     return try request.answer(items: reasons.sorted { $0.precedes($1) })
   }
 
-  private struct ReachAnswer: Encodable {
-    let recipients: Int
-  }
-
   private static func countReach(_ request: RequestContext) async throws -> Response {
     let id = try request.id(of: Alert.self)
-    let revision = try await request.database.read { try $0.rights(of: request.principal).readableAlert(id).revision }
+    let alert = try await request.database.read { try $0.rights(of: request.principal).readableAlert(id) }
+    let revision = alert.revision
     try await request.auditCount(of: revision.audience, subject: id)
-    let recipients = try await request.database.read(.bulk) { transaction in
-      try transaction.audiences.count(revision.audience, and: revision.escalation)
+    let answer = try await request.database.read(.bulk) { transaction in
+      let recipients = try transaction.audiences.count(revision.audience, and: revision.escalation)
+      return try Merged(
+        ["recipients": recipients], Forecast(of: revision, isRepeated: alert.repetition != nil, in: transaction))
     }
-    return try request.answer(ReachAnswer(recipients: recipients))
+    return try request.answer(answer)
   }
 }

@@ -42,6 +42,19 @@ extension PublishingFeature {
           responses: {202: Alert}
       /v1/alerts/{id}/ack:
         post: {operationId: acknowledgeAlert, summary: Say that it was seen, responses: {204: {description: Recorded.}}}
+      /v1/alerts/{id}/receipt:
+        post: {operationId: reportArrival, summary: Say that the push has arrived. It is no acknowledgement, body: Receipt, responses: {204: {description: Recorded.}}}
+      /v1/alerts/{id}/recipients:
+        get:
+          operationId: listRecipients
+          summary: Each person whom it is for, with all that was tried
+          query:
+            search: {type: string, description: "Parts of a name, or a whole external id."}
+            status: {enum: [reached, pending, unreachable, unacknowledged]}
+          responses: {200: [Recipient]}
+      /answer/{link}:
+        get: {operationId: showAnswerPage, summary: The page behind the link in an email or a text, responses: {200: {description: HTML.}}}
+        post: {operationId: answerByLink, summary: "Its form, with `answer` as acknowledge, safe or help", responses: {200: {description: HTML.}}}
       /v1/feed:
         get:
           operationId: getFeed
@@ -92,6 +105,31 @@ extension PublishingFeature {
             zones: {type: array, maxItems: 1000, items: {type: string, examples: ["UGC:MNZ020"]}}
             unlocated: {type: boolean, description: Adds the devices with no fix in the last 24 hours.}
             people: {type: array, maxItems: 10000, items: {type: string}}
+            external_people: {type: array, maxItems: 10000, items: {type: string}, description: People by the ids of a roster. They add to `people`.}
+        Reach:
+          type: array
+          maxItems: 10
+          description: The steps that follow the push.
+          items:
+            type: object
+            required: [by]
+            properties:
+              by: {enum: [email, sms, voice]}
+              after: {type: integer, minimum: 0, maximum: 86400, description: Seconds from the revision's start.}
+              unless: {enum: [received, acknowledged]}
+        Receipt: {type: object, properties: {revision: {type: integer, description: "As the push's `tocsin` object gives it."}}}
+        Recipient:
+          type: object
+          properties:
+            person: {type: string}
+            name: {type: string}
+            status: {enum: [reached, pending, unreachable]}
+            acknowledged: {type: boolean}
+            attempts:
+              type: array
+              items:
+                type: object
+                properties: {by: {enum: [push, email, sms, voice]}, revision: {type: integer}, outcome: {$ref: Outcome}, received: {type: boolean}, reason: {type: [string, "null"]}}
         Repeat:
           type: [object, "null"]
           required: [interval, limit]
@@ -116,6 +154,7 @@ extension PublishingFeature {
             check_in: {type: boolean, description: 'Asks "Are you safe?".'}
             nearest: {type: string, description: A kind of place. Each push ends with the way to its recipient's nearest one.}
             public: {type: boolean}
+            reach: {$ref: Reach}
             repeat: {$ref: Repeat}
             apns:
               type: object
@@ -134,7 +173,16 @@ extension PublishingFeature {
             notify: {type: boolean, description: False sends it only to those who do not have the alert yet.}
         DryRun:
           type: object
-          properties: {recipients: {type: integer}, unlocated: {type: integer}, public: {type: boolean}}
+          properties:
+            recipients: {type: integer, description: Devices.}
+            unlocated: {type: integer}
+            public: {type: boolean}
+            held: {type: boolean, description: Whether it would wait for a second person.}
+            people: {type: object, properties: {targeted: {type: integer}, unreachable: {type: integer}}}
+            channels:
+              type: object
+              description: For each way of the ladder, if nobody were excused from a step.
+              additionalProperties: {type: object, properties: {recipients: {type: integer}, segments: {type: integer}, seconds: {type: integer}, over_limit: {type: integer}}}
         Alert:
           allOf: [{$ref: NewAlert}]
           required: [id, revision, state, live, expires_at, counts]
@@ -149,11 +197,23 @@ extension PublishingFeature {
             created_at: {$ref: Time}
             expires_at: {$ref: Time}
             repeats: {type: integer}
-            channels: {type: object, description: "Only for a single alert. `email` has the outcomes of its letters, named as in `counts`."}
+            channels: {type: object, description: "Only for a single alert. `email`, `sms` and `voice` have the outcomes of its messages, named as in `counts`."}
+            people:
+              type: object
+              description: Only for a single alert. targeted = reached + pending + unreachable
+              properties:
+                targeted: {type: integer}
+                reached: {type: integer, description: Some provider has accepted a push or a message.}
+                pending: {type: integer}
+                unreachable: {type: integer}
+                received: {type: integer}
+                acknowledged: {type: integer}
+                listing: {type: boolean, description: Whether further people may still be found.}
+                steps_to_come: {type: boolean}
             counts:
               type: object
               description: targeted = pending + accepted + failed + expired + cancelled
-              required: [targeted, pending, accepted, failed, expired, cancelled, acknowledged]
+              required: [targeted, pending, accepted, failed, expired, cancelled, received, acknowledged]
               additionalProperties: {type: integer}
         Delivery:
           type: object

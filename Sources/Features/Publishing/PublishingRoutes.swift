@@ -71,10 +71,13 @@ enum PublishingRoutes {
     try await request.auditCount(of: wanted.audience, subject: nil)
     let answer = try await request.database.read(.bulk) { transaction in
       let audience = try transaction.zones.resolve(draft.audience)
-      return try DryRunAnswer(
+      let devices = try DryRunAnswer(
         recipients: transaction.audiences.count(audience),
         unlocated: transaction.audiences.countUnlocated(in: audience), public: draft.isPublic,
         held: transaction.publishing.needsApproval(at: draft.priority, by: request.principal))
+      var revision = Revision(draft.priority, draft.content, expiresAt: transaction.now)
+      revision.audience = audience
+      return Merged(devices, try Forecast(of: revision, isRepeated: draft.repetition != nil, in: transaction))
     }
     return try request.answer(answer)
   }

@@ -6,13 +6,17 @@ import TocsinStore
 import TocsinSupport
 
 /// The routes that show alerts.
-enum ReadingRoutes {
-  static let all = [
-    Route("GET", "/v1/alerts", .scoped(.publisher), handler: list),
-    Route("GET", "/v1/alerts/{id}", .scoped(.publisher), handler: show),
-    Route(
-      "GET", "/v1/feed", .anyone, sharing: Sharing(.feed, by: ["language", "limit"], byLanguage: true), handler: feed),
-  ]
+struct ReadingRoutes: Sendable {
+  let reports: PeopleReports
+
+  var all: [Route] {
+    let feedSharing = Sharing(.feed, by: ["language", "limit"], byLanguage: true)
+    return [
+      Route("GET", "/v1/alerts", .scoped(.publisher), handler: Self.list),
+      Route("GET", "/v1/alerts/{id}", .scoped(.publisher), handler: show),
+      Route("GET", "/v1/feed", .anyone, sharing: feedSharing, handler: Self.feed),
+    ]
+  }
 
   private static func list(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: Alert.ID.self, taking: ["held", "search"])
@@ -38,18 +42,12 @@ enum ReadingRoutes {
     return Merged(AlertAnswer(alert, in: transaction), ReaderRights(mayApprove: mayApprove))
   }
 
-  /// The outcomes on the ways out that are not push.
-  private struct OutletCounts: Encodable {
-    let channels: [String: Counts]
-  }
-
-  private static func show(_ request: RequestContext) async throws -> Response {
+  private func show(_ request: RequestContext) async throws -> Response {
     let id = try request.id(of: Alert.self)
     let answer = try await request.database.read { transaction in
       let alert = try transaction.rights(of: request.principal).readableAlert(id)
-      let emails = try transaction.outgoing.counts(of: alert, on: .email)
       return try Merged(
-        Self.answer(for: alert, to: request, in: transaction), OutletCounts(channels: ["email": emails]))
+        Self.answer(for: alert, to: request, in: transaction), reports.summary(of: alert, in: transaction).counts)
     }
     return try request.answer(answer)
   }

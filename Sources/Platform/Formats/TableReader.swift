@@ -39,6 +39,8 @@ package struct TableReader: Sendable {
 
   private let columnsBySpelling: [String: String]
   private let key: String
+  /// The columns that the user has chosen by their number, by position.
+  private let columnsByPosition: [Int: String]
   private var decoder = TextDecoder()
   /// The start of the file, which is kept until the layout is known.
   private var opening = Bytes()
@@ -47,16 +49,29 @@ package struct TableReader: Sendable {
   /// The headings that name no known column, and whose cells are left out.
   package private(set) var ignoredColumns: [String] = []
 
+  /// The heading under which each column was found. Nil until the header has been read, and for JSON Lines.
+  package private(set) var headings: [String: String]?
+
   /// - Parameters:
   ///   - columns: Each column's name and its other spellings, in lower-case letters and digits only.
   ///   - key: The column by which the header row is recognised.
-  package init(columns: [String: [String]], key: String) {
+  ///   - named: The headings, or the numbers from 1, that the user has chosen for some columns.
+  package init(columns: [String: [String]], key: String, named: [String: String] = [:]) {
     var columnsBySpelling: [String: String] = [:]
-    for (name, otherSpellings) in columns {
-      for spelling in [name] + otherSpellings where columnsBySpelling[spelling] == nil {
-        columnsBySpelling[spelling] = name
+    for (name, otherSpellings) in columns where named[name] == nil {
+      for spelling in [name] + otherSpellings where columnsBySpelling[Self.spelling(of: spelling)] == nil {
+        columnsBySpelling[Self.spelling(of: spelling)] = name
       }
     }
+    var columnsByPosition: [Int: String] = [:]
+    for (name, heading) in named {
+      if let number = UInt16(heading) {
+        columnsByPosition[Int(number) - 1] = name
+      } else {
+        columnsBySpelling[Self.spelling(of: heading)] = name
+      }
+    }
+    self.columnsByPosition = columnsByPosition
     self.columnsBySpelling = columnsBySpelling
     self.key = key
   }
@@ -95,12 +110,13 @@ package struct TableReader: Sendable {
       throw .invalid(
         "No column is named `\(key)` in the first \(Self.searchedRows) rows. \(hint)", code: "missing_column")
     }
-    var seen = Set<String>()
-    for case let name? in header.columns {
-      guard seen.insert(name).inserted else {
+    var headings: [String: String] = [:]
+    for case (let heading, let name?) in zip(header.row.cells, header.columns) {
+      guard headings.updateValue(heading.trimmed, forKey: name) == nil else {
         throw .invalid("Two columns on line \(header.row.line) mean `\(name)`. Remove one.", code: "duplicate_column")
       }
     }
+    self.headings = headings
     for (heading, column) in zip(header.row.cells, header.columns) where column == nil {
       if let name = heading.trimmed.nonEmpty { ignoredColumns.append(name) }
     }
@@ -114,7 +130,7 @@ package struct TableReader: Sendable {
     for separator in Self.separators {
       var reader = CSVReader(separator: separator)
       for row in reader.read(searched, isLast: true).prefix(Self.searchedRows) {
-        let columns = row.cells.map(column(forHeading:))
+        let columns = row.cells.enumerated().map { columnsByPosition[$0.offset] ?? column(forHeading: $0.element) }
         if columns.contains(key) { candidates.append(Header(separator: separator, row: row, columns: columns)) }
       }
     }
@@ -122,8 +138,13 @@ package struct TableReader: Sendable {
   }
 
   private func column(forHeading heading: String) -> String? {
-    let spelling = heading.lowercased().utf8.filter { $0.isLetter || $0.isDigit }
-    return columnsBySpelling[spelling.text]
+    columnsBySpelling[Self.spelling(of: heading)]
+  }
+
+  /// Case, accents, spaces and punctuation make no difference in a heading.
+  private static func spelling(of heading: String) -> String {
+    let kept = heading.folded.unicodeScalars.filter { $0.properties.isAlphabetic || ("0"..."9").contains($0) }
+    return String(String.UnicodeScalarView(kept))
   }
 
   private func holdsData(_ row: CSVReader.Row, under header: Header) -> Bool {

@@ -3,17 +3,15 @@ import TocsinCCurl
 import TocsinNetworking
 import TocsinSupport
 
-/// Owns the libcurl handle for one request.
+/// Runs one request on a libcurl handle.
 final class CurlTransfer {
   private typealias List = UnsafeMutablePointer<curl_slist>
 
-  /// The first use of this property sets libcurl up, which must happen only once.
-  private static let isLibraryReady = curl_global_init(Int(CURL_GLOBAL_SSL)) == CURLE_OK
   private static let connectTimeoutSeconds = 10
 
   private let request: Fetch
-  private let handle: UnsafeMutableRawPointer
-  /// libcurl does not copy a list, so each is kept until the handle is freed.
+  private let owner: KeptConnections.Handle
+  /// libcurl does not copy a list, so each is kept until the request has ended.
   private var lists: [List] = []
   private var answer = Fetch.Answer()
   private var uploadedBytes = 0
@@ -21,13 +19,19 @@ final class CurlTransfer {
   private var callbackError: (any Error)?
 
   init(_ request: Fetch) throws {
-    guard Self.isLibraryReady, let handle = curl_easy_init() else { throw NetworkError("libcurl cannot start") }
+    guard let owner = request.connections?.take() ?? KeptConnections.Handle() else {
+      throw NetworkError("libcurl cannot start")
+    }
     self.request = request
-    self.handle = handle
+    self.owner = owner
   }
 
+  private var handle: UnsafeMutableRawPointer { owner.pointer }
+
   deinit {
-    curl_easy_cleanup(handle)
+    // The handle outlives the callbacks' owner and the lists, and must forget them.
+    curl_easy_reset(handle)
+    request.connections?.giveBack(owner)
     for list in lists { curl_slist_free_all(list) }
   }
 
@@ -45,7 +49,9 @@ final class CurlTransfer {
     if let callbackError { throw callbackError }
     guard result == CURLE_OK else {
       let reason = String(cString: errorBuffer).nonEmpty ?? String(cString: curl_easy_strerror(result))
-      if isRefusedMail(result, reason: reason) { throw MailServer.Refusal(description: reason) }
+      if isRefusedMail(result, reason: reason) {
+        throw MailServer.Refusal(description: reason, code: shim_status(handle))
+      }
       throw NetworkError(reason)
     }
     answer.status = shim_status(handle)
@@ -95,9 +101,13 @@ final class CurlTransfer {
 
   private func configureMail(_ envelope: MailEnvelope) {
     shim_set_text(handle, CURLOPT_PROTOCOLS_STR, "smtp,smtps")
-    shim_set_text(handle, CURLOPT_MAIL_FROM, "<\(envelope.sender)>")
-    setList(CURLOPT_MAIL_RCPT, ["<\(envelope.recipient)>"])
-    shim_set_long(handle, CURLOPT_UPLOAD, 1)
+    if let recipient = envelope.recipient {
+      shim_set_text(handle, CURLOPT_MAIL_FROM, "<\(envelope.sender)>")
+      setList(CURLOPT_MAIL_RCPT, ["<\(recipient)>"])
+      shim_set_long(handle, CURLOPT_UPLOAD, 1)
+    } else {
+      shim_set_text(handle, CURLOPT_CUSTOMREQUEST, "NOOP")
+    }
     if envelope.needsTLS { shim_set_long(handle, CURLOPT_USE_SSL, Int(CURLUSESSL_ALL.rawValue)) }
     if let login = envelope.login {
       shim_set_text(handle, CURLOPT_USERNAME, login.name)

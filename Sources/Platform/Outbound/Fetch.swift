@@ -28,6 +28,8 @@ package struct Fetch: Sendable {
   package var pin: [SocketAddress] = []
   /// The only authority to trust, in place of the system's.
   package var caFile: String?
+  /// Without them, the request has a connection of its own.
+  package var connections: KeptConnections?
   /// An envelope makes the request an SMTP delivery of `body`.
   var envelope: MailEnvelope?
 

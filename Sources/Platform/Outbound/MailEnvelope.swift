@@ -6,7 +6,8 @@ struct MailEnvelope {
   }
 
   let sender: String
-  let recipient: String
+  /// Nil only greets the server and signs in.
+  let recipient: String?
   let login: Login?
   let needsTLS: Bool
 }

@@ -6,7 +6,14 @@ import TocsinSupport
 package struct MailServer: Sendable {
   /// The server works, and did not take one message.
   package struct Refusal: Error, CustomStringConvertible {
+    private static let signInRequired = 530
+
     package let description: String
+    /// The server's reply, such as 550.
+    let code: Int
+
+    /// Whether no later try can succeed. A demand to sign in is about the set-up, which the operator can mend.
+    package var isPermanent: Bool { (500..<600).contains(code) && code != Self.signInRequired }
   }
 
   /// The seconds that sending one message may take.
@@ -19,6 +26,7 @@ package struct MailServer: Sendable {
   private let login: MailEnvelope.Login?
   private let caFile: String?
   private let isLoopback: Bool
+  private let connections = KeptConnections()
 
   /// `path` reads a field that names a file.
   package init(_ field: Field, path: (Field) throws(Problem) -> String) throws(Problem) {
@@ -46,16 +54,27 @@ package struct MailServer: Sendable {
     return MailEnvelope.Login(name: name, password: password)
   }
 
-  /// Sends one message, whose `id` stays the same on every try. TLS is demanded, except on loopback with no `ca_file`.
+  /// Sends one message, whose `id` stays the same on every try.
   package func send(to recipient: String, subject: String, text: String, id: String, at now: Instant) async throws {
     let message = MailMessage(sender: sender, recipient: recipient, subject: subject, text: text, id: id, date: now)
-    let needsTLS = !isLoopback || caFile != nil
+    var fetch = request(to: recipient)
+    fetch.body = message.bytes
+    fetch.connections = connections
+    _ = try await fetch.send()
+  }
 
+  /// Connects and signs in, and sends nothing.
+  package func tryConnection() async throws {
+    _ = try await request(to: nil).send()
+  }
+
+  /// TLS is demanded, except on loopback with no `ca_file`.
+  private func request(to recipient: String?) -> Fetch {
+    let needsTLS = !isLoopback || caFile != nil
     var fetch = Fetch(url)
     fetch.envelope = MailEnvelope(sender: sender, recipient: recipient, login: login, needsTLS: needsTLS)
-    fetch.body = message.bytes
     fetch.caFile = caFile
     fetch.timeout = Self.timeout
-    _ = try await fetch.send()
+    return fetch
   }
 }

@@ -39,17 +39,19 @@ struct APNsMessage: Sendable {
       return
     }
     let isCritical = revision.priority == .emergency && hasCriticalAlerts
-    let presentation = Self.presentation(revision.priority, options, isCritical: isCritical)
+    let presentation = Self.presentation(revision.priority, revision.content, isCritical: isCritical)
     body = Payload(revision, language: language, limit: Self.sizeLimit) { text in
       encode(aps: .object([JSON.Member("alert", text.json)] + presentation))
     }
   }
 
   /// The members of `aps` that follow the text.
-  private static func presentation(_ priority: Priority, _ options: AppleOptions, isCritical: Bool) -> [JSON.Member] {
+  private static func presentation(_ priority: Priority, _ content: Content, isCritical: Bool) -> [JSON.Member] {
+    let options = content.apple
     let soundName = options.sound ?? (priority.isRoutine ? nil : "default")
     let sound: JSON = isCritical ? ["critical": 1, "name": soundName, "volume": 1] : soundName.json
-    let mutableContent: Int? = options.isMutable ? 1 : nil
+    // Only such a push starts the app's extension, whose receipt can spare its reader a step.
+    let mutableContent: Int? = options.isMutable || !content.reach.isEmpty ? 1 : nil
     let members: JSON = [
       "interruption-level": isCritical ? "critical" : interruptionLevel(of: priority),
       "sound": sound,

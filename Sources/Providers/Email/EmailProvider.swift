@@ -5,33 +5,27 @@ import TocsinProviderKit
 import TocsinStore
 import TocsinSupport
 
-/// Sends all letters through the mail server of the section `smtp`, and writes those that carry alerts.
+/// Sends all letters through the mail server of the section `smtp`.
 package struct EmailProvider: Provider {
-  package static let settingKeys = Settings.keys(["url", "from", "username", "password", "ca_file"], under: "smtp")
+  package static let settingKeys = Settings.keys(
+    ["url", "from", "username", "password", "ca_file", "connections"], under: "smtp")
+
+  private static let usualConnections = 16
 
   /// Nil on a server that sends no email.
   private let server: MailServer?
+  private let connections: Int
 
   package init(_ settings: Settings) throws(Problem) {
     server = try settings.root["smtp"].read { section throws(Problem) in
       try MailServer(section, path: settings.folder.path)
     }
+    connections = try settings.root["smtp"]?["connections"]?.int(1...200) ?? Self.usualConnections
   }
 
   package func outlets(clock: any TimeSource) -> [any OutletTransport] {
     guard let server else { return [] }
-    return [MailTransport(server: server, clock: clock)]
-  }
-
-  package var observers: [Observer] {
-    [
-      Observer(of: RecipientsListed.self) { listed, transaction in
-        try transaction.alertMail.write(toPeopleBehind: listed)
-      },
-      Observer(of: InstructionChanged.self) { changed, transaction in
-        try transaction.alertMail.withdrawLetters(of: changed.alert)
-      },
-    ]
+    return [MailTransport(server: server, clock: clock, concurrency: connections)]
   }
 
   private struct StatusMembers: Encodable {

@@ -10,14 +10,19 @@ struct MailTransport: OutletTransport {
 
   let server: MailServer
   let clock: any TimeSource
+  let concurrency: Int
   let outlet = Outlet.email
-  /// Mail servers limit the connections of one sender, some to very few.
-  let concurrency = 1
   let timeout = Double(MailServer.timeout)
   let longestWaitAfterRefusal = 900.0
 
+  var trial: OutletTrial? { OutletTrial(of: "The mail server", run: server.tryConnection) }
+
   /// A secret link is made only here, so that no stored letter holds one.
   func prepare(_ message: inout OutgoingMessage, in transaction: AppTransaction) throws {
+    if let copy = message.copy {
+      message.subject = copy.text.subject
+      message.body = copy.letter
+    }
     guard let purpose = TicketPurpose.mailed.first(where: { $0.name == message.purpose }) else { return }
     let secret = Bytes.random(Self.linkSecretBytes).hex
     try transaction.tickets.keep(secret, for: purpose, of: message.person)
@@ -31,7 +36,7 @@ struct MailTransport: OutletTransport {
         at: clock.now)
       return .accepted
     } catch let refusal as MailServer.Refusal {
-      return .refused(refusal.description)
+      return refusal.isPermanent ? .rejected(refusal.description) : .refused(refusal.description)
     } catch {
       return .unavailable("\(error)")
     }

@@ -15,6 +15,9 @@ struct FCMMessage {
   /// The seconds, 28 days, for which FCM stores a push at most.
   private static let longestStorage = 2_419_200
 
+  private static let titleKey = "tocsin_title"
+  private static let bodyKey = "tocsin_body"
+
   let isUrgent: Bool
   private let expiresAt: Instant
   /// The JSON before the notification.
@@ -24,7 +27,8 @@ struct FCMMessage {
   /// The JSON from the notification to the value of `android.ttl`.
   private let middle: Bytes
 
-  init(_ revision: Revision, alertID: String, language: String?) {
+  /// - Parameter isShownByApp: Puts the words into `data`, since Android wakes no app for a `notification`.
+  init(_ revision: Revision, alertID: String, language: String?, isShownByApp: Bool) {
     isUrgent = revision.priority.isUrgent
     expiresAt = revision.expiresAt
 
@@ -32,6 +36,7 @@ struct FCMMessage {
     var data: [JSON.Member] = []
     var textRoom = Self.sizeLimit
     for member in revision.customMembers(alertID: alertID) {
+      if isShownByApp, [Self.titleKey, Self.bodyKey].contains(member.name) { continue }
       let value = member.value.string ?? member.value.description
       data.append(JSON.Member(member.name, value.json))
       textRoom -= member.name.utf8.count + value.utf8.count + Self.memberOverhead
@@ -41,6 +46,13 @@ struct FCMMessage {
     var android: JSON = ["priority": revision.priority.isRoutine ? "normal" : "high"]
     if revision.content.apple.isBackground {
       notification = Payload([])
+    } else if isShownByApp {
+      // The words take the place of the brace that closes `data`, and bring one of their own.
+      start = start.dropLast() + ",".utf8
+      notification = Payload(revision, language: language, limit: max(textRoom, Self.leastTextRoom)) { text in
+        let words: JSON = [Self.titleKey: text.title, Self.bodyKey: text.body]
+        return Bytes(words.compacted.bytes.dropFirst())
+      }
     } else {
       start += #","notification":"#.utf8
       notification = Payload(revision, language: language, limit: max(textRoom, Self.leastTextRoom)) { $0.json.bytes }

@@ -13,7 +13,7 @@ package struct FCMProvider: PushProvider {
   package static let platform = Platform.fcm
   package static var addressFormat: any AddressFormat { FCMTokenFormat() }
   package static let settingKeys = Settings.keys(
-    ["service_account_file", "url", "ca_file", "connections", "quota_per_minute"], under: "apps.*.fcm")
+    ["service_account_file", "url", "ca_file", "connections", "quota_per_minute", "receipts"], under: "apps.*.fcm")
 
   /// By the app's name.
   private var apps: [String: FCMSettings] = [:]

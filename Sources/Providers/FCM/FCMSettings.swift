@@ -13,6 +13,8 @@ struct FCMSettings: Sendable {
   let endpoint: Endpoint
   let connections: Int
   let quotaPerMinute: Int
+  /// Whether the app shows each push itself, and so can report its arrival.
+  let isShownByApp: Bool
 
   init(_ section: Field, folder: Folder) throws(Problem) {
     serviceAccountFile = try folder.path(section.required("service_account_file"))
@@ -21,6 +23,7 @@ struct FCMSettings: Sendable {
     endpoint = try Endpoint(url)
     guard endpoint.isSecure else { throw url.refusal("must start with https://. FCM speaks only TLS.") }
     connections = try section["connections"]?.int(1...64) ?? 4
+    isShownByApp = try section["receipts"]?.bool() ?? false
     quotaPerMinute = try section["quota_per_minute"]?.int(60...1_000_000_000) ?? Self.usualQuota
   }
 }

@@ -128,7 +128,8 @@ final class FCMTransport: Transport {
   }
 
   func prepare(_ revision: Revision, alertID: String, language: String?) -> any PreparedPayload {
-    let message = FCMMessage(revision, alertID: alertID, language: language)
+    let message = FCMMessage(
+      revision, alertID: alertID, language: language, isShownByApp: credentials.settings.isShownByApp)
     return PlainPayload { [self] token, postscript, yields, ticket in
       send(message, to: token, postscript: postscript, yields: yields, ticket: ticket)
     }

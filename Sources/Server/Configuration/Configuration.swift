@@ -15,7 +15,7 @@ package struct Configuration: Sendable {
   private static let keys: [[String]] = [
     [
       "listen", "public_url", "database", "admin_key_file", "trusted_proxies", "proxy", "no_proxy", "log_level",
-      "drain_seconds", "approval_from", "web_app.emergency_number", "accounts.second_factor",
+      "drain_seconds", "approval_from", "web_app.emergency_number", "accounts.second_factor", "phone_region",
     ],
     Settings.keys(["cert_file", "key_file"], under: "tls"),
     Settings.keys(
@@ -108,6 +108,7 @@ package struct Configuration: Sendable {
     stored.changing { options in
       options.addressFormats = pushProviders.map { (type(of: $0).platform, type(of: $0).addressFormat) }
       options.outlets = Set(outlets.map(\.outlet))
+      for transport in outlets { options.tariffs[transport.outlet] = transport.tariff }
       options.observers = Observers(plugins.flatMap { $0.observers })
       options.url = network.url
       options.approvalFrom = approvalFrom

@@ -1,6 +1,7 @@
 import TocsinDatabase
 import TocsinFormats
 import TocsinModel
+import TocsinProviderKit
 import TocsinStore
 import TocsinSupport
 
@@ -28,6 +29,18 @@ package struct Checkup {
       try await checkCredentials()
     } catch {
       findings.append(.fault("\(error)"))
+    }
+    for trial in configuration.providers.flatMap({ $0.outlets(clock: SystemClock()) }).compactMap(\.trial) {
+      findings.append(await Self.finding(of: trial))
+    }
+  }
+
+  private static func finding(of trial: OutletTrial) async -> Finding {
+    do {
+      try await trial.run()
+      return .good("\(trial.subject) takes the credential.")
+    } catch {
+      return .fault("\(trial.subject) cannot be used: \(error)")
     }
   }
 

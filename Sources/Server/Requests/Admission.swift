@@ -16,7 +16,7 @@ struct Admission: Sendable {
 
   /// The request with its caller.
   func admit(_ anonymous: RequestContext, to route: Route) async throws -> RequestContext {
-    guard route.access != .probe, route.access != .tracker else { return anonymous }
+    guard route.access != .probe, route.access != .tracker, route.access != .provider else { return anonymous }
     let request = RequestContext(anonymous, from: try await caller(of: anonymous, on: route))
     try takeTurn(for: request, on: route)
     try route.access.check(request)

@@ -46,13 +46,17 @@ async function currentSubscription() {
   return subscription.toJSON();
 }
 
-/** A service worker cannot read `localStorage`, so what it needs to renew the subscription is left in a cache. */
-async function briefWorker() {
-  if (!site.push || !navigator.serviceWorker) return;
+/**
+ * A service worker cannot read `localStorage`, so what it needs to report pushes and to renew the subscription is left
+ * in a cache. The worker then sends any receipts that it has had to keep.
+ */
+export async function briefWorker() {
+  if (!site.push || !navigator.serviceWorker || !recall('device')) return;
   const warning = { title: t('Alerts have stopped on this phone'), body: t('Open the app to turn them on again.') };
   const briefing = JSON.stringify({ ...recall('device'), key: site.push.key, warning });
   const cache = await caches.open('device');
   await cache.put('/app/device', new Response(briefing));
+  navigator.serviceWorker.controller?.postMessage('receipts');
 }
 
 /** @param {Api.Person} [me] Who has signed in, and so also gets their own alerts here. */
@@ -71,13 +75,13 @@ export async function subscribe(me) {
   await briefWorker();
 }
 
-/** Browsers replace a subscription without a word, so each visit sends the present one. */
+/**
+ * Browsers replace a subscription without a word, so each visit sends the present one.
+ * @returns {Promise<Api.Device>}
+ */
 export async function renewSubscription() {
   const subscription = canReceivePushes() ? await currentSubscription().catch(() => undefined) : undefined;
-  /** @type {Api.Device} */
-  const device = await asDevice('PATCH /v1/devices/{id}', { subscription, language });
-  await briefWorker();
-  return device;
+  return asDevice('PATCH /v1/devices/{id}', { subscription, language });
 }
 
 export function forgetDevice() {

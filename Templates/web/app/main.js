@@ -3,11 +3,20 @@ import { api, persistently } from '../shared/api.js';
 import { card, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
 import { button, languagePicker } from '../shared/forms.js';
 import { language, t } from '../shared/language.js';
+import { loadMe } from '../shared/me.js';
 import { messageCards } from '../shared/messages.js';
 import { site } from '../shared/site.js';
 import { alertList, drawAlerts, refreshAlerts } from './alerts.js';
 import { askForHelp } from './check-in.js';
-import { canReceivePushes, forgetDevice, obstacle, renewSubscription, reportPosition, subscribe } from './device.js';
+import {
+  briefWorker,
+  canReceivePushes,
+  forgetDevice,
+  obstacle,
+  renewSubscription,
+  reportPosition,
+  subscribe,
+} from './device.js';
 import { emergencyButton } from './help.js';
 import { install } from './install.js';
 import { recall } from './memory.js';
@@ -57,9 +66,6 @@ function setUpStep(me, device) {
   return card('', advice, button(t('Send me a test alert'), sendTestAlert));
 }
 
-/** @returns {Promise<Api.Person>} */
-const loadMe = () => api('GET /v1/people/me');
-
 /**
  * Tries until the server has answered, and gives nothing if it refuses. The set-up shows meanwhile.
  * @template Answer
@@ -79,7 +85,9 @@ async function start() {
   const me = await loadingMe;
   const isMyDevice = me && device && device.person === me.id;
   fill(setUpArea, setUpStep(me, device));
-  fill(choicesArea, me && messageCards(me), isMyDevice && runCard(), device && settingsCards(device, start));
+  const accountLink = me && row(linkButton(t('Your number and quiet hours'), '/console#/account'));
+  const settings = device && settingsCards(device, start);
+  fill(choicesArea, me && messageCards(me), isMyDevice && runCard(), accountLink, settings);
   await persistently(() => refreshPatientButtons(me)).catch(() => undefined);
   await persistently(() => refreshUnconfirmedDevices(me)).catch(() => undefined);
 }
@@ -88,8 +96,13 @@ function sharePosition() {
   if (recall('shares') && !document.hidden) reportPosition().catch(() => undefined);
 }
 
+function keepWorkerBriefed() {
+  briefWorker().catch(() => undefined);
+}
+
 function refresh() {
   if (document.hidden) return;
+  keepWorkerBriefed();
   refreshAlerts();
   sharePosition();
 }
@@ -126,11 +139,13 @@ drawPatientButtons();
 
 addEventListener('unknowndevice', startAfresh);
 addEventListener('helpnews', refreshAlerts);
+addEventListener('online', keepWorkerBriefed);
 navigator.serviceWorker?.addEventListener('message', refreshAlerts);
 navigator.serviceWorker?.startMessages();
 document.addEventListener('visibilitychange', refresh);
 setInterval(refresh, refreshEveryMilliseconds);
 
 install().catch(() => undefined);
+keepWorkerBriefed();
 start();
 sharePosition();

@@ -1,4 +1,4 @@
-// Shows pushes, and answers from the kept files when there is no network.
+// Shows pushes, reports that they came, and answers from the kept files when there is no network.
 // Browsers have registered this file as /assets/service-worker.js. It is not a module, so it imports nothing.
 
 /// <reference no-default-lib="true" />
@@ -9,7 +9,7 @@
  * @typedef {object} Push
  * @property {string} [title]
  * @property {string} body
- * @property {{id: string, priority: number}} tocsin
+ * @property {{id: string, revision: number, priority: number}} tocsin
  * @property {object} [data]
  */
 
@@ -24,6 +24,8 @@
 
 /** @typedef {ExtendableEvent & {newSubscription?: PushSubscription | null}} SubscriptionChange */
 
+/** @typedef {{sync?: {register: (tag: string) => Promise<void>}}} BackgroundSync Only Chromium's browsers have it. */
+
 const worker = /** @type {ServiceWorkerGlobalScope & typeof globalThis} */ (self);
 
 const pagePath = '/app';
@@ -36,6 +38,14 @@ const patienceMilliseconds = 3000;
 const mostTries = 4;
 const usualPauseSeconds = 5;
 const longestPauseSeconds = 20;
+
+/** A receipt is kept under this path, beside the briefing, until the server has it. */
+const receiptsPath = '/app/receipts/';
+const mostReceiptsKept = 50;
+const receiptPatienceMilliseconds = 10000;
+
+/** @type {Map<string, Promise<boolean>>} The receipts that are on their way, by the address they are kept under. */
+const receiptsUnderWay = new Map();
 
 const highestSilentPriority = 2;
 const urgentPriority = 4;
@@ -90,6 +100,105 @@ async function showPush({ title, body, tocsin, data }) {
   for (const page of await worker.clients.matchAll()) page.postMessage('push');
 }
 
+/** @returns {Promise<Briefing | undefined>} */
+async function readBriefing() {
+  const cache = await caches.open('device');
+  const kept = await cache.match('/app/device');
+  return kept?.json();
+}
+
+/** @param {Response} response */
+const isBusy = ({ status }) => status === 429 || status >= 500;
+
+/** @param {Cache} cache @returns {Promise<Request[]>} The oldest is first. */
+async function keptReceipts(cache) {
+  const keys = await cache.keys();
+  return keys.filter((key) => new URL(key.url).pathname.startsWith(receiptsPath));
+}
+
+/** @param {Push['tocsin']} stamp */
+async function keepReceipt({ id, revision }) {
+  const cache = await caches.open('device');
+  await cache.put(`${receiptsPath}${id}/${revision}`, new Response(JSON.stringify({ id, revision })));
+  const kept = await keptReceipts(cache);
+  await Promise.all(kept.slice(0, -mostReceiptsKept).map((key) => cache.delete(key)));
+}
+
+/**
+ * Gives whether the receipt is done with. A refusal counts, since trying again would not change it.
+ * @param {Cache} cache
+ * @param {Request} key
+ * @param {string} secret
+ */
+async function sendReceipt(cache, key, secret) {
+  const kept = await cache.match(key);
+  if (!kept) return true;
+  const { id, revision } = await kept.json();
+  // The type checker's library for workers lacks `abort`.
+  const patience = /** @type {AbortController & {abort: () => void}} */ (new AbortController());
+  setTimeout(() => patience.abort(), receiptPatienceMilliseconds);
+  const response = await fetch(`/v1/alerts/${id}/receipt`, {
+    method: 'POST',
+    headers: { Authorization: `Bearer ${secret}` },
+    body: JSON.stringify({ revision }),
+    credentials: 'omit',
+    signal: patience.signal,
+  });
+  if (isBusy(response)) return false;
+  await cache.delete(key);
+  return true;
+}
+
+/** Sends the kept receipts, and gives whether all are done with. Without the secret they wait for the page. */
+async function sendReceipts() {
+  const briefing = await readBriefing();
+  if (!briefing) return false;
+  const cache = await caches.open('device');
+  const keys = await keptReceipts(cache);
+  const sendings = keys.map((key) => {
+    const underWay = receiptsUnderWay.get(key.url);
+    if (underWay) return underWay;
+    const sending = sendReceipt(cache, key, briefing.secret).catch(() => false);
+    receiptsUnderWay.set(key.url, sending);
+    return sending.finally(() => receiptsUnderWay.delete(key.url));
+  });
+  const results = await Promise.all(sendings);
+  return results.every(Boolean);
+}
+
+/** Gives whether the browser has agreed to wake the worker for the receipts. */
+async function askForSync() {
+  const { sync } = /** @type {BackgroundSync} */ (worker.registration);
+  if (!sync) return false;
+  return sync.register('receipts').then(() => true, () => false);
+}
+
+/**
+ * A browser may hold the next push back until this one is handled, so this waits for the network only where nothing
+ * else keeps the worker alive, and then only briefly.
+ * @param {Push['tocsin']} stamp
+ */
+async function reportPush(stamp) {
+  await keepReceipt(stamp);
+  const sending = sendReceipts().catch(() => false);
+  if (await askForSync()) return;
+  await Promise.race([sending, new Promise((resolve) => setTimeout(resolve, patienceMilliseconds))]);
+}
+
+/**
+ * A receipt can spare the person a text, so there is none for a notification that could not be shown.
+ * @param {Push} push
+ */
+async function handlePush(push) {
+  await showPush(push);
+  await reportPush(push.tocsin).catch(() => undefined);
+}
+
+/** The browser tries again later if this fails. */
+async function syncReceipts() {
+  if (!await sendReceipts()) throw new Error('Some receipts are unsent.');
+}
+
 /**
  * Sends a request, and again while the server answers that it is busy.
  * @param {string} path
@@ -98,9 +207,8 @@ async function showPush({ title, body, tocsin, data }) {
 async function fetchPatiently(path, request) {
   for (let tries = 1; ; tries += 1) {
     const response = await fetch(path, request);
-    const isBusy = response.status === 429 || response.status >= 500;
     const seconds = Number(response.headers.get('Retry-After')) || usualPauseSeconds;
-    if (!isBusy || tries === mostTries || seconds > longestPauseSeconds) return response;
+    if (!isBusy(response) || tries === mostTries || seconds > longestPauseSeconds) return response;
     await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
   }
 }
@@ -110,11 +218,9 @@ async function fetchPatiently(path, request) {
  * @param {PushSubscription | null | undefined} replacement Not every browser supplies one.
  */
 async function renewSubscription(replacement) {
-  const cache = await caches.open('device');
-  const kept = await cache.match('/app/device');
-  if (!kept) return;
-  /** @type {Briefing} */
-  const { id, secret, key, warning } = await kept.json();
+  const briefing = await readBriefing();
+  if (!briefing) return;
+  const { id, secret, key, warning } = briefing;
   try {
     const options = { userVisibleOnly: true, applicationServerKey: key };
     const subscription = replacement ?? await worker.registration.pushManager.subscribe(options);
@@ -148,7 +254,13 @@ worker.addEventListener('fetch', (event) => {
   else if (pathname.startsWith('/assets/')) event.respondWith(answerAsset(request));
 });
 
-worker.addEventListener('push', (event) => event.waitUntil(showPush(event.data?.json())));
+worker.addEventListener('push', (event) => event.waitUntil(handlePush(event.data?.json())));
+
+worker.addEventListener('sync', (event) => /** @type {ExtendableEvent} */ (event).waitUntil(syncReceipts()));
+
+worker.addEventListener('message', (event) => {
+  if (event.data === 'receipts') event.waitUntil(sendReceipts());
+});
 
 worker.addEventListener('pushsubscriptionchange', (event) => {
   const change = /** @type {SubscriptionChange} */ (event);

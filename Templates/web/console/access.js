@@ -6,11 +6,7 @@ import { t } from '../shared/language.js';
 import { searchable } from '../shared/views.js';
 import { grantCell, grantFields, readGrant } from './grants.js';
 import { keysCard } from './keys.js';
-
-/** @param {Api.Person} person */
-function emailCell({ email, email_verified: isVerified }) {
-  return [email ?? '–', ' ', email && !isVerified && badge(t('Not verified'), 'warn')];
-}
+import { emailCell } from './people.js';
 
 /** @param {Api.Person} person */
 const secondFactorCell = (person) => (person.second_factor ? badge(t('Turned on'), 'good') : badge(t('Not set up')));

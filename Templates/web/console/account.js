@@ -1,4 +1,4 @@
-// A person's own profile, password, second factor, sessions and data.
+// A person's own profile, phone, quiet hours, password, second factor, sessions and data.
 import { api } from '../shared/api.js';
 import { badge, card, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
 import { when } from '../shared/format.js';
@@ -6,6 +6,8 @@ import { ask, button, form, input } from '../shared/forms.js';
 import { language, t } from '../shared/language.js';
 import { list } from '../shared/views.js';
 import { currentPasswordField, newPasswordField } from './credential-fields.js';
+import { ownPhoneView, usesPhones } from './own-phone.js';
+import { quietHoursView } from './quiet-hours.js';
 import { secondFactorCard } from './second-factor.js';
 
 // A user agent also names its ancestors, so the order of these lists matters.
@@ -48,16 +50,20 @@ function verificationNote(me) {
   return note;
 }
 
-/** @param {Api.Person} me */
-function profileForm(me) {
+/** @param {Api.Person} me @param {() => unknown} onSaved */
+function profileForm(me, onSaved) {
   const fields = row(
     input(t('Name'), 'name', { value: me.name, required: true }),
     input(t('Phone'), 'phone', { type: 'tel', value: me.phone }),
     input(t('Time zone'), 'time_zone', { value: me.time_zone, required: true }),
   );
   return form([fields], t('Save'), async (values) => {
-    await api('PATCH /v1/people/me', { ...values, phone: values.phone || null, language });
+    /** @type {Api.Person} */
+    const saved = await api('PATCH /v1/people/me', { ...values, phone: values.phone || null, language });
+    // The console keeps `me`. With the old number in it, the next visit's form would bring that number back.
+    Object.assign(me, saved);
     toast(t('Saved.'));
+    await onSaved();
   });
 }
 
@@ -85,10 +91,15 @@ function deleteAccount() {
 /** @param {Api.Person} me */
 export function accountPage(me) {
   const sessions = sessionList();
+  const phone = usesPhones() ? ownPhoneView() : undefined;
+  const quietHours = quietHoursView();
+  const showProfile = () => Promise.all([phone?.reload(), quietHours.reload()]);
   const download = linkButton(t('Download'), '/v1/people/me/export');
   return [
     h('h1', {}, t('Account')),
-    card(t('Profile'), hint(me.email), verificationNote(me), profileForm(me)),
+    card(t('Profile'), hint(me.email), verificationNote(me), profileForm(me, showProfile)),
+    phone && card(t('Texts and calls'), phone),
+    card(t('Quiet hours'), quietHours),
     card(t('Password'), passwordForm(sessions.reload)),
     secondFactorCard(),
     card(t('Sessions'), sessions),

@@ -4,24 +4,22 @@ import { fill, h, hint, row, warning } from '../shared/dom.js';
 import { ask, button, input, textArea, tick } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
-import {
-  audienceWords,
-  drillWords,
-  hasExpired,
-  heldWords,
-  preview,
-  priorityLabel,
-  recipientWords,
-} from './alert-parts.js';
+import { audienceWords, drillWords, hasExpired, heldWords, preview, priorityLabel } from './alert-parts.js';
+import { recipientWords, unreachableNote, wayForecasts } from './forecast.js';
+import { stepList, stepsOf } from './ways.js';
 
-/** @typedef {Omit<Api.Alert, 'counts' | 'channels'>} UncountedAlert */
+/** @typedef {Omit<Api.Alert, 'counts' | 'channels' | 'people'>} UncountedAlert */
 
 /** @param {UncountedAlert} alert @param {() => unknown} onApproved */
 function approve(alert, onApproved) {
-  const count = hint();
+  const forecast = h('div');
+  /** @param {Api.Reach} reach */
+  function show(reach) {
+    fill(forecast, h('p', {}, recipientWords(reach)), unreachableNote(reach), wayForecasts(reach));
+  }
   /** @type {Promise<Api.Reach>} */
-  const reach = api(`GET /v1/alerts/${alert.id}/reach`);
-  reach.then(({ recipients }) => fill(count, recipientWords(recipients)), () => undefined);
+  const counting = api(`GET /v1/alerts/${alert.id}/reach`);
+  counting.then(show, () => undefined);
 
   const facts = [
     alert.held_because && warning(heldWords(alert)),
@@ -29,7 +27,8 @@ function approve(alert, onApproved) {
     priorityLabel(alert.priority),
     preview(alert),
     h('p', {}, audienceWords(alert.audience)),
-    count,
+    stepList(stepsOf(alert)),
+    forecast,
   ];
   ask(t('Send this alert?'), facts, t('Approve and send'), async () => {
     await api(`POST /v1/alerts/${alert.id}/approve`, { revision: alert.revision });

@@ -2,6 +2,7 @@
 import { badge, h } from '../shared/dom.js';
 import { number } from '../shared/format.js';
 import { t } from '../shared/language.js';
+import { stepsOf } from './ways.js';
 
 /** The priorities, from 0 to 5. */
 export const priorities = [
@@ -36,23 +37,35 @@ export function stateBadge(alert) {
   return badge(names[alert.state], 'warn');
 }
 
+/** @param {Api.Counts[]} ways @param {Api.Outcome} outcome */
+const total = (ways, outcome) => ways.reduce((sum, counts) => sum + counts[outcome], 0);
+
+/** @param {Api.Counts[]} ways */
+const missed = (ways) => total(ways, 'failed') + total(ways, 'expired');
+
 /**
- * The badge is green only if nothing failed and someone was told.
+ * The badge is green only if someone was told, nothing failed, and nobody was left out. A list of alerts has only
+ * the counts of pushes, so there it is never green and speaks only of pushes.
  * @param {Api.Alert} alert One whose pushes have all ended.
  */
 function outcomeBadge(alert) {
-  /** @param {Api.Outcome} outcome */
-  const total = (outcome) => alert.counts[outcome] + (alert.channels?.email[outcome] ?? 0);
-  if (total('pending')) return badge(t('Sending'), 'warn');
+  const { counts, people } = alert;
+  const otherWays = Object.values(alert.channels ?? {});
+  const ways = [counts, ...otherWays];
+  if (total(ways, 'pending') || people?.pending) return badge(t('Sending'), 'warn');
 
-  const accepted = total('accepted');
-  const missed = total('failed') + total('expired');
-  const hasUncountedLetters = alert.email && !alert.channels;
+  const accepted = total(ways, 'accepted');
+  const hasUncountedWays = !alert.channels && stepsOf(alert).length > 0;
+  if (!accepted && hasUncountedWays) return badge(t('No push went out'), 'warn');
   // A repeat or a quiet update can rightly have nobody left to tell.
-  const mayBeEmpty = alert.revision > 1 || hasUncountedLetters;
-  if (!accepted && (missed || !mayBeEmpty)) return badge(t('Reached nobody'), 'bad');
-  if (missed) return badge(t('Sent, but not to {count}', { count: missed }), 'warn');
-  return badge(t('Sent'), accepted && !hasUncountedLetters ? 'good' : '');
+  const mayBeEmpty = alert.revision > 1 && !missed(ways);
+  if (!accepted && !mayBeEmpty) return badge(t('Reached nobody'), 'bad');
+  if (people?.unreachable) return badge(t('People not reached: {count}', { count: number(people.unreachable) }), 'bad');
+  const count = number(missed(ways));
+  if (missed(otherWays)) return badge(t('Sent, with failed attempts: {count}', { count }), 'warn');
+  if (missed(ways)) return badge(t('Sent, but not to {count}', { count }), 'warn');
+  if (!people) return badge(t('Pushes sent'));
+  return badge(t('Sent'), accepted ? 'good' : '');
 }
 
 /** @param {Pick<Api.Alert, 'held_because'>} alert One that is held. */
@@ -69,8 +82,10 @@ export const headline = ({ title, body }) => title || body.slice(0, headlineLeng
 export const alertLink = (alert) => h('a', { href: `#/alerts/${alert.id}` }, headline(alert) || alert.id);
 
 /** @param {Api.Audience} audience */
-export function audienceWords({ everyone, area, zones, topics, apps, devices, people, unlocated }) {
-  const chosenCount = (devices?.length ?? 0) + (people?.length ?? 0);
+export function audienceWords(audience) {
+  const { everyone, area, zones, topics, apps, unlocated } = audience;
+  const chosen = [audience.devices, audience.people, audience.external_people];
+  const chosenCount = chosen.reduce((sum, ids) => sum + (ids?.length ?? 0), 0);
   const parts = [
     everyone && t('Everyone'),
     area && t('An area'),
@@ -82,10 +97,6 @@ export function audienceWords({ everyone, area, zones, topics, apps, devices, pe
   ];
   return parts.filter(Boolean).join(', ');
 }
-
-/** @param {number} count */
-export const recipientWords = (count) =>
-  [h('strong', {}, number(count)), ' ', count === 1 ? t('recipient') : t('recipients')];
 
 /** @param {{drill: boolean}} alert */
 export const drillWords = ({ drill }) => h('strong', {}, drill ? t('This is a drill.') : t('This is not a drill.'));

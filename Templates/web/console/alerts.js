@@ -1,13 +1,16 @@
 // The list of all alerts, and the live page of one.
-import { api, itemsAt } from '../shared/api.js';
-import { badge, card, h, hint, linkButton, row, tiles, warning } from '../shared/dom.js';
+import { api } from '../shared/api.js';
+import { badge, card, fill, h, hint, linkButton, row, warning } from '../shared/dom.js';
 import { number, when } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { colours, makeMap, shape } from '../shared/map.js';
-import { live, searchable, table } from '../shared/views.js';
+import { live, searchable } from '../shared/views.js';
 import { alertActions } from './alert-actions.js';
+import { outcomeCards, reasonsCard, unreachedNotice } from './alert-outcomes.js';
 import { alertLink, audienceWords, hasExpired, heldWords, preview, priorityLabel, stateBadge } from './alert-parts.js';
+import { recipientsCard } from './recipients.js';
 import { ifWithinScope } from './scope.js';
+import { stepList, stepsOf } from './ways.js';
 
 /**
  * Counts are those of the newest revision, so a cancelled alert with an earlier one may have gone out.
@@ -31,7 +34,7 @@ const historyColumns = [
   { heading: t('Alert'), cell: alertLink },
   { heading: t('Priority'), cell: (alert) => [priorityLabel(alert.priority), alert.drill && badge(t('Drill'))] },
   { heading: t('State'), cell: stateBadge },
-  { heading: t('Accepted'), cell: acceptedCell },
+  { heading: t('Pushes accepted'), cell: acceptedCell },
   { heading: t('By'), cell: (alert) => alert.author },
   { heading: t('When'), cell: (alert) => when(alert.send_at) },
 ];
@@ -41,22 +44,15 @@ export const historyPage = () => [
   card('', searchable(t('Search alerts'), '/v1/alerts?limit=25', historyColumns, t('No alerts match.'))),
 ];
 
-/** @param {Api.Counts} counts */
-function countTiles(counts) {
-  const figures = [
-    { label: t('Targeted'), count: counts.targeted },
-    { label: t('Pending'), count: counts.pending },
-    { label: t('Accepted'), count: counts.accepted },
-    { label: t('Failed'), count: counts.failed },
-    { label: t('Expired'), count: counts.expired },
-    { label: t('Cancelled'), count: counts.cancelled },
-  ];
-  if (counts.acknowledged !== undefined) figures.push({ label: t('Acknowledged'), count: counts.acknowledged });
-  return tiles(figures.map(({ label, count }) => ({ label, value: number(count) })));
+/**
+ * An alert expires with no change in its answer, so that fact is added, and a view that compares answers draws again.
+ * @param {string} id
+ */
+async function loadAlert(id) {
+  /** @type {Api.Alert} */
+  const alert = await api(`GET /v1/alerts/${id}`);
+  return { ...alert, hasExpired: hasExpired(alert) };
 }
-
-/** @param {string} id @returns {Promise<Api.Alert>} */
-const loadAlert = (id) => api(`GET /v1/alerts/${id}`);
 
 /** @param {import('./alert-actions.js').UncountedAlert} alert */
 function heldNotice(alert) {
@@ -69,31 +65,25 @@ function heldNotice(alert) {
   return h('div', { role: 'status' }, warning(consequence, ' ', heldWords(alert)));
 }
 
-/** @param {string} id @param {HTMLElement} outcomes It is hidden until the alert has gone out. */
-function summaryCard(id, outcomes) {
-  // An alert expires with no change in its answer, so that is added to what is compared.
-  async function loadState() {
-    const alert = await loadAlert(id);
-    return { ...alert, hasExpired: hasExpired(alert) };
-  }
-  const state = live(loadState, stateBadge, { everySeconds: 1 });
-
+/** @param {string} id @param {HTMLElement} state @param {HTMLElement} unreached */
+function summaryCard(id, state, unreached) {
   // The counts are left out, so that the card is not drawn again, and a button keeps its focus, while they run.
   async function load() {
     const alert = await loadAlert(id);
-    return { ...alert, counts: null, channels: null, hasGoneOut: hasGoneOut(alert), hasExpired: hasExpired(alert) };
+    return { ...alert, counts: null, channels: null, people: null, hasGoneOut: hasGoneOut(alert) };
   }
 
   /** @param {import('./alert-actions.js').UncountedAlert & {hasGoneOut: boolean}} alert */
   function draw(alert) {
-    outcomes.hidden = !alert.hasGoneOut;
     const times = `${when(alert.send_at)} – ${when(alert.expires_at)}`;
     const publicLink = alert.public && [' · ', h('a', { href: `/alerts/${id}` }, t('Public page'))];
     return card('', [
       row(priorityLabel(alert.priority), state, alert.drill && badge(t('Drill'))),
       heldNotice(alert),
+      unreached,
       preview(alert),
       hint(`${audienceWords(alert.audience)} · ${alert.author} · ${times}`, publicLink),
+      stepList(stepsOf(alert)),
       alertActions(alert, view.reload),
     ]);
   }
@@ -101,41 +91,6 @@ function summaryCard(id, outcomes) {
   /** @type {import('../shared/views.js').View} */
   const view = live(load, draw, { everySeconds: 2 });
   return view;
-}
-
-/** @param {string} id */
-function progressCard(id) {
-  const load = async () => (await loadAlert(id)).counts;
-  /** @param {Api.Counts} counts */
-  const draw = (counts) => [
-    h('progress', { max: counts.targeted || 1, value: counts.targeted - counts.pending, 'aria-label': t('Progress') }),
-    countTiles(counts),
-    hint(t('Accepted means that the push service took it, not that a phone showed it.')),
-  ];
-  return card(t('Progress'), live(load, draw, { everySeconds: 0.5 }));
-}
-
-/** @param {string} id */
-function emailCard(id) {
-  const load = async () => (await loadAlert(id)).channels?.email;
-  /** @param {Api.Counts | undefined} letters */
-  const draw = (letters) => letters && letters.targeted > 0 && card(t('Email'), countTiles(letters));
-  return live(load, draw, { everySeconds: 2 });
-}
-
-/** @type {import('../shared/views.js').Column<Api.Reason>[]} */
-const reasonColumns = [
-  { heading: t('Reason'), cell: ({ reason }) => reason },
-  { heading: t('Devices'), cell: ({ devices }) => number(devices) },
-];
-
-/** @param {string} id */
-function reasonsCard(id) {
-  /** @returns {Promise<Api.Reason[]>} */
-  const load = () => itemsAt(`/v1/alerts/${id}/reasons`);
-  /** @param {Api.Reason[]} reasons */
-  const draw = (reasons) => table(reasons, reasonColumns, t('No push has had trouble.'));
-  return card(t('Reasons'), live(load, draw, { everySeconds: 3 }));
 }
 
 /** @param {string} id */
@@ -153,10 +108,29 @@ function areaCard(id) {
 }
 
 /** @param {Api.Person} me @param {string} id */
-export function alertPage(me, id) {
-  function cards() {
-    const outcomes = h('div', { hidden: true }, progressCard(id), emailCard(id), reasonsCard(id));
-    return [summaryCard(id, outcomes), outcomes, areaCard(id)];
+function alertCards(me, id) {
+  const state = h('div');
+  const unreached = h('div');
+  const recipients = h('div');
+
+  /**
+   * One answer feeds the badge and all the counts, so that they never disagree.
+   * @param {Api.Alert} alert
+   */
+  function drawCounts(alert) {
+    fill(state, stateBadge(alert));
+    if (!hasGoneOut(alert)) return null;
+    fill(unreached, unreachedNotice(alert));
+    // The card is drawn once, so that it keeps its search.
+    if (alert.people?.targeted && !recipients.firstChild) fill(recipients, recipientsCard(me, alert));
+    return outcomeCards(alert);
   }
-  return [h('h1', {}, t('Alert')), ...ifWithinScope(me, `/v1/alerts/${id}`, cards)];
+
+  const counts = live(() => loadAlert(id), drawCounts, { everySeconds: 0.5 });
+  return [summaryCard(id, state, unreached), counts, recipients, reasonsCard(id), areaCard(id)];
+}
+
+/** @param {Api.Person} me @param {string} id */
+export function alertPage(me, id) {
+  return [h('h1', {}, t('Alert')), ...ifWithinScope(me, `/v1/alerts/${id}`, () => alertCards(me, id))];
 }

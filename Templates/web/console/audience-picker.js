@@ -27,9 +27,21 @@ function checkboxes(chosen, offered, empty) {
       if (chosen.has(name)) chosen.delete(name);
       else chosen.add(name);
     }
-    return tick([name, ' ', h('small', {}, note)], { checked: chosen.has(name), oninput: toggle });
+    return tick([name, ' ', h('small', { class: 'note' }, note)], { checked: chosen.has(name), oninput: toggle });
   });
   return h('div', { class: 'choices' }, boxes);
+}
+
+/** @param {Api.Topic | undefined} topic */
+function topicNote(topic) {
+  if (!topic?.people.total) return number(topic?.devices ?? 0);
+  const { total, unreachable } = topic.people;
+  const facts = [
+    `${t('People')}: ${number(total)}`,
+    `${t('Devices')}: ${number(topic.devices)}`,
+    unreachable > 0 && `${t('No way at all')}: ${number(unreachable)}`,
+  ];
+  return facts.filter(Boolean).join(' · ');
 }
 
 /** @param {Set<string>} chosen @param {string[] | undefined} own A scope's topics, which may have no device yet. */
@@ -37,11 +49,11 @@ function topicPicker(chosen, own) {
   async function load() {
     /** @type {Api.Topic[]} */
     const topics = await itemsAt('/v1/topics?limit=200');
-    const counts = new Map(topics.map(({ name, devices }) => [name, devices]));
-    const names = own ?? [...counts.keys()];
-    return names.map((name) => ({ name, note: number(counts.get(name) ?? 0) }));
+    const byName = new Map(topics.map((topic) => [topic.name, topic]));
+    const names = own ?? [...byName.keys()];
+    return names.map((name) => ({ name, note: topicNote(byName.get(name)) }));
   }
-  return live(load, (offered) => checkboxes(chosen, offered, t('No device has a topic yet.')));
+  return live(load, (offered) => checkboxes(chosen, offered, t('Nobody has a topic yet.')));
 }
 
 /** @param {Set<string>} chosen These zones stay in the list, whatever is searched for. */
@@ -127,7 +139,9 @@ export function audiencePicker(initial, scope, onChange) {
     isUnlocatedTouched = true;
   });
 
-  const everyoneWords = scope ? t('Every device of your apps.') : t('Every registered device, wherever it is.');
+  const everyoneWords = scope
+    ? t('Every device of your apps.')
+    : t('Every person and every registered device, wherever they are.');
   /** @type {Mode[]} */
   const allModes = [
     { key: 'area', label: t('An area'), element: editor.element },

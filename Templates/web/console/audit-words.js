@@ -6,6 +6,7 @@ import { scopeWords } from './scope.js';
 /** @type {Record<string, string | undefined>} Any other action is shown by its name in the API alone. */
 export const actionWords = {
   'alert.count': t('Counted an audience in an area'),
+  'alert.read_recipients': t('Read who got an area alert'),
   'alert.read_silent': t('Read the names of the silent'),
   'alert.withhold': t('Held an alert back'),
   'device.change': t('Changed a device'),

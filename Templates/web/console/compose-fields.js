@@ -4,7 +4,6 @@ import { card, h, row } from '../shared/dom.js';
 import { button, field, input, select, textArea, tick } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { kindName } from '../shared/place-names.js';
-import { site } from '../shared/site.js';
 import { live } from '../shared/views.js';
 import { priorities, priorityLabel, usualPriority } from './alert-parts.js';
 
@@ -82,7 +81,6 @@ export function optionsCard(initial) {
     ),
     tick(t('Ask who is safe.'), { name: 'check_in', checked: initial.check_in }),
     nearestField(initial.nearest),
-    site.mail && tick(t('Also send it by email.'), { name: 'email', checked: initial.email }),
     tick(t('This is a drill.'), { name: 'drill', checked: initial.drill }),
   ]);
 }
@@ -100,7 +98,7 @@ function readTranslations(data) {
   return translations;
 }
 
-/** @param {FormData} data @returns {Api.Draft} All but the audience. */
+/** @param {FormData} data @returns {Api.Draft} All but the audience and the ladder. */
 export function readFields(data) {
   /** @param {string} name */
   const text = (name) => String(data.get(name) ?? '');
@@ -110,7 +108,6 @@ export function readFields(data) {
     body: text('body'),
     translations: readTranslations(data),
     drill: data.has('drill'),
-    email: data.has('email'),
     check_in: data.has('check_in'),
     nearest: text('nearest') || undefined,
     ttl: Number(text('ttl')) || undefined,

@@ -1,76 +1,96 @@
 // The New alert page: templates, the preview, the count of recipients, and sending.
 import { api, idempotencyHeader, itemsAt } from '../shared/api.js';
-import { fill, h, hint, row, toast } from '../shared/dom.js';
-import { number, wordsOf } from '../shared/format.js';
+import { card, fill, h, hint, row, toast, warning } from '../shared/dom.js';
+import { number, when, wordsOf } from '../shared/format.js';
 import { ask, button, form, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
 import { debounced, live } from '../shared/views.js';
-import { audienceWords, drillWords, preview, priorityLabel, recipientWords, urgentPriority } from './alert-parts.js';
+import { audienceWords, drillWords, preview, priorityLabel, urgentPriority } from './alert-parts.js';
 import { audiencePicker } from './audience-picker.js';
 import { messageCard, optionsCard, priorityCard, readFields } from './compose-fields.js';
+import { recipientWords, unreachableNote, wayForecasts } from './forecast.js';
+import { ladderEditor } from './ladder-editor.js';
+import { stepsOf } from './ways.js';
 
 /** @param {Partial<Api.Draft>} alert @returns {Promise<Api.DryRun>} */
 const dryRun = (alert) => api('POST /v1/alerts?dry_run=true', alert);
 
-/** @param {Api.Audience} audience */
-async function reachWords(audience) {
-  const { recipients, unlocated } = await dryRun({ priority: 0, body: '-', audience });
-  const words = recipientWords(recipients);
-  if (unlocated > 0) {
-    const count = number(unlocated);
-    const note = audience.unlocated
-      ? t('With no recent position, included: {count}', { count })
-      : t('With no recent position, left out: {count}', { count });
-    words.push(h('small', {}, note));
-  }
-  return words;
+/** @param {Partial<Api.Draft>} alert */
+async function reachWords(alert) {
+  const forecast = await dryRun({ ...alert, body: '-' });
+  const count = number(forecast.unlocated);
+  const unlocatedWords = alert.audience?.unlocated
+    ? t('With no recent position, included: {count}', { count })
+    : t('With no recent position, left out: {count}', { count });
+  const unlocatedNote = forecast.unlocated > 0 && h('small', {}, unlocatedWords);
+  return [...recipientWords(forecast), unlocatedNote, unreachableNote(forecast)];
 }
 
-/** Shows how many devices an audience has. The server audits some counts, so it asks only when the audience changes. */
+/** Shows whom an alert would reach. The server audits some counts, so it asks only when the answer can change. */
 function recipientCounter() {
   const element = h('p', { class: 'count', role: 'status' });
   let newestQuestion = '';
 
-  /** @param {Api.Audience | undefined} audience */
-  async function count(audience) {
-    const question = JSON.stringify(audience ?? null);
+  /** @param {Api.Draft} alert */
+  async function count({ audience, priority, reach }) {
+    const wanted = { audience, priority, reach };
+    const question = JSON.stringify([audience, priority, reach?.map((step) => step.by)]);
     if (question === newestQuestion) return;
     newestQuestion = question;
-    const words = audience ? await reachWords(audience).catch(wordsOf) : t('Choose who gets it.');
+    const words = audience ? await reachWords(wanted).catch(wordsOf) : t('Choose who gets it.');
     if (question === newestQuestion) fill(element, words);
   }
 
   return { element, count };
 }
 
+/**
+ * Texts and calls cost money, and the author of an alert that will be held must know that it does not go out yet.
+ * @param {Api.Draft} alert
+ */
+function needsConfirmation(alert) {
+  const usesPhones = stepsOf(alert).some((step) => step.by !== 'email');
+  return usesPhones || alert.priority >= Math.min(urgentPriority, site.approval_from ?? Infinity);
+}
+
+/** @param {Api.Draft} alert @param {Api.DryRun} forecast */
+function sendLabel(alert, forecast) {
+  if (forecast.held) return t('Ask for approval');
+  return alert.send_at ? t('Schedule') : t('Send now');
+}
+
 /** @param {Api.Draft} alert @param {Api.Audience} audience @param {() => unknown} publish */
-async function confirmUrgent(alert, audience, publish) {
-  const { recipients, held } = await dryRun(alert);
+async function confirmSending(alert, audience, publish) {
+  const forecast = await dryRun(alert);
   const facts = [
     h('p', { class: alert.drill ? 'warning' : 'problem' }, drillWords(alert)),
     priorityLabel(alert.priority),
     preview(alert),
-    h('p', {}, recipientWords(recipients), `: ${audienceWords(audience)}`),
-    alert.send_at && h('p', {}, `${t('Send at')}: ${new Date(alert.send_at).toLocaleString()}`),
-    held && hint(t('A second person must approve it before it goes out.')),
+    h('p', {}, recipientWords(forecast), `: ${audienceWords(audience)}`),
+    unreachableNote(forecast),
+    wayForecasts(forecast),
+    alert.send_at && h('p', {}, `${t('Send at')}: ${when(alert.send_at)}`),
+    forecast.held && warning(t('A second person must approve it before it goes out.')),
   ];
-  ask(t('Send this alert?'), facts, held ? t('Ask for approval') : t('Send now'), publish, 'danger');
+  ask(t('Send this alert?'), facts, sendLabel(alert, forecast), publish, 'danger');
 }
 
 /** @param {Partial<Api.Draft>} initial @param {Api.Person} me @param {() => void} onTemplateSaved */
 function composer(initial, me, onTemplateSaved) {
   const phone = h('div', { class: 'phone' });
   const counter = recipientCounter();
-  const recount = debounced(() => counter.count(draft().audience));
+  const recount = debounced(() => counter.count(draft()));
   const picker = audiencePicker(initial.audience ?? {}, me.scope, recount);
+  const ladder = ladderEditor(stepsOf(initial));
   // Each alert that is written has one key, so that a second try after a lost answer sends nothing new.
   const header = idempotencyHeader();
 
   /** @returns {Api.Draft} */
   function draft() {
     const fields = readFields(new FormData(sheet));
-    return { ...fields, audience: picker.audience(fields.priority) };
+    const steps = ladder.steps();
+    return { ...fields, audience: picker.audience(fields.priority), reach: steps.length ? steps : undefined };
   }
 
   /** @param {Api.Draft} alert */
@@ -83,8 +103,8 @@ function composer(initial, me, onTemplateSaved) {
   async function send() {
     const alert = draft();
     if (!alert.audience) throw new Error(t('Choose who gets it.'));
-    if (alert.priority < Math.min(urgentPriority, site.approval_from ?? Infinity)) await publish(alert);
-    else await confirmUrgent(alert, alert.audience, () => publish(alert));
+    if (needsConfirmation(alert)) await confirmSending(alert, alert.audience, () => publish(alert));
+    else await publish(alert);
   }
 
   function saveTemplate() {
@@ -100,7 +120,14 @@ function composer(initial, me, onTemplateSaved) {
     recount();
   }
 
-  const cards = h('div', {}, messageCard(initial), priorityCard(initial, me), picker.element, optionsCard(initial));
+  const hasLadder = site.ways.length > 0 || stepsOf(initial).length > 0;
+  const cards = h('div', {}, [
+    messageCard(initial),
+    priorityCard(initial, me),
+    picker.element,
+    hasLadder && card(t('After the push'), ladder.element),
+    optionsCard(initial),
+  ]);
   const sheet = form([cards], t('Send'), send);
   const problemAndSendButton = [...sheet.children].filter((child) => child !== cards);
   const aside = h('aside', { class: 'card' }, [

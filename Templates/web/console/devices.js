@@ -7,20 +7,13 @@ import { button, form, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { list, searchable, table } from '../shared/views.js';
 import { alertLink, usualPriority } from './alert-parts.js';
+import { outcomeNames } from './ways.js';
 
 const shownIDLength = 12;
 const mostRejectionsShown = 500;
 const testPushSeconds = 300;
 
 const stateNames = { active: t('Active'), suspended: t('Suspended'), gone: t('Gone') };
-
-const outcomeNames = {
-  pending: t('Pending'),
-  accepted: t('Accepted'),
-  failed: t('Failed'),
-  expired: t('Expired'),
-  cancelled: t('Cancelled'),
-};
 
 /** @param {Api.Device} device */
 const deviceLink = ({ id }) => h('a', { href: `#/devices/${id}` }, h('code', {}, id.slice(0, shownIDLength)));

@@ -71,6 +71,23 @@ const serverColumns = [
   { heading: t('What to do'), cell: (part) => part.error ?? '–' },
 ];
 
+/** @typedef {Api.WayStatus & {name: string}} NamedWay */
+
+/** @param {NamedWay} way A provider can be working while messages go undelivered, and that is not green. */
+function wayBadge(way) {
+  const hasLosses = way.state === 'ok' && way.undelivered;
+  return hasLosses ? badge(t('Working, with losses'), 'warn') : stateBadge(way);
+}
+
+/** @type {import('../shared/views.js').Column<NamedWay>[]} */
+const wayColumns = [
+  { heading: t('Name'), cell: (way) => way.name },
+  { heading: t('State'), cell: wayBadge },
+  { heading: t('Pending'), cell: (way) => number(way.waiting ?? 0) },
+  { heading: t('Undelivered in the last day'), cell: (way) => number(way.undelivered ?? 0) },
+  { heading: t('What to do'), cell: (way) => way.error ?? '–' },
+];
+
 /** @param {Api.ChannelStatus[]} channels */
 function queueTiles(channels) {
   const figures = priorities.map((_, level) => {
@@ -105,10 +122,16 @@ function rateMeter() {
 function healthCards({ status, rates }) {
   const latestRate = Math.round(rates[rates.length - 1] ?? 0);
   const chart = barChart(rates, barCount, `${t('Pushes a second')}: ${latestRate}`);
-  const parts = [{ name: t('Database'), ...status.store }, { name: t('Email'), ...status.mail }, ...status.webhooks];
+  const parts = [{ name: t('Database'), ...status.store }, ...status.webhooks];
+  const ways = [
+    { name: t('Email'), ...status.mail },
+    { name: t('Texts'), ...status.sms },
+    { name: t('Calls'), ...status.voice },
+  ];
   return [
     status.warnings.length > 0 && card(t('Someone may go untold'), status.warnings.map(({ text }) => warning(text))),
     card(t('Channels'), table(status.channels, channelColumns, '')),
+    card(t('Email, texts and calls'), table(ways, wayColumns, '')),
     card(t('Pushes that wait'), queueTiles(status.channels)),
     card(t('Pushes a second'), chart, hint(t('The last two minutes, while this page is open.'))),
     card(t('Feeds'), table(status.feeds, feedColumns, t('No feed is set up.'))),

@@ -3,6 +3,7 @@ import { api, persistently } from '../shared/api.js';
 import { fill, h, warning } from '../shared/dom.js';
 import { button, languagePicker } from '../shared/forms.js';
 import { language, t } from '../shared/language.js';
+import { loadMe } from '../shared/me.js';
 import { messageCards } from '../shared/messages.js';
 import { site } from '../shared/site.js';
 import { leavePage } from '../shared/views.js';
@@ -16,6 +17,7 @@ import { devicePage, devicesPage } from './devices.js';
 import { healthPage, warningsBanner } from './health.js';
 import { lockedBanner, lockedPage } from './locked-roles.js';
 import { patientPage } from './patient.js';
+import { peoplePage } from './people.js';
 import { placesPage } from './places.js';
 import { helpPage, rollCallPage } from './responders.js';
 import { reviewPage } from './review.js';
@@ -49,6 +51,7 @@ const sections = [
   { path: 'messages', label: t('Messages'), page: messagesPage },
   { path: 'runs', label: t('Runs'), page: runsPage, detail: runPage },
   { path: 'health', label: t('Health'), roles: ['admin'], page: healthPage },
+  { path: 'people', label: t('People'), roles: ['admin'], page: peoplePage },
   { path: 'devices', label: t('Devices'), roles: ['admin'], page: devicesPage, detail: devicePage },
   { path: 'access', label: t('Access'), roles: ['admin'], page: accessPage },
   { path: 'audit', label: t('Audit log'), roles: ['admin'], page: auditPage },
@@ -134,9 +137,6 @@ function show() {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
-
-/** @returns {Promise<Api.Person>} */
-const loadMe = () => api('GET /v1/people/me');
 
 /**
  * If this cannot be learnt now, the first request that a lock refuses raises `roleslocked`.

@@ -7,6 +7,7 @@ import { ask, button, field, form, input, select } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
 import { list, live } from '../shared/views.js';
+import { careLadderCard } from './care-ladder.js';
 import { caretakerList, loadCare, loadLinksOf, pairingCodeButton } from './care.js';
 import { trackerApps } from './trackers.js';
 import { deviceKind } from './unconfirmed-devices.js';
@@ -103,5 +104,10 @@ function thresholdsForm(patientID, care) {
 /** @param {string} patientID */
 export function setUpTab(patientID) {
   const thresholds = live(() => loadCare(patientID), (care) => thresholdsForm(patientID, care));
-  return [phoneCard(patientID), caretakersCard(patientID), card(t('When to tell you'), thresholds)];
+  return [
+    phoneCard(patientID),
+    caretakersCard(patientID),
+    card(t('When to tell you'), thresholds),
+    site.ways.length > 0 && careLadderCard(patientID),
+  ];
 }

@@ -77,6 +77,17 @@
  * @property {string[]} [apps]
  * @property {string[]} [devices]
  * @property {string[]} [people]
+ * @property {string[]} [external_people] By the ids of a roster.
+ */
+
+/** @typedef {'email' | 'sms' | 'voice'} Api.Way */
+
+/**
+ * One step of the ladder that follows a push.
+ * @typedef {object} Api.Step
+ * @property {Api.Way} by
+ * @property {number} [after] In seconds.
+ * @property {'received' | 'acknowledged' | null} [unless]
  */
 
 /**
@@ -88,7 +99,8 @@
  * @property {Record<string, Api.Text>} translations By language tag.
  * @property {Api.Audience} [audience]
  * @property {boolean} drill
- * @property {boolean} email
+ * @property {boolean} [email] It stands for a step by email.
+ * @property {Api.Step[]} [reach]
  * @property {boolean} check_in
  * @property {string} [nearest] A kind of place.
  * @property {number} [ttl] In seconds.
@@ -103,20 +115,52 @@
  */
 
 /**
- * @typedef {object} Api.Reach
+ * @typedef {object} Api.WayForecast
  * @property {number} recipients
+ * @property {number} [segments]
+ * @property {number} [seconds] How long the pace makes them take.
+ * @property {number} [over_limit] How many the daily cap would stop.
  */
 
 /**
- * @typedef {object} Api.DryRun
- * @property {number} recipients
- * @property {number} unlocated
- * @property {boolean} held Whether it would wait for a second person.
+ * @typedef {object} Api.Reach
+ * @property {number} recipients These are devices.
+ * @property {{targeted: number, unreachable: number}} [people]
+ * @property {Partial<Record<Api.Way, Api.WayForecast>>} [channels]
  */
+
+/** @typedef {Api.Reach & {unlocated: number, held: boolean}} Api.DryRun `held` says that it would need approval. */
 
 /** @typedef {'pending' | 'accepted' | 'failed' | 'expired' | 'cancelled'} Api.Outcome */
 
-/** @typedef {Record<Api.Outcome | 'targeted', number> & {acknowledged?: number}} Api.Counts */
+/** @typedef {Record<Api.Outcome | 'targeted' | 'received', number> & {acknowledged?: number}} Api.Counts */
+
+/**
+ * @typedef {object} Api.PeopleCounts
+ * @property {number} targeted
+ * @property {number} reached Those for whom some provider has accepted a message.
+ * @property {number} pending
+ * @property {number} unreachable
+ * @property {number} received
+ * @property {number} acknowledged
+ */
+
+/**
+ * @typedef {object} Api.Attempt
+ * @property {Api.Way | 'push'} by
+ * @property {number} revision
+ * @property {Api.Outcome} outcome
+ * @property {boolean} received
+ * @property {string | null} reason
+ */
+
+/**
+ * @typedef {object} Api.Recipient
+ * @property {string} name
+ * @property {boolean} acknowledged
+ * @property {'reached' | 'pending' | 'unreachable'} status
+ * @property {Api.Attempt[]} attempts
+ */
 
 /**
  * An alert as its publisher sees it.
@@ -139,7 +183,9 @@
  * @property {string} send_at
  * @property {string} expires_at
  * @property {Api.Counts} counts The outcomes of its pushes.
- * @property {{email: Api.Counts}} [channels] The outcomes of its letters. A list of alerts leaves them out.
+ * @property {Api.Step[]} [reach]
+ * @property {Record<Api.Way, Api.Counts>} [channels] The outcomes by other ways. A list of alerts leaves them out.
+ * @property {Api.PeopleCounts} [people] A list of alerts leaves them out.
  */
 
 /**
@@ -213,6 +259,7 @@
  * @typedef {object} Api.Topic
  * @property {string} name
  * @property {number} devices
+ * @property {Api.Coverage} people
  */
 
 /**
@@ -260,6 +307,12 @@
  * @property {string | null} email
  * @property {boolean} email_verified
  * @property {string | null} phone
+ * @property {boolean} phone_verified
+ * @property {string | null} text_number Where texts and calls go.
+ * @property {boolean} texts_stopped
+ * @property {string[]} topics
+ * @property {boolean} on_roster
+ * @property {{from: string, to: string} | null} quiet_hours
  * @property {string | null} time_zone
  * @property {Api.Role[]} roles
  * @property {number} max_priority
@@ -327,6 +380,39 @@
  * @property {{title?: string, body?: string, name?: string, [other: string]: unknown}} detail
  */
 
+// Rosters
+
+/**
+ * How many people can be reached by each way, and by none.
+ * @typedef {Record<Api.Way | 'push' | 'total' | 'unreachable', number>} Api.Coverage
+ */
+
+/**
+ * @typedef {object} Api.Roster
+ * @property {string} source
+ * @property {number} people
+ * @property {string} imported_at
+ */
+
+/** @typedef {Api.List<Api.Roster> & {everyone: Api.Coverage}} Api.Rosters */
+
+/** @typedef {Api.Rejection & {column?: string | null, cell?: string | null}} Api.RosterRejection */
+
+/**
+ * @typedef {object} Api.RosterReport
+ * @property {number} created
+ * @property {number} updated
+ * @property {number} unchanged
+ * @property {number} removed
+ * @property {string[]} removed_names The first few.
+ * @property {boolean} needs_force Whether it removes so many that the import needs `force`.
+ * @property {Api.RosterRejection[]} rejected
+ * @property {number} rejected_count
+ * @property {string[]} notes
+ * @property {string[]} ignored_columns
+ * @property {Record<string, string>} columns The heading that each field was read from.
+ */
+
 // The server's health
 
 /**
@@ -350,13 +436,17 @@
 
 /** @typedef {Api.PartStatus & {name: string}} Api.NamedStatus */
 
+/** @typedef {Api.PartStatus & {waiting?: number, undelivered?: number}} Api.WayStatus */
+
 /** @typedef {Api.NamedStatus & {last_success_at: string | null}} Api.FeedStatus */
 
 /**
  * @typedef {object} Api.Status
  * @property {{code: string, text: string}[]} warnings Each way in which someone would go untold.
  * @property {Api.PartStatus} store
- * @property {Api.PartStatus} mail
+ * @property {Api.WayStatus} mail
+ * @property {Api.WayStatus} sms
+ * @property {Api.WayStatus} voice
  * @property {Api.ChannelStatus[]} channels
  * @property {Api.FeedStatus[]} feeds
  * @property {Api.NamedStatus[]} webhooks
@@ -389,6 +479,8 @@
  * @property {Api.Fix | null} unconfirmed_fix The newest from such a device.
  * @property {string[]} open_alerts
  * @property {Record<string, number>} thresholds
+ * @property {Api.Step[] | null} reach Null stands for `usual_reach`.
+ * @property {Api.Step[]} usual_reach
  */
 
 /**

@@ -21,5 +21,18 @@ export function ago(time) {
   return words.format(-Math.round(minutes / 60), 'hour');
 }
 
+/**
+ * Such as “1 h 30 min”. These signs are the same in all of the pages' languages.
+ * @param {number} seconds A whole number above zero.
+ */
+export function timeSpan(seconds) {
+  const parts = [
+    { count: Math.floor(seconds / 3600), unit: 'h' },
+    { count: Math.floor(seconds / 60) % 60, unit: 'min' },
+    { count: seconds % 60, unit: 's' },
+  ];
+  return parts.filter(({ count }) => count).map(({ count, unit }) => `${count} ${unit}`).join(' ');
+}
+
 /** @param {unknown} error */
 export const wordsOf = (error) => (error instanceof Error ? error.message : String(error));

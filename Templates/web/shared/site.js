@@ -8,7 +8,7 @@
  * @property {{lat: number, lon: number, zoom: number, tiles: string | null, attribution: string | null}} map
  * @property {number | null} approval_from From this priority on, a second person must approve an alert.
  * @property {boolean} geocoder Whether addresses can be looked up.
- * @property {boolean} mail Whether the server can send email.
+ * @property {Api.Way[]} ways Those that the server can send by, besides a push.
  * @property {{app: string, key: string} | null} push What a browser needs to subscribe.
  * @property {string[]} topics Those that the web app offers.
  * @property {string | null} emergency_number

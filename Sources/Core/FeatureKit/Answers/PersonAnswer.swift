@@ -15,6 +15,13 @@ package struct PersonAnswer: Encodable, Sendable {
   let emailVerified: Bool
   @Nullable var username: String?
   @Nullable var phone: String?
+  let phoneVerified: Bool
+  /// Where texts and calls go.
+  @Nullable var textNumber: String?
+  let textsStopped: Bool
+  let topics: [String]
+  let onRoster: Bool
+  @Nullable var quietHours: QuietHours?
   @Nullable var language: String?
   let timeZone: String
   let hasPhoto: Bool
@@ -30,10 +37,16 @@ package struct PersonAnswer: Encodable, Sendable {
   package init(_ person: Person, in transaction: AppTransaction) throws {
     id = person.id
     name = person.name
-    email = person.email
-    emailVerified = person.isVerified
+    email = person.email ?? person.roster.email
+    emailVerified = person.email == nil ? person.roster.email != nil : person.isVerified
     username = person.username
-    phone = person.phone
+    phone = person.phone ?? person.roster.number?.description
+    phoneVerified = (person.phone == nil ? person.roster.number : person.verifiedNumber) != nil
+    textNumber = person.number?.description
+    textsStopped = try person.number.map(transaction.addressBook.hasStoppedTexts) ?? false
+    topics = try transaction.topics.names(of: person.id)
+    onRoster = person.roster.standing == .listed
+    quietHours = person.quietHours
     language = person.language
     timeZone = person.timeZone.name
     hasPhoto = try !transaction.people.withPhoto(among: [person.id]).isEmpty

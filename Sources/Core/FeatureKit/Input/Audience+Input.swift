@@ -29,6 +29,9 @@ extension Audience {
     }
     self.init(topics: topics, devices: devices, people: people, apps: apps, area: area)
     self.zones = zones
+    externalPeople = try field["external_people"]?.list(limit: Self.namedLimit).map { item throws(Problem) in
+      try item.json.int.map(String.init).orElse(try item.string(limit: PersonIdentity.externalIDLimit))
+    }
     if let unlocated = field["unlocated"] {
       guard isLocated else { throw unlocated.refusal("needs an `area` or `zones` beside it.") }
       includesUnlocated = try unlocated.bool()
@@ -37,7 +40,7 @@ extension Audience {
   }
 
   private static func checkMembers(of field: Field) throws(Problem) {
-    try field.only(["everyone", "topics", "devices", "people", "apps", "area", "zones", "unlocated"])
+    try field.only(["everyone", "topics", "devices", "people", "external_people", "apps", "area", "zones", "unlocated"])
     let members = field.json.members ?? []
     guard !members.isEmpty else { throw field.refusal("is empty. To reach every device, write {\"everyone\": true}.") }
     // A null is what a program sends for a list that it failed to fill, and must not widen the alert.

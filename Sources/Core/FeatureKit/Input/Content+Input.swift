@@ -16,6 +16,10 @@ extension Content {
     self.apple = apple
     isDrill = try fields["drill"]?.bool() ?? false
     isMailed = try fields["email"]?.bool() ?? false
+    reach = try fields["reach"].read(LadderStep.list) ?? []
+    if apple.isBackground, !reach.isEmpty {
+      throw .invalid("`reach` cannot follow a background push, which says nothing.")
+    }
     asksCheckIn = try fields["check_in"]?.bool() ?? false
     nearest = try fields["nearest"].read(PlaceKind.name)
     data = try fields["data"].read(Self.data) ?? [:]

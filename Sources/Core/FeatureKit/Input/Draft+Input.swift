@@ -11,7 +11,7 @@ extension Draft {
   package init(_ fields: Field, in installation: Installation, now: Instant) throws(Problem) {
     try fields.only([
       "priority", "title", "body", "translations", "audience", "ttl", "send_at", "data", "drill", "public", "author",
-      "apns", "repeat", "email", "check_in", "nearest",
+      "apns", "repeat", "email", "check_in", "nearest", "reach",
     ])
     let priority = try Priority(fields.required("priority"))
     let content = try Content(fields)
@@ -21,10 +21,8 @@ extension Draft {
     author = try fields["author"]?.string(limit: 200)
     if let rule = fields["repeat"] { repetition = try Repetition(rule, in: installation) }
     try Audience.checkLocatesNobody([audience, repetition?.escalation])
-    let asksForEmail = content.isMailed || repetition?.emailAfter != nil
-    if asksForEmail, !installation.canMail {
-      throw .invalid("The alert asks for email, and this server has no `smtp` section.", code: "no_provider")
-    }
+    try installation.checkOffers(content.ladder)
+    if repetition?.emailAfter != nil { try installation.checkOffers([LadderStep(by: .email)]) }
     if let field = fields["send_at"] { sendAt = try start(field, now: now) }
   }
 

@@ -53,14 +53,16 @@ extension RequestContext {
       if try managesDevices(of: person, in: transaction) { return DeviceOwnership(person: person) }
     }
     throw Problem.forbidden(
-      "`person` must be yourself or someone in your care, or for an admin or a backend someone with an external id.")
+      "`person` must be yourself or someone in your care, or for an admin or a backend someone with an external id and no sign-in."
+    )
   }
 
-  /// An admin can tie devices only to people with an external id, or they could read anyone's personal alerts on a phone
-  /// of their own.
+  /// An admin can tie devices only to people who have an external id and no sign-in of their own, or they could read
+  /// anyone's personal alerts on a phone of their own.
   package func managesDevices(of id: Person.ID, in transaction: AppTransaction) throws -> Bool {
-    if caller.has(.admin) { return try transaction.identities.externalID(of: id) != nil }
-    return try transaction.people.all([id]).contains { try isBackend(of: $0, in: transaction) }
+    guard let person = try transaction.people.all([id]).first else { return false }
+    guard caller.has(.admin) else { return try isBackend(of: person, in: transaction) }
+    return try transaction.identities.externalID(of: id) != nil && !transaction.identities.canSignIn(person)
   }
 
   /// A backend's people are those whom it has given an id. Someone who has since got a role is no longer among them.

@@ -27,6 +27,11 @@ package enum Access: Equatable, Sendable {
   case thatPerson(orManager: Bool)
   /// A device's secret wherever a tracker app puts it, which the handler checks.
   case tracker
+  /// A provider's signature or a secret in the address, which the handler checks. It has no rate limit, since every
+  /// report of a large alert comes from a few addresses.
+  case provider
+  /// A device's secret.
+  case device
   /// The device that `{id}` names. `RequestContext.namedDevice` tells whether it is a manager's to manage.
   case thatDevice(orManager: Bool)
 
@@ -45,7 +50,8 @@ package enum Access: Equatable, Sendable {
     case .thatPerson(orManager: false): "the session of that person or of their caretaker"
     case .thatPerson(orManager: true):
       "the session of that person or of their caretaker, the role admin or the key of their app's backend"
-    case .tracker: "a device's secret"
+    case .tracker, .device: "a device's secret"
+    case .provider: "the provider's signature or secret"
     case .thatDevice(orManager: false): "that device's secret"
     case .thatDevice(orManager: true): "that device's secret, the role admin or the key of its app's backend"
     }
@@ -78,7 +84,8 @@ package enum Access: Equatable, Sendable {
   private func allows(_ request: RequestContext) -> Bool {
     let caller = request.caller
     switch self {
-    case .anyone, .probe, .newcomer, .tracker: return true
+    case .anyone, .probe, .newcomer, .tracker, .provider: return true
+    case .device: return caller.device != nil
     case .role(let role): return caller.has(role) && caller.grant.scope == nil
     case .scoped(let role): return caller.has(role)
     case .manager: return caller.isManager

@@ -2,6 +2,7 @@ import TocsinFormats
 import TocsinNetworking
 import TocsinOutbound
 import TocsinSupport
+import TocsinTelephony
 
 /// What a plug-in reads its settings from: the whole configuration, and the server's own values that several need.
 package struct Settings: Sendable {
@@ -24,6 +25,8 @@ package struct Settings: Sendable {
   package let proxy: ProxyRule?
   package let limits: SizeLimits
   package let retention: Retention
+  /// The country of a telephone number that names none.
+  package let phoneRegion: PhoneRegion?
 
   package init(root: Field, folder: Folder, apps: [App], url: String, proxy: ProxyRule?) throws(Problem) {
     self.root = root
@@ -33,6 +36,7 @@ package struct Settings: Sendable {
     self.proxy = proxy
     limits = try SizeLimits(root["limits"])
     retention = try Retention(root["retention"])
+    phoneRegion = try root["phone_region"].read(PhoneRegion.init)
   }
 
   /// Fetches addresses that the configuration or a feed names.

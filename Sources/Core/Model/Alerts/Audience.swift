@@ -9,6 +9,8 @@ package struct Audience: Equatable, Sendable {
   /// In rising order, each once.
   package private(set) var devices: [Device.ID]?
   package private(set) var people: [Person.ID]?
+  /// People by the ids of a roster or a backend. The gate turns them into `people`, so they are never stored.
+  package var externalPeople: [String]?
   package var apps: [String]?
   package var area: Shape?
   package var zones: [ZoneName]?
@@ -33,11 +35,15 @@ package struct Audience: Equatable, Sendable {
   /// Whether an alert to this audience is public unless its publisher says otherwise.
   package var isOpen: Bool { topics == nil && !isNamed }
   package var isLocated: Bool { area != nil || zones != nil }
-  package var isNamed: Bool { devices != nil || people != nil }
-  /// Whether it names people and nothing else, so that they belong to it even without a device.
-  package var namesOnlyPeople: Bool { people != nil && self == Audience(people: people) }
+  package var isNamed: Bool { devices != nil || people != nil || externalPeople != nil }
   /// A position must touch them all.
   package var shapes: [Shape] { [area, zoneShape].compactMap { $0 } }
+
+  /// Puts the people whom `externalPeople` stands for beside those that are named already.
+  package mutating func replaceExternalPeople(with found: [Person.ID]) {
+    people = Set((people ?? []) + found).sorted()
+    externalPeople = nil
+  }
 
   /// The counts of an alert to both a place and named recipients would tell where those are.
   package static func checkLocatesNobody(_ audiences: [Audience?]) throws(Problem) {

@@ -50,6 +50,8 @@ package struct AppleOptions: Equatable, Sendable {
 package struct Content: Equatable, Sendable {
   /// The kind of an alert that carries one person's words to another.
   package static let messageKind = "message"
+  /// The kind of an alert that tells someone how their call for help stands.
+  package static let helpStatusKind = "help_status"
 
   package var kind: String
   package var main: Text
@@ -58,8 +60,12 @@ package struct Content: Equatable, Sendable {
   /// The publisher's own values, which are passed on as they are.
   package var data: JSON = [:]
   package var isDrill = false
-  /// Whether it also goes out by email.
+  /// Whether it also goes out by email at once, which is short for a step of `reach`.
   package var isMailed = false
+  /// The steps that follow the push, as the publisher gave them.
+  package var reach: [LadderStep] = []
+  /// Whether it goes out in a person's quiet hours at any priority.
+  package var breaksQuietHours = false
   /// Whether it asks "Are you safe?".
   package var asksCheckIn = false
   /// The kind of place whose nearest each recipient is told.
@@ -77,6 +83,12 @@ package struct Content: Equatable, Sendable {
     for language in book.languages(of: key + ".body") where language != "en" {
       translations[language] = Text(phrase: key, from: book, in: language, values)
     }
+  }
+
+  /// The steps of `reach`, and then the one that `isMailed` stands for.
+  package var ladder: [LadderStep] {
+    let email = LadderStep(by: .email)
+    return isMailed && !reach.contains(email) ? reach + [email] : reach
   }
 
   /// Whether readers of different languages get different pushes.

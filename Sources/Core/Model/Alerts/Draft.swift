@@ -42,6 +42,8 @@ package struct Amendment: Sendable {
   package var others: Audience?
   /// False sends it only to those who do not have the alert yet.
   package var notifies = true
+  /// Whether it only says the same again. It is pushed to all, and the ladder goes on as it was.
+  package var restates = false
 
   package init(_ content: Content) {
     self.content = content

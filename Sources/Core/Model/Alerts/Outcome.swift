@@ -17,6 +17,8 @@ package struct Counts: Equatable, Sendable {
   package var failed = 0
   package var expired = 0
   package var cancelled = 0
+  /// Those whose arrival the device or the carrier has reported. It is no outcome of its own.
+  package var received = 0
 
   package init() {}
 
@@ -47,6 +49,7 @@ package struct Counts: Equatable, Sendable {
     failed += other.failed * factor
     expired += other.expired * factor
     cancelled += other.cancelled * factor
+    received += other.received * factor
   }
 }
 

@@ -16,6 +16,8 @@ package struct Revision: Sendable {
     case unacknowledged
     /// As `all`, without those who have answered the alert's question.
     case silent
+    /// As `all`, with nothing new to say.
+    case restated
 
     /// Whether the recipients depend on the answers to pushes that may still be in flight.
     package var needsFinalOutcomes: Bool { self == .newcomers || self == .reached }
@@ -46,5 +48,10 @@ package struct Revision: Sendable {
     self.content = content
     self.expiresAt = expiresAt
     self.nonce = nonce
+  }
+
+  /// Whether someone in their quiet hours gets it only when those end.
+  package var waitsOutQuietHours: Bool {
+    !priority.isUrgent && scope != .reached && !content.breaksQuietHours && !content.apple.isBackground
   }
 }

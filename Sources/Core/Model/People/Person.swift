@@ -1,5 +1,6 @@
 import TocsinFormats
 import TocsinSupport
+import TocsinTelephony
 
 package struct Person: Sendable, PubliclyIdentified {
   package typealias ID = RowID<Person>
@@ -23,7 +24,12 @@ package struct Person: Sendable, PubliclyIdentified {
   /// Whether the person has shown that `email` is theirs.
   package var isVerified = false
   package var username: String?
+  /// As it was typed.
   package var phone: String?
+  /// The same number, once the person has shown that it is theirs.
+  package var verifiedNumber: PhoneNumber?
+  package var roster = RosterEntry(.neverListed)
+  package var quietHours: QuietHours?
   package var language: String?
   package var timeZone = NamedTimeZone.utc
   package var grant = Grant(roles: [])
@@ -42,6 +48,20 @@ package struct Person: Sendable, PubliclyIdentified {
   }
 
   package var isStaff: Bool { !grant.roles.isEmpty }
+
+  /// Where texts and calls go. What a person has verified comes before what a roster says.
+  package var number: PhoneNumber? { verifiedNumber ?? roster.number }
+
+  /// Where alerts go by one way.
+  package func address(for way: ContactWay) -> String? {
+    guard way == .email else { return number?.description }
+    return (isVerified ? email : nil) ?? roster.email
+  }
+
+  /// Nil unless it is one of the person's quiet hours now.
+  package func endOfQuiet(after now: Instant) -> Instant? {
+    quietHours?.end(after: now, in: timeZone)
+  }
 }
 
 /// What a request asks of one optional value.
@@ -67,6 +87,7 @@ package struct ProfileChange: Sendable {
   /// The name of a time zone.
   package var timeZone = Change<String>.keep
   package var photo = Change<Bytes>.keep
+  package var quietHours = Change<QuietHours>.keep
 
   package init() {}
 }

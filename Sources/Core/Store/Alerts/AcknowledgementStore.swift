@@ -28,12 +28,12 @@ package struct AcknowledgementStore: TransactionScoped {
     }
   }
 
-  /// Those of `people` who have acknowledged an alert.
-  package func people(of alert: Alert.ID, among people: some Sequence<Person.ID>) throws -> Set<Person.ID> {
+  /// Those who have acknowledged an alert at `since` or later, among some people or all.
+  func people(of alert: Alert.ID, among people: [Person.ID]?, since: Instant) throws -> [Person.ID] {
+    let isWanted: SQL = people.map { "\(in: $0.map(Respondent.person))" } ?? "< 0"
     let found: [Respondent] = try sql.values(
-      "SELECT device_id FROM acknowledgements WHERE alert_id = \(alert) AND device_id \(in: people.map(Respondent.person))"
-    )
-    return Set(found.compactMap(\.person))
+      "SELECT device_id FROM acknowledgements WHERE alert_id = \(alert) AND device_id \(isWanted) AND at >= \(since)")
+    return found.compactMap(\.person)
   }
 
   func devices(of alert: Alert.ID, in range: ClosedRange<Device.ID>) throws -> [Device.ID] {
@@ -65,8 +65,25 @@ package struct AcknowledgementStore: TransactionScoped {
     try sql.run(
       """
       DELETE FROM acknowledgements WHERE device_id = \(Respondent.person(person))
-      AND alert_id IN (SELECT alert_id FROM person_alerts WHERE person_id = \(person))
+      AND alert_id IN (\(Self.alerts(of: person)))
       """)
+  }
+
+  /// Where both have acknowledged an alert, the one who stays keeps their own.
+  func move(from former: Person.ID, to person: Person.ID) throws {
+    try sql.run(
+      """
+      INSERT INTO acknowledgements SELECT alert_id, \(Respondent.person(person)), at FROM acknowledgements
+      WHERE device_id = \(Respondent.person(former)) AND alert_id IN (\(Self.alerts(of: former))) ON CONFLICT DO NOTHING
+      """)
+    try removeAll(of: former)
+  }
+
+  private static func alerts(of person: Person.ID) -> SQL {
+    """
+    SELECT alert_id FROM person_alerts WHERE person_id = \(person)
+    UNION SELECT alert_id FROM alert_people WHERE person_id = \(person)
+    """
   }
 
   /// - Returns: Whether it is new.

@@ -7,7 +7,7 @@ extension Revision {
   /// All but the columns that hold JSON, which can be large.
   fileprivate static let stateColumns: SQL = """
     r.id, r.alert_id, r.number, r.priority, r.scope, r.starts_at, r.expires_at, r.planned_through, r.targeted,
-    r.accepted, r.failed, r.expired, r.cancelled, r.nonce
+    r.accepted, r.failed, r.expired, r.cancelled, r.received, r.nonce
     """
   static let columns: SQL = "\(stateColumns), r.content, r.audience, r.escalation"
   static let selection: SQL = "SELECT \(columns) FROM revisions r"
@@ -31,6 +31,7 @@ extension Revision {
     counts.failed = try row["failed"]
     counts.expired = try row["expired"]
     counts.cancelled = try row["cancelled"]
+    counts.received = try row["received"]
     self.audience = audience
     self.escalation = escalation
     if let plannedThrough, plannedThrough < .lowest || plannedThrough == .highest {

@@ -61,7 +61,8 @@ struct AlertLifecycle: TransactionScoped {
       try Audience.checkLocatesNobody(earlier + [audience, alert.repetition?.escalation])
       try transaction.shapes.keep(of: [audience], for: alert.id)
     }
-    try supersede(&alert, scope: change.notifies ? .all : .newcomers) { revision in
+    let scope: Revision.Scope = change.restates ? .restated : (change.notifies ? .all : .newcomers)
+    try supersede(&alert, scope: scope) { revision in
       revision.content = change.applied(to: revision.content)
       revision.priority = change.priority ?? revision.priority
       revision.audience = audience ?? revision.audience
@@ -74,11 +75,11 @@ struct AlertLifecycle: TransactionScoped {
     let hadBegun = !alert.isCancelled && !alert.isHeld && alert.startsAt <= now
     alert.isCancelled = true
     if hadBegun { try transaction.notify(AlertCancelled(alert: alert)) }
-    try transaction.notify(InstructionChanged(alert: alert))
     try transaction.timers.clear(.repetition, for: alert.id)
     guard let allClear else {
       try revoke(alert.revision)
-      return try save(&alert)
+      try save(&alert)
+      return try transaction.ladder.stop(alert)
     }
     try supersede(&alert, scope: .reached) { revision in
       revision.content = allClear.applied(to: Self.emptyAllClear(replacing: revision.content))
@@ -188,9 +189,7 @@ struct AlertLifecycle: TransactionScoped {
         \(revision.audience), \(revision.escalation))
       """, as: Revision.self)
     if !alert.isConfined { try transaction.inbox.address(alert.revision) }
-    if revision.number > 1, !revision.scope.isRepeat {
-      try transaction.notify(InstructionChanged(alert: alert))
-    }
+    if revision.number > 1 { try transaction.ladder.follow(alert) }
     try transaction.planner.plan(&alert.revision)
   }
 

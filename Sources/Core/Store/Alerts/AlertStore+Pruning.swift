@@ -6,7 +6,12 @@ extension AlertStore {
   /// How much one slice of pruning removes at most, so that it holds up no alert.
   private static let alertsInSlice = 50
   private static let batchesInSlice = 200
-  private static let acknowledgementsInSlice = 5000
+  private static let rowsInSlice = 5000
+  /// The tables that can have a row for each recipient of an alert, with the column that tells those apart.
+  private static let largeTables: [(name: SQL, key: SQL)] = [
+    ("acknowledgements", "device_id"), ("receipts", "device_id"), ("alert_people", "person_id"),
+    ("outgoing", "person_id"),
+  ]
 
   /// Removes a slice of the alerts that expired before `cutoff`, with all that hangs on them.
   /// - Returns: Whether there may be more.
@@ -20,7 +25,10 @@ extension AlertStore {
     var batchesLeft = Self.batchesInSlice
     for alert in old {
       batchesLeft -= try removeBatches(of: alert, upTo: batchesLeft)
-      guard batchesLeft > 0, try removeAcknowledgements(of: alert) < Self.acknowledgementsInSlice else { return true }
+      guard batchesLeft > 0 else { return true }
+      for table in Self.largeTables {
+        guard try removeRows(of: alert, from: table.name, by: table.key) < Self.rowsInSlice else { return true }
+      }
       for table: SQL in ["idempotency_keys", "areas", "area_cells", "wide_alert_spans", "revisions"] {
         try sql.run("DELETE FROM \(table) WHERE alert_id = \(alert)")
       }
@@ -50,9 +58,8 @@ extension AlertStore {
     return batches.count
   }
 
-  private func removeAcknowledgements(of alert: Alert.ID) throws -> Int {
-    let rows: SQL = "FROM acknowledgements WHERE alert_id = \(alert)"
-    return try sql.run(
-      "DELETE \(rows) AND device_id IN (SELECT device_id \(rows) LIMIT \(Self.acknowledgementsInSlice))")
+  private func removeRows(of alert: Alert.ID, from table: SQL, by key: SQL) throws -> Int {
+    let rows: SQL = "FROM \(table) WHERE alert_id = \(alert)"
+    return try sql.run("DELETE \(rows) AND \(key) IN (SELECT \(key) \(rows) LIMIT \(Self.rowsInSlice))")
   }
 }

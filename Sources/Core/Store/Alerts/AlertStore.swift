@@ -50,7 +50,11 @@ package struct AlertStore: TransactionScoped {
 
   /// Oldest first.
   package func revisions(of alert: Alert.ID) throws -> [RevisionStart] {
-    try sql.all("SELECT id, number, starts_at FROM revisions WHERE alert_id = \(alert) ORDER BY number") { row in
+    try starts("alert_id = \(alert) ORDER BY number")
+  }
+
+  private func starts(_ condition: SQL) throws -> [RevisionStart] {
+    try sql.all("SELECT id, number, starts_at FROM revisions WHERE \(condition)") { row in
       try RevisionStart(id: row["id"], number: row["number"], startsAt: row["starts_at"])
     }
   }
@@ -59,6 +63,22 @@ package struct AlertStore: TransactionScoped {
   package func lastNews(of alert: Alert.ID) throws -> Revision.ID {
     try sql.value("SELECT MAX(id + 0) FROM revisions WHERE alert_id = \(alert) AND scope = \(Revision.Scope.all)")
       ?? .lowest
+  }
+
+  /// The revision with which an alert began to say what it says now. That can be its all-clear.
+  func wording(of alert: Alert) throws -> RevisionStart {
+    let newest = alert.revision
+    guard newest.scope != .all, newest.scope != .reached else {
+      return RevisionStart(id: newest.id, number: newest.number, startsAt: newest.startsAt)
+    }
+    return try lastWarning(of: alert.id)
+  }
+
+  /// The start of `lastNews`.
+  func lastWarning(of alert: Alert.ID) throws -> RevisionStart {
+    let news = try lastNews(of: alert)
+    guard let start = try starts("id = \(news)").first else { throw Problem.notFound("alert") }
+    return start
   }
 
   /// The most pushes that providers have accepted of any one revision.

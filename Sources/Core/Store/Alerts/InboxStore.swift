@@ -47,7 +47,7 @@ package struct InboxStore: TransactionScoped {
     try sql.run("DELETE FROM person_alerts WHERE person_id = \(person) AND alert_id \(in: alerts)")
   }
 
-  private func isAddressed(_ alert: Alert.ID, to person: Person.ID?) throws -> Bool {
+  func isAddressed(_ alert: Alert.ID, to person: Person.ID?) throws -> Bool {
     guard let person else { return false }
     return try sql.exists("SELECT 1 FROM person_alerts WHERE person_id = \(person) AND alert_id = \(alert)")
   }
@@ -56,6 +56,7 @@ package struct InboxStore: TransactionScoped {
   package func isRecipient(_ respondent: Respondent, of alert: Alert) throws -> Bool {
     if try isAddressed(alert.id, to: respondent.person) { return alert.startsAt <= now }
     guard !alert.isPersonal else { return false }
+    if let person = respondent.person, try transaction.alertPeople.includes(person, in: alert.id) { return true }
     let devices =
       switch respondent {
       case .person(let person): try transaction.devices.all(of: person).map(\.id)

@@ -122,5 +122,6 @@ package struct LiveAreaStore: TransactionScoped {
     try transaction.queue.enqueue(recipients, for: revision, as: .latecomer)
     try transaction.notify(RecipientsListed(revision: revision, recipients: recipients, isFirst: false))
     try sql.run("UPDATE revisions SET targeted = targeted + \(recipients.count) WHERE id = \(revision.id)")
+    if !recipients.isEmpty { try transaction.ladder.welcomeOwner(of: device, to: alert) }
   }
 }

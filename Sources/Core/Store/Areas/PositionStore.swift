@@ -9,8 +9,9 @@ extension AppTransaction {
 
 /// Each device's latest fix, and the spots that it watches.
 ///
-/// Slot 0 is the fix, and the others are spots, which never grow old. Each row repeats its device's channel, or 0 while
-/// the device is not active, so that an area is listed from the index alone.
+/// Slot 0 is the fix, and the others are spots, which never grow old. One of them is where a roster says that the
+/// device's person lives or works. Each row repeats its device's channel, or 0 while the device is not active, so that
+/// an area is listed from the index alone.
 package struct PositionStore: TransactionScoped {
   package static let spotLimit = 5
   /// Metres. A fix that is vaguer counts as this vague.
@@ -22,6 +23,7 @@ package struct PositionStore: TransactionScoped {
   /// Seconds after which a fix no longer says where the device is.
   private static let lifetime = 86400.0
   private static let fixSlot = 0
+  private static let homeSlot = 100
   private static let activeChannel: SQL = "CASE WHEN state = 0 THEN devices.channel_id ELSE 0 END"
 
   package let transaction: AppTransaction
@@ -53,11 +55,19 @@ package struct PositionStore: TransactionScoped {
 
   package func setSpots(_ spots: [Coordinate], of device: Device.ID) throws {
     try transaction.devices.lock(device)
-    try sql.run("DELETE FROM positions WHERE device_id = \(device) AND slot > \(Self.fixSlot)")
+    try sql.run(
+      "DELETE FROM positions WHERE device_id = \(device) AND slot > \(Self.fixSlot) AND slot < \(Self.homeSlot)")
     for (slot, spot) in zip((Self.fixSlot + 1)..., spots) {
       _ = try put(Fix(spot, time: Instant(milliseconds: .max)), slot: slot, of: device)
       try transaction.liveAreas.join(device, at: [Fix(spot, time: now)])
     }
+  }
+
+  /// It does not send the device the live alerts there. `refresh` does.
+  func setHome(_ home: Coordinate?, of device: Device.ID) throws {
+    try sql.run("DELETE FROM positions WHERE device_id = \(device) AND slot = \(Self.homeSlot)")
+    guard let home else { return }
+    _ = try put(Fix(home, time: Instant(milliseconds: .max)), slot: Self.homeSlot, of: device)
   }
 
   package func forgetFix(of device: Device.ID) throws {

@@ -59,6 +59,8 @@ package struct ClockStore: TransactionScoped {
 
     try moveAlertsBack(by: milliseconds, begunBy: recorded + 2 * Self.heartbeatInterval)
     try sql.run("UPDATE timers SET due_at = due_at - \(milliseconds)")
+    try sql.run("UPDATE ladder_jobs SET due_at = due_at - \(milliseconds)")
+    try sql.run("UPDATE outlet_meters SET free_at = 0")
     try sql.run("UPDATE faults SET retry_at = retry_at - \(milliseconds)")
     try sql.run("UPDATE queue SET ready_at = ready_at - \(milliseconds) WHERE ready_at > \(now)")
     try sql.run(

@@ -21,7 +21,7 @@ extension AppTransaction {
 package struct BackgroundWork: Sendable {
   /// The names are stored, and each is a part of a warning's code.
   enum Kind: String, SQLCodable {
-    case timer, planning, sending, upkeep
+    case timer, planning, sending, ladder, upkeep
   }
 
   let kind: Kind
@@ -38,6 +38,10 @@ package struct BackgroundWork: Sendable {
 
   static func sending(_ revision: Revision.ID) -> BackgroundWork {
     BackgroundWork(kind: .sending, subject: revision.row)
+  }
+
+  static func ladder(of alert: Alert.ID) -> BackgroundWork {
+    BackgroundWork(kind: .ladder, subject: alert.row)
   }
 
   /// - Parameter name: What is kept up, to follow "The upkeep of".
@@ -132,6 +136,8 @@ package struct FaultStore: TransactionScoped {
         case .timer: "Timers of the kind \(name.quoted) fail (\(count.grouped)), so what they should send is not sent"
         case .planning: "The recipients of some alerts cannot be listed (\(count.grouped)), so not all of them are told"
         case .sending: "Some alerts cannot be read (\(count.grouped)), so their pushes are not sent"
+        case .ladder:
+          "The ladder of some alerts fails (\(count.grouped)), so their emails, texts and calls are not sent"
         case .upkeep: "The upkeep of \(name.quoted) fails"
         }
       return .breakdown("\(kind)_failing", "\(summary). Tocsin keeps trying. The last error was: \(error)")

@@ -39,6 +39,18 @@ extension AppleOptions: JSONRepresentable {
   }
 }
 
+extension LadderStep: JSONRepresentable {
+  init?(stored json: JSON) {
+    guard let way = json["by"]?.string.flatMap(ContactWay.init) else { return nil }
+    self.init(by: way, after: json["after"]?.int ?? 0, unless: json["unless"]?.string.flatMap(Excuse.init))
+  }
+
+  package var json: JSON {
+    let members: JSON = ["by": way.rawValue, "after": after, "unless": unless?.rawValue]
+    return members.compacted
+  }
+}
+
 extension Content: JSONRepresentable {
   /// Reads `json` back without the checks on input, whose limits may change between releases. An alert whose words were
   /// erased is stored as `{}`.
@@ -50,16 +62,22 @@ extension Content: JSONRepresentable {
     data = json["data"] ?? [:]
     isDrill = json["drill"]?.bool ?? false
     isMailed = json["email"]?.bool ?? false
+    reach = json["reach"]?.array?.compactMap(LadderStep.init(stored:)) ?? []
+    breaksQuietHours = json["breaks_quiet_hours"]?.bool ?? false
     asksCheckIn = json["check_in"]?.bool ?? false
     nearest = json["nearest"]?.string
     apple = AppleOptions(stored: json["apns"] ?? [:])
   }
 
   package var json: JSON {
-    [
+    var json: JSON = [
       "kind": kind, "title": main.title, "body": main.body, "translations": translations, "data": data,
       "drill": isDrill, "apns": apple, "email": isMailed, "check_in": asksCheckIn, "nearest": nearest,
     ]
+    // These are left out unless they are set, so that other official messages keep their digests.
+    if !reach.isEmpty { json["reach"] = reach.json }
+    if breaksQuietHours { json["breaks_quiet_hours"] = true.json }
+    return json
   }
 }
 

@@ -42,6 +42,24 @@ extension Platform: Codable {}
 extension Environment: Codable {}
 extension Alert.State: Codable {}
 extension Repetition.Goal: Codable {}
+extension ContactWay: Codable {}
+
+extension LadderStep: Codable {
+  package func encode(to encoder: any Encoder) throws {
+    try json.encode(to: encoder)
+  }
+
+  package init(from decoder: any Decoder) throws {
+    guard let step = LadderStep(stored: try JSON(from: decoder)) else { throw decoder.damage("It names no way.") }
+    self = step
+  }
+}
+
+extension QuietHours: Encodable {
+  package func encode(to encoder: any Encoder) throws {
+    try ["from": from.description, "to": to.description].encode(to: encoder)
+  }
+}
 
 extension ZoneName: Codable {
   package func encode(to encoder: any Encoder) throws {
@@ -131,7 +149,7 @@ extension Counts: JSONRepresentable, Encodable {
   package var json: JSON {
     [
       "targeted": targeted, "pending": pending, "accepted": accepted, "failed": failed, "expired": expired,
-      "cancelled": cancelled,
+      "cancelled": cancelled, "received": received,
     ]
   }
 

@@ -3,6 +3,7 @@ import TocsinFormats
 import TocsinGeo
 import TocsinModel
 import TocsinSupport
+import TocsinTelephony
 
 // How the plain values of the model go into a column, and come out of it.
 
@@ -37,6 +38,17 @@ extension Environment: SQLCodable {}
 extension Device.State: SQLCodable {}
 extension Revision.Scope: SQLCodable {}
 extension Alert.HoldReason: SQLCodable {}
+extension ContactWay: SQLCodable {}
+extension LadderStep.Excuse: SQLCodable {}
+extension RosterEntry.Standing: SQLCodable {}
+
+extension PhoneNumber: SQLCodable {
+  package var sqlValue: SQLValue { description.sqlValue }
+
+  package init(from row: Row, at column: Int) throws {
+    self.init(stored: try String(from: row, at: column))
+  }
+}
 
 extension Outcome: SQLCodable {
   package var sqlValue: SQLValue { .int(Int64(rawValue)) }

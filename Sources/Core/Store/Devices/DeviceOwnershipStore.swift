@@ -53,7 +53,24 @@ package struct DeviceOwnershipStore: TransactionScoped {
       UPDATE devices SET tied_by = \(ownership.caretaker), unconfirmed_for = NULL, last_person_id = NULL
       WHERE id = \(device)
       """)
+    try followPerson(device)
     if wasUnconfirmed { try transaction.notify(TieConfirmed(person: person)) }
+  }
+
+  /// Gives a device the topics and the home of the person whose it is now, or takes those of its last person away.
+  func followPerson(_ device: Device.ID) throws {
+    try transaction.topics.inherit(by: device)
+    let owner = try transaction.people.select("id = (SELECT person_id FROM devices WHERE id = \(device))").first
+    try transaction.positions.setHome(owner?.roster.position, of: device)
+    if owner?.roster.standing == .listed { try transaction.positions.refresh(device) }
+  }
+
+  /// - Parameter change: An `UPDATE` of `devices` that takes some from their person.
+  /// - Returns: How many those are.
+  private func release(by change: SQL) throws -> Int {
+    let devices: [Device.ID] = try sql.values("\(change) RETURNING id")
+    for device in devices { try followPerson(device) }
+    return devices.count
   }
 
   /// The caretaker who has tied a device, if one has and that is known.
@@ -64,11 +81,11 @@ package struct DeviceOwnershipStore: TransactionScoped {
   /// Makes the ties that a caretaker has made to a person wait to be confirmed, and those that they may have made.
   /// - Returns: How many there are.
   package func suspendTies(to person: Person.ID, madeBy caretaker: Person.ID) throws -> Int {
-    try sql.run(
-      """
-      UPDATE devices SET unconfirmed_for = person_id, person_id = NULL, session_id = NULL, \(Self.forgetPrivateAlerts)
-      WHERE person_id = \(person) AND tied_by IN (\(caretaker), \(Self.unknownCaretaker))
-      """)
+    try release(
+      by: """
+        UPDATE devices SET unconfirmed_for = person_id, person_id = NULL, session_id = NULL, \(Self.forgetPrivateAlerts)
+        WHERE person_id = \(person) AND tied_by IN (\(caretaker), \(Self.unknownCaretaker))
+        """)
   }
 
   /// Unties all of a person's devices, whoever tied them.
@@ -90,12 +107,12 @@ package struct DeviceOwnershipStore: TransactionScoped {
   }
 
   @discardableResult func untie(where condition: SQL) throws -> Int {
-    try sql.run(
-      """
-      UPDATE devices SET last_person_id = \(Self.presumedPerson), person_id = NULL, unconfirmed_for = NULL,
-        session_id = NULL, tied_by = NULL, \(Self.forgetPrivateAlerts)
-      WHERE \(Self.presumedPerson) IS NOT NULL AND \(condition)
-      """)
+    try release(
+      by: """
+        UPDATE devices SET last_person_id = \(Self.presumedPerson), person_id = NULL, unconfirmed_for = NULL,
+          session_id = NULL, tied_by = NULL, \(Self.forgetPrivateAlerts)
+        WHERE \(Self.presumedPerson) IS NOT NULL AND \(condition)
+        """)
   }
 
   /// The people behind those of some devices that are anyone's.

@@ -13,7 +13,7 @@ package struct TopicSummary: Sendable {
   package let devices: Int
 }
 
-/// Which device is in which topic.
+/// Which device and which person is in which topic. A device also has its person's topics, as inherited rows.
 package struct TopicStore: TransactionScoped {
   package let transaction: AppTransaction
 
@@ -43,6 +43,7 @@ package struct TopicStore: TransactionScoped {
     var members: SQL = "device_topics"
     var empty: SQL = "SELECT name, 0, 1 FROM restricted_topics"
     var isWanted: SQL = "1 = 1"
+    empty += " UNION ALL SELECT DISTINCT topic, 0, 0 FROM person_topics"
     if let apps = scope?.apps {
       members += " JOIN devices d ON d.id = device_id AND d.channel_id \(in: installation.pushChannels(of: apps))"
       isWanted = "SUM(devices) > 0"
@@ -77,7 +78,7 @@ package struct TopicStore: TransactionScoped {
   /// Only an admin puts a device in a restricted topic, and the device's own list of topics does not take it out.
   func set(_ topics: [String], of device: Device.ID, asAdmin: Bool) throws {
     let sparesRestricted: SQL = asAdmin ? "" : "AND topic NOT IN (SELECT name FROM restricted_topics)"
-    try sql.run("DELETE FROM device_topics WHERE device_id = \(device) \(sparesRestricted)")
+    try sql.run("DELETE FROM device_topics WHERE device_id = \(device) AND is_inherited = 0 \(sparesRestricted)")
     if !asAdmin, !topics.isEmpty {
       let refused: String? = try sql.value(
         """
@@ -90,11 +91,36 @@ package struct TopicStore: TransactionScoped {
       }
     }
     try add(topics, to: device)
+    try inherit(by: device)
   }
 
   func add(_ topics: [String], to device: Device.ID) throws {
     for topic in topics {
-      try sql.run("INSERT INTO device_topics VALUES (\(topic), \(device)) ON CONFLICT DO NOTHING")
+      try sql.run("INSERT INTO device_topics (topic, device_id) VALUES (\(topic), \(device)) ON CONFLICT DO NOTHING")
     }
+  }
+
+  // MARK: People
+
+  /// In order of name.
+  package func names(of person: Person.ID) throws -> [String] {
+    try sql.values("SELECT topic FROM person_topics WHERE person_id = \(person)").sorted()
+  }
+
+  func set(_ topics: Set<String>, of person: Person.ID) throws {
+    try sql.run("DELETE FROM person_topics WHERE person_id = \(person)")
+    for topic in topics {
+      try sql.run("INSERT INTO person_topics VALUES (\(topic), \(person))")
+    }
+  }
+
+  /// Gives a device the topics of the person whose it is now, in place of those that it has inherited before.
+  func inherit(by device: Device.ID) throws {
+    try sql.run("DELETE FROM device_topics WHERE device_id = \(device) AND is_inherited = 1")
+    try sql.run(
+      """
+      INSERT INTO device_topics SELECT t.topic, d.id, 1 FROM devices d JOIN person_topics t ON t.person_id = d.person_id
+      WHERE d.id = \(device) ON CONFLICT DO NOTHING
+      """)
   }
 }

@@ -24,11 +24,6 @@ package struct RecipientsListed: Event {
   package let isFirst: Bool
 }
 
-/// An alert was cancelled, or its newest revision changes what it says. A repeat is no such change.
-package struct InstructionChanged: Event {
-  package let alert: Alert
-}
-
 /// An alert that had begun was cancelled. It comes before any all-clear.
 package struct AlertCancelled: Event {
   package let alert: Alert
@@ -49,6 +44,24 @@ package struct AnsweredDevicesWanted: Event {
 
   package let alert: Alert.ID
   package let devices: [Device.ID]
+}
+
+/// Asks which people have answered an alert's question at some time or later.
+package struct AnsweredPeopleWanted: Event {
+  package typealias Reply = [Person.ID]
+
+  package let alert: Alert.ID
+  /// Nil asks about everyone.
+  package let people: [Person.ID]?
+  package let since: Instant
+}
+
+/// Asks how many units of its outlet's `Tariff` one copy of an alert would take. Nil if the way is another provider's.
+package struct CostWanted: Event {
+  package typealias Reply = Int?
+
+  package let way: ContactWay
+  package let copy: AlertCopy
 }
 
 /// Asks for the way to the nearest place of a kind, for readers of some languages. Nil if there is no such place.
@@ -84,6 +97,17 @@ package struct TieConfirmed: Event {
 /// A provider has called a device's token dead.
 package struct DeviceRetired: Event {
   package let device: Device
+}
+
+/// A person has shown that their email address is theirs.
+package struct AddressVerified: Event {
+  package let person: Person.ID
+}
+
+/// Two people have proved to be one. Each observer gives what it holds about the former to the one who stays.
+package struct PeopleMerging: Event {
+  package let former: Person.ID
+  package let person: Person.ID
 }
 
 /// A person is about to be deleted. Each observer removes what it holds about them, unless a foreign key does.

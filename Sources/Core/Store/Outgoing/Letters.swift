@@ -44,16 +44,20 @@ package struct Letters: TransactionScoped {
   }
 }
 
-extension Person {
+extension Text {
   /// Bytes of a body that stand in for a missing title.
   private static let subjectLength = 80
 
+  package var subject: String { title ?? body.cut(to: Self.subjectLength) }
+}
+
+extension Person {
   /// Nil if the person has no address.
   package func letter(_ text: Text, priority: Priority, until expiry: Instant) -> OutgoingMessage? {
     guard let email else { return nil }
     var letter = OutgoingMessage(to: .email, body: text.body, priority: priority, expiresAt: expiry)
     letter.address = email
-    letter.subject = text.title ?? text.body.cut(to: Self.subjectLength)
+    letter.subject = text.subject
     letter.person = id
     return letter
   }

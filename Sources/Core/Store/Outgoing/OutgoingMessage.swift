@@ -12,13 +12,21 @@ package struct Outlet: Hashable, Sendable, SQLBindable {
   }
 
   /// The way to a person's email address.
-  package static let email = Outlet(name: "email")
+  package static let email = ContactWay.email.outlet
 
   package var sqlValue: SQLValue { name.sqlValue }
 }
 
+extension ContactWay {
+  package var outlet: Outlet { Outlet(name: rawValue) }
+}
+
 /// A message on an outlet. It is queued in the transaction that causes it, and tried until it expires.
-package struct OutgoingMessage: Sendable {
+package struct OutgoingMessage: Sendable, PubliclyIdentified {
+  package typealias ID = RowID<OutgoingMessage>
+  /// Only a provider learns this id, in the address to which it reports.
+  package static let publicIDKind = PublicIDKind(21, noun: "message")
+
   package var outlet: Outlet
   /// The same on every try, so that a receiver can tell a repeat.
   package var messageID = Bytes.random(16).hex
@@ -36,12 +44,57 @@ package struct OutgoingMessage: Sendable {
   /// Nil goes after every priority.
   package var priority: Priority?
   package var expiresAt: Instant
+  /// Whether it is one of many that carry the same alert.
+  var isBulk = false
+  var rung = Rung(0)
+  /// What makes it needless, if that happens while it waits.
+  var excuse: LadderStep.Excuse?
+
+  // The rest is not stored. It is filled in for each try.
+  /// For a message of the ladder, which is stored without words. Its transport writes them from this.
+  package var copy: AlertCopy?
+  /// Names this try at the end of the address to which its provider is to report. `MessageAttempt` reads it back.
+  package var reportPath: String?
+  /// What it takes of its outlet's `Tariff`.
+  package var cost = 1
+  package var allowance = Tariff.Allowance.whole
 
   package init(to outlet: Outlet, body: String, priority: Priority?, expiresAt: Instant) {
     self.outlet = outlet
     self.body = body
     self.priority = priority
     self.expiresAt = expiresAt
+  }
+
+  /// A higher lane goes first. Each priority has one for bulk and one above it for the rest, and the urgent rest goes
+  /// before all bulk. So a family's alarm does not wait an hour behind a town's texts.
+  static func lane(for priority: Priority?, isBulk: Bool) -> Int {
+    guard let priority else { return -1 }
+    guard !isBulk else { return 2 * priority.rawValue }
+    guard priority.isUrgent else { return 2 * priority.rawValue + 1 }
+    let highestBulk = 2 * Priority.emergency.rawValue
+    return highestBulk + (priority == .emergency ? 2 : 1)
+  }
+}
+
+/// Names one try of one message, for the reports that its provider sends later.
+package struct MessageAttempt: Sendable {
+  /// The end of the path of a route that takes reports.
+  package static let pathPattern = "{message}/{attempt}"
+
+  package let message: OutgoingMessage.ID
+  let generation: Int64
+
+  func path(ids: PublicIDs) -> String { "\(ids.text(message))/\(generation)" }
+}
+
+extension MessageAttempt {
+  /// - Parameter parameters: Those of a path that ends in `pathPattern`.
+  package init(_ parameters: [String: String], ids: PublicIDs) throws(Problem) {
+    guard let message = ids.parse(parameters["message"] ?? "", as: OutgoingMessage.self),
+      let generation = Int64(parameters["attempt"] ?? "")
+    else { throw .notFound("message") }
+    self.init(message: message, generation: generation)
   }
 }
 
@@ -61,4 +114,6 @@ package enum Handover: Sendable {
   case unavailable(String)
   /// The server works, and did not take this one message.
   case refused(String)
+  /// The server will never take this message, so it is not tried again.
+  case rejected(String)
 }

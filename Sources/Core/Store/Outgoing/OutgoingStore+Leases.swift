@@ -7,6 +7,9 @@ extension OutgoingStore {
   /// The longest waits between two tries while a server is down, in seconds.
   private static let longestUrgentWait = 25.0
   private static let longestRoutineWait = 120.0
+  /// One lease gives up once it has ended so many messages, since every other write waits for it.
+  private static let mostEndedAtOnce = 200
+  private static let overDailyLimit = "The `daily_limit` is used up."
 
   private func dueMessages(on outlet: Outlet) -> SQL {
     """
@@ -18,19 +21,49 @@ extension OutgoingStore {
   }
 
   package func hasDueMessages(on outlet: Outlet) throws -> Bool {
-    try sql.exists("SELECT 1 \(dueMessages(on: outlet))")
+    try OutletMeter(of: outlet, in: transaction)?.isFree != false && sql.exists("SELECT 1 \(dueMessages(on: outlet))")
   }
 
-  /// The most urgent messages that are due, and among equals those with the fewest tries.
-  package func lease(on outlet: Outlet, upTo limit: Int, lasting seconds: Double) throws -> [LeasedMessage] {
-    let due: [RowID<OutgoingMessage>] = try sql.values(
-      "SELECT id \(dueMessages(on: outlet)) ORDER BY priority DESC, tries, id LIMIT \(limit) {skip locked}")
-    return try sql.all(
+  /// The most urgent messages that are due, and among equals those with the fewest tries, as far as the outlet's pace
+  /// allows. Those that turn out to be needless or impossible are ended on the way.
+  /// - Parameter prepare: Completes a message that is about to leave.
+  package func lease(
+    on outlet: Outlet, upTo limit: Int, lasting seconds: Double,
+    prepare: (inout OutgoingMessage) throws -> Void = { _ in }
+  ) throws -> [LeasedMessage] {
+    var meter = try OutletMeter(of: outlet, in: transaction, locking: true)
+    var clerk = MessageClerk(transaction: transaction)
+    var leases: [LeasedMessage] = []
+    var ended = 0
+    while leases.count < limit, ended < Self.mostEndedAtOnce, meter?.isFree != false {
+      let candidates = try nextMessages(on: outlet, limit: limit - leases.count + ended)
+      guard !candidates.isEmpty else { break }
+      for var leased in candidates where leases.count < limit && meter?.isFree != false {
+        var clearance = try clerk.clear(&leased)
+        if case .granted = clearance {
+          try prepare(&leased.message)
+          if meter?.draw(for: leased.message, isFirstTry: leased.failedTries == 0) == false {
+            clearance = .impossible(Self.overDailyLimit)
+          }
+        }
+        try record(clearance, of: leased, leasingUntil: now + seconds)
+        if case .granted = clearance { leases.append(leased) } else { ended += 1 }
+      }
+    }
+    if !leases.isEmpty { try meter?.save() }
+    return leases
+  }
+
+  /// Each with the generation that it would have once it is leased.
+  private func nextMessages(on outlet: Outlet, limit: Int) throws -> [LeasedMessage] {
+    try sql.all(
       """
-      UPDATE outgoing SET leased_until = \(now + seconds), generation = generation + 1 WHERE id \(in: due)
-      RETURNING id, generation, tries, body, priority, expires_at, message_id, address, subject, purpose, person_id, sequence
+      SELECT id, generation, tries, body, priority, expires_at, message_id, address, subject, purpose, person_id, alert_id,
+        revision_id, sequence, excuse
+      \(dueMessages(on: outlet)) ORDER BY lane DESC, tries, id LIMIT \(limit) {skip locked}
       """
     ) { row in
+      let attempt = try MessageAttempt(message: row["id"], generation: (row["generation"] as Int64) &+ 1)
       var message = try OutgoingMessage(
         to: outlet, body: row["body"], priority: Priority(rawValue: row["priority"]), expiresAt: row["expires_at"])
       message.messageID = try row["message_id"]
@@ -38,9 +71,27 @@ extension OutgoingStore {
       message.subject = try row["subject"]
       message.purpose = try row["purpose"]
       message.person = try row["person_id"]
+      message.alert = try row["alert_id"]
+      message.revision = try row["revision_id"]
       message.sequence = try row["sequence"]
+      message.excuse = try row["excuse"]
+      message.reportPath = attempt.path(ids: ids)
       return try LeasedMessage(
-        id: row["id"], generation: row["generation"], failedTries: row["tries"], message: message)
+        id: attempt.message, generation: attempt.generation, failedTries: row["tries"], message: message)
+    }
+  }
+
+  private func record(_ clearance: Clearance, of leased: LeasedMessage, leasingUntil end: Instant) throws {
+    let id = leased.id
+    switch clearance {
+    case .granted:
+      try sql.run("UPDATE outgoing SET leased_until = \(end), generation = \(leased.generation) WHERE id = \(id)")
+    case .impossible(let reason):
+      try sql.run("UPDATE outgoing SET \(ending(as: .failed)), error = \(reason) WHERE id = \(id)")
+    case .needless where leased.generation == 1:
+      try sql.run("DELETE FROM outgoing WHERE id = \(id)")
+    case .needless, .outdated:
+      try sql.run("UPDATE outgoing SET \(ending(as: .cancelled)) WHERE id = \(id)")
     }
   }
 
@@ -54,11 +105,12 @@ extension OutgoingStore {
       try sql.run(
         "UPDATE outgoing SET leased_until = 0, tries = tries + 1, error = \(reason), due_at = \(now + wait) WHERE \(isHeld)"
       )
+      try sql.run("UPDATE outgoing SET \(ending(as: .cancelled)) WHERE \(isHeld) AND expires_at = \(Instant.revoked)")
     }
     switch handover {
     case .accepted:
       try sql.run("UPDATE outgoing SET \(ending(as: .accepted)), error = NULL WHERE \(isHeld)")
-    case .refused(let reason) where try holdsUpOthers(leased):
+    case .refused(let reason) where try holdsUpOthers(leased), .rejected(let reason):
       try sql.run("UPDATE outgoing SET \(ending(as: .failed)), error = \(reason) WHERE \(isHeld)")
     case .refused(let reason):
       try retry(because: reason, after: longestWaitAfterRefusal)

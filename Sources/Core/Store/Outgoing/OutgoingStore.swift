@@ -17,36 +17,37 @@ package struct OutgoingStore: TransactionScoped {
 
   package let transaction: AppTransaction
 
-  package func enqueue(_ message: OutgoingMessage) throws {
+  /// - Parameter dueAt: Without it, the message is due at once.
+  package func enqueue(_ message: OutgoingMessage, dueAt: Instant? = nil) throws {
     let priority = message.priority?.rawValue ?? Self.belowEveryPriority
+    let lane = OutgoingMessage.lane(for: message.priority, isBulk: message.isBulk)
     if let sequence = message.sequence, message.priority != nil {
       // What stands before it must not hold it up with a long back-off or a low priority.
       try sql.run(
         """
-        UPDATE outgoing SET due_at = {least}(due_at, \(now)), priority = {greatest}(priority, \(priority))
+        UPDATE outgoing SET due_at = {least}(due_at, \(dueAt ?? now)), priority = {greatest}(priority, \(priority)),
+          lane = {greatest}(lane, \(lane))
         WHERE outlet = \(message.outlet) AND sequence = \(sequence) AND outcome = 0
         """)
     }
     try sql.run(
       """
       INSERT INTO outgoing (outlet, message_id, address, subject, body, purpose, person_id, alert_id, revision_id, sequence,
-        priority, due_at, expires_at)
+        priority, lane, due_at, expires_at, rung, excuse)
       VALUES (\(message.outlet), \(message.messageID), \(message.address), \(message.subject), \(message.body),
         \(message.purpose), \(message.person), \(message.alert), \(message.revision), \(message.sequence), \(priority),
-        \(now), \(message.expiresAt))
+        \(lane), \(dueAt ?? now), \(message.expiresAt), \(message.rung), \(message.excuse))
       """)
   }
 
-  /// Records that someone who should have got a revision cannot be sent it.
-  package func recordUnsendable(_ revision: Revision, to person: Person.ID, on outlet: Outlet, because reason: String)
-    throws
-  {
+  /// Records a message that someone is owed and that cannot be sent. It has no `message_id`.
+  func recordUnsendable(_ message: OutgoingMessage, because reason: String) throws {
     try sql.run(
       """
       INSERT INTO outgoing (outlet, message_id, body, person_id, alert_id, revision_id, priority, due_at, expires_at, error,
-        outcome, ended_at)
-      VALUES (\(outlet), '', '', \(person), \(revision.alert), \(revision.id), \(revision.priority), \(now), \(now),
-        \(reason), \(Outcome.failed), \(now))
+        outcome, ended_at, rung)
+      VALUES (\(message.outlet), '', '', \(message.person), \(message.alert), \(message.revision), \(message.priority),
+        \(now), \(now), \(reason), \(Outcome.failed), \(now), \(message.rung))
       """)
   }
 
@@ -56,25 +57,21 @@ package struct OutgoingStore: TransactionScoped {
 
   // MARK: Ending
 
-  /// Cancels an alert's pending messages, and returns the people whom they were for.
-  package func withdraw(of alert: Alert.ID, on outlet: Outlet) throws -> [Person.ID] {
-    try withdraw(where: "alert_id = \(alert)", on: outlet)
+  /// Cancels the pending letters to a person's own address.
+  func withdraw(to person: Person.ID, on outlet: Outlet) throws {
+    // The other terms are written so that only the person can choose the index.
+    try withdraw(where: "person_id = \(person) AND outlet || '' = \(outlet) AND address IS NOT NULL")
   }
 
-  func withdraw(to person: Person.ID, on outlet: Outlet) throws {
-    _ = try withdraw(where: "person_id = \(person)", on: outlet)
+  package func withdraw(to person: Person.ID, for purpose: String) throws {
+    try withdraw(where: "person_id = \(person) AND purpose = \(purpose)")
   }
 
   /// A message that is under way keeps its place in its sequence until its try has ended.
-  private func withdraw(where condition: SQL, on outlet: Outlet) throws -> [Person.ID] {
-    // The other terms are written so that only `condition` can choose the index.
-    let people: [Person.ID?] = try sql.values(
-      """
-      UPDATE outgoing SET expires_at = \(Instant.revoked)
-      WHERE \(condition) AND outlet || '' = \(outlet) AND outcome + 0 = 0 AND expires_at + 0 > \(now) RETURNING person_id
-      """)
-    if !people.isEmpty { try endOverdue() }
-    return people.compactMap { $0 }
+  func withdraw(where condition: SQL) throws {
+    let isPending: SQL = "\(condition) AND outcome + 0 = 0"
+    try sql.run("UPDATE outgoing SET \(ending(as: .cancelled)) WHERE \(isPending) AND leased_until <= \(now)")
+    try sql.run("UPDATE outgoing SET expires_at = \(Instant.revoked) WHERE \(isPending)")
   }
 
   /// The assignments that end a message. Its outcome is kept, and its words are not.

@@ -46,19 +46,4 @@ extension OutgoingStore {
       waiting: sql.count("SELECT COUNT(*) \(pending)"), error: lastError(pending),
       undelivered: sql.count("SELECT COUNT(*) \(givenUp)"), undeliveredError: lastError(givenUp))
   }
-
-  /// The outcomes of the messages that carry an alert's newest wording.
-  package func counts(of alert: Alert, on outlet: Outlet) throws -> Counts {
-    let since = alert.revision.scope == .reached ? alert.revision.id : try transaction.alerts.lastNews(of: alert.id)
-    var counts = Counts()
-    try sql.each(
-      """
-      SELECT outcome, COUNT(*) AS count FROM outgoing WHERE alert_id = \(alert.id) AND outlet || '' = \(outlet)
-      AND revision_id >= \(since) GROUP BY outcome
-      """
-    ) { row in
-      try counts.add(row["count"], endingAs: row["outcome"])
-    }
-    return counts
-  }
 }

@@ -10,6 +10,8 @@ extension AppTransaction {
 package struct PersonIdentity: Sendable, Encodable {
   /// The issuer of the ids that an admin gives. Those of one app's backend have the app's name after a colon.
   private static let backend = "backend"
+  /// Bytes.
+  package static let externalIDLimit = 200
 
   package let issuer: String
   package let subject: String
@@ -37,9 +39,21 @@ package struct IdentityStore: TransactionScoped {
   package let transaction: AppTransaction
 
   package func person(knownAs identity: PersonIdentity) throws -> Person? {
-    let owner: SQL =
-      "SELECT person_id FROM identities WHERE issuer = \(identity.issuer) AND subject = \(identity.subject)"
-    return try transaction.people.select("id = (\(owner))").first
+    try owner(of: identity).map(transaction.people.get)
+  }
+
+  package func owner(of identity: PersonIdentity) throws -> Person.ID? {
+    try sql.value(
+      "SELECT person_id FROM identities WHERE issuer = \(identity.issuer) AND subject = \(identity.subject)")
+  }
+
+  /// Whether the person has a password, or signs in through another system.
+  package func canSignIn(_ person: Person) throws -> Bool {
+    try person.passwordHash != nil || all(of: person.id).contains { !$0.isExternalID }
+  }
+
+  package func remove(_ identity: PersonIdentity) throws {
+    try sql.run("DELETE FROM identities WHERE issuer = \(identity.issuer) AND subject = \(identity.subject)")
   }
 
   package func add(_ identity: PersonIdentity, to person: Person.ID) throws {
@@ -60,7 +74,7 @@ package struct IdentityStore: TransactionScoped {
   /// Removes the identities with which someone can sign in as the person.
   package func removeSignIns(of person: Person.ID) throws {
     for identity in try all(of: person) where !identity.isExternalID {
-      try sql.run("DELETE FROM identities WHERE issuer = \(identity.issuer) AND subject = \(identity.subject)")
+      try remove(identity)
     }
   }
 }

@@ -11,7 +11,8 @@ extension Person {
   static let columns: SQL = """
     p.id, p.name, p.email, p.username, p.phone, p.language, p.time_zone, p.roles, p.max_priority, p.is_dependant,
     p.is_verified, p.terms_version, p.terms_accepted_at, p.created_at, p.password_hash, p.scope, p.has_second_factor,
-    p.has_common_password
+    p.has_common_password, p.verified_number, p.roster_standing, p.roster_email, p.roster_number, p.lat, p.lon,
+    p.quiet_from, p.quiet_to
     """
 
   init(_ row: Row) throws {
@@ -20,6 +21,14 @@ extension Person {
     isVerified = try row["is_verified"]
     username = try row["username"]
     phone = try row["phone"]
+    verifiedNumber = try row["verified_number"]
+    roster.standing = try row["roster_standing"]
+    roster.email = try row["roster_email"]
+    roster.number = try row["roster_number"]
+    roster.position = try row.coordinateIfValid()
+    if let from: Int = try row["quiet_from"], let to: Int = try row["quiet_to"] {
+      quietHours = QuietHours(from: TimeOfDay(minute: from), to: TimeOfDay(minute: to))
+    }
     language = try row["language"]
     grant = try row.grant()
     isDependant = try row["is_dependant"]
@@ -72,18 +81,26 @@ package struct PersonStore: TransactionScoped {
     try select("roles <> ''")
   }
 
-  /// Those who can sign in, in order of id. `search` is a part of a name, an address or a username.
+  /// All but dependants, in order of id. `search` is a part of a name, an address, a number, a username or an external id.
   package func listAccounts(matching search: String, onlyStaff: Bool, after: Person.ID, limit: Int) throws -> [Person] {
     var condition: SQL = "id > \(after) AND is_dependant = 0"
     if onlyStaff { condition += " AND roles <> ''" }
     if !search.isEmpty {
-      let words: SQL = "name || ' ' || COALESCE(email, '') || ' ' || COALESCE(username, '')"
-      let matches = try sql.search(for: search, from: after, limit: limit) { position in
-        "SELECT id AS position, \(words) AS words FROM people WHERE \(condition) AND id > \(position) ORDER BY id"
-      }
-      condition = "id \(in: matches)"
+      condition = "id \(in: try find(search, where: condition, after: after, limit: limit))"
     }
     return try select("\(condition) ORDER BY id LIMIT \(limit)")
+  }
+
+  private func find(_ search: String, where condition: SQL, after: Person.ID, limit: Int) throws -> [Person.ID] {
+    let columns: [SQL] = ["name", "email", "username", "roster_email", "roster_number", "verified_number"]
+    let words = columns.map { "COALESCE(\($0), '')" }.joined(by: " || ' ' || ")
+    var matches = try sql.search(for: search, from: after, limit: limit) { position in
+      "SELECT id AS position, \(words) AS words FROM people WHERE \(condition) AND id > \(position) ORDER BY id"
+    }
+    if let known = try transaction.identities.owner(of: PersonIdentity(externalID: search.trimmed, app: nil)) {
+      matches += try sql.values("SELECT id FROM people WHERE id = \(known) AND \(condition)", as: Person.ID.self)
+    }
+    return matches
   }
 
   package func photo(of id: Person.ID) throws -> Bytes? {
@@ -107,7 +124,7 @@ package struct PersonStore: TransactionScoped {
     return try change(id, by: profile)
   }
 
-  /// A new address is not verified, and the letters and links for the old one end.
+  /// A new address or number is not verified, and the letters and links for the old address end.
   @discardableResult package func change(_ id: Person.ID, by profile: ProfileChange) throws -> Person {
     let old = try lock(id)
     if profile.email.applied(to: old.email) != old.email {
@@ -115,6 +132,13 @@ package struct PersonStore: TransactionScoped {
       // In this order, a link that another node is just making is either never made or deleted here.
       try transaction.outgoing.withdraw(to: id, on: .email)
       try transaction.tickets.removeAll(of: id)
+    }
+    if profile.phone.applied(to: old.phone) != old.phone {
+      try sql.run("UPDATE people SET verified_number = NULL WHERE id = \(id)")
+    }
+    if case .set(let hours) = profile.quietHours {
+      try sql.run(
+        "UPDATE people SET quiet_from = \(hours?.from.minute), quiet_to = \(hours?.to.minute) WHERE id = \(id)")
     }
     if let name = profile.name { try set("name", to: .set(name), of: id) }
     try setUnique("email", to: profile.email, of: id)
@@ -149,6 +173,7 @@ package struct PersonStore: TransactionScoped {
 
   package func markVerified(_ id: Person.ID) throws {
     try sql.run("UPDATE people SET is_verified = 1 WHERE id = \(id)")
+    try transaction.notify(AddressVerified(person: id))
   }
 
   private struct GrantDetail: Encodable {

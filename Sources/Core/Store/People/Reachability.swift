@@ -6,8 +6,8 @@ extension AppTransaction {
   package var reachability: Reachability { Reachability(transaction: self) }
 }
 
-/// Whether people can be told anything. A provider that fails, and an address that the mail server has just refused,
-/// do not count.
+/// Whether people can be told anything. A provider that fails, and an address whose last letter the mail server has
+/// refused, do not count.
 package struct Reachability: TransactionScoped {
   package let transaction: AppTransaction
 
@@ -22,10 +22,18 @@ package struct Reachability: TransactionScoped {
     return Set(found)
   }
 
-  /// Those of `people` whom a push or an email can reach.
-  package func byAnyMeans(among people: some Collection<Person.ID>) throws -> Set<Person.ID> {
+  /// Those of `people` whom a push or an email can reach, or one of `steps`.
+  package func byAnyMeans(among people: some Collection<Person.ID>, orBy steps: [LadderStep] = []) throws
+    -> Set<Person.ID>
+  {
     guard !people.isEmpty else { return [] }
-    return try byPush(among: people).union(byEmail(among: people))
+    var reachable = try byPush(among: people).union(byEmail(among: people))
+    for way in Set(steps.map(\.way)) where !installation.outages.isDown(way.outlet) {
+      let hasAddress = transaction.addressBook.hasAddress(for: way)
+      reachable.formUnion(
+        try sql.values("SELECT id FROM people p WHERE id \(in: people) AND \(hasAddress)", as: Person.ID.self))
+    }
+    return reachable
   }
 
   private func byEmail(among people: some Sequence<Person.ID>) throws -> [Person.ID] {
@@ -33,11 +41,13 @@ package struct Reachability: TransactionScoped {
     return try sql.values(
       """
       SELECT id FROM people p WHERE id \(in: people) AND email IS NOT NULL
-      AND NOT EXISTS (SELECT 1 FROM outgoing WHERE person_id = p.id AND outcome + 0 = 0 AND error IS NOT NULL)
+      AND COALESCE((SELECT CASE WHEN error IS NULL THEN 0 ELSE 1 END FROM outgoing WHERE person_id = p.id
+        AND outlet || '' = \(Outlet.email) AND generation > 0 AND (error IS NOT NULL OR outcome + 0 > 0)
+        ORDER BY id + 0 DESC LIMIT 1), 0) = 0
       """)
   }
 
-  /// Whether a provider has taken a push or a letter of a personal alert.
+  /// Whether a provider has taken a push or a message of a personal alert.
   package func wasAccepted(_ alert: Alert.ID) throws -> Bool {
     guard try transaction.alerts.mostAccepted(of: alert) == 0 else { return true }
     return try sql.exists(

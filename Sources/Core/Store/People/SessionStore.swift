@@ -84,6 +84,11 @@ package struct SessionStore: TransactionScoped {
     try transaction.ownership.untie(where: "person_id = \(person) AND session_id <> \(kept)")
   }
 
+  /// The devices that the sessions tied stay the person's, until someone unties them.
+  package func endAllKeepingDevices(of person: Person.ID) throws {
+    try sql.run("DELETE FROM sessions WHERE person_id = \(person)")
+  }
+
   /// Removes a slice of the sessions that have expired, and returns whether there may be more.
   package func prune() throws -> Bool {
     let expired: SQL = "SELECT id FROM sessions WHERE expires_at < \(now) LIMIT \(Self.sessionsInSlice)"

@@ -127,7 +127,7 @@ package struct AudienceFinder: TransactionScoped {
 
   /// The devices that the audience names, or whose people it names. Nil if it names neither.
   private func namedDevices(of audience: Audience) throws -> [Device.ID]? {
-    guard let people = audience.people else { return audience.devices }
+    guard let people = try audience.people.map(transaction.people.withSuccessors) else { return audience.devices }
     let owned: [Device.ID] = try sql.values(
       "SELECT id FROM devices WHERE person_id \(in: people) AND person_id IS NOT NULL")
     guard let devices = audience.devices else { return owned }

@@ -29,6 +29,14 @@ package struct BatchOutcomes: Equatable, Sendable {
     reasonNames = stored.dropFirst(count * 3).split(separator: UInt8(ascii: "\n")).prefix(Self.reasonLimit).map(\.text)
   }
 
+  /// Pushes that are all pending for one reason, and have had no try.
+  init(count: Int, waitingFor reason: String) {
+    self.init(count: count)
+    tries = Bytes(repeating: 0, count: count)
+    reasons = Bytes(repeating: 1, count: count)
+    reasonNames = [reason]
+  }
+
   package var stored: Bytes {
     guard !tries.isEmpty else { return marks }
     var bytes = marks

@@ -41,7 +41,7 @@ package struct QueueStore: TransactionScoped {
   package let transaction: AppTransaction
 
   private struct NewBatch {
-    let devices: [Device.ID]
+    var devices: [Device.ID]
     let channel: Channel.ID
     let run: RecipientRun
     /// Whether its devices are found by the bounds of its run. If not, each has a row in `batch_members`.
@@ -50,6 +50,8 @@ package struct QueueStore: TransactionScoped {
     var isSmall = false
     var isWaiting = false
     var turn: Int64 = 0
+    /// The end of the quiet hours that it waits out.
+    var heldUntil: Instant?
   }
 
   /// - Parameter repeated: The devices for which this is a repeat. Their batches wait for `startRepeats`.
@@ -65,9 +67,15 @@ package struct QueueStore: TransactionScoped {
     let areUntoldFew =
       !repeated.isEmpty && recipients.count { !repeated.contains($0.device) } < Self.rowsForAudienceBelow
     var nextTurns: [Channel.ID: Int64] = [:]
+    let quiet = revision.waitsOutQuietHours ? try transaction.quietDevices.endsOfQuiet(among: recipients) : [:]
 
     for run in RecipientRun.all(in: recipients) {
-      for (channel, devices) in run.devicesByChannel {
+      for (channel, listed) in run.devicesByChannel {
+        let devices = quiet.isEmpty ? listed : listed.filter { quiet[$0] == nil }
+        if devices.count < listed.count {
+          let whole = NewBatch(devices: listed, channel: channel, run: run, isRanged: isRanged)
+          try insertQuietParts(of: whole, until: quiet, repeated: repeated, of: revision)
+        }
         let untold = repeated.isEmpty ? devices : devices.filter { !repeated.contains($0) }
         if !untold.isEmpty {
           var batch = NewBatch(devices: untold, channel: channel, run: run, isRanged: isRanged)
@@ -91,12 +99,32 @@ package struct QueueStore: TransactionScoped {
     sql.afterCommit(installation.options.queueChanged)
   }
 
+  /// Makes a batch for each time at which some of the devices' quiet hours end. They take the lane of small alerts, where
+  /// waiting for hours upsets nobody's turn.
+  private func insertQuietParts(
+    of whole: NewBatch, until ends: [Device.ID: Instant], repeated: Set<Device.ID>, of revision: Revision
+  ) throws {
+    for case (let end?, let sleeping) in Dictionary(grouping: whole.devices, by: { ends[$0] }) {
+      for (isRepeat, devices) in Dictionary(grouping: sleeping, by: repeated.contains) {
+        var batch = whole
+        batch.devices = devices
+        batch.isSmall = true
+        batch.isWaiting = isRepeat
+        batch.heldUntil = end
+        try insert(batch, of: revision)
+      }
+    }
+  }
+
+  /// A held batch counts as tried, so that it holds up no repeat to those who are awake.
   private func insert(_ batch: NewBatch, of revision: Revision) throws {
+    let isHeld = batch.heldUntil != nil
+    let outcomes = isHeld ? BatchOutcomes(count: batch.devices.count, waitingFor: QuietDevices.reason).stored : []
     let id = try sql.insert(
       """
       INSERT INTO batches (revision_id, channel_id, is_ranged, first_device, last_device, devices, outcomes)
       VALUES (\(revision.id), \(batch.channel), \(batch.isRanged), \(batch.run.firstDevice), \(batch.run.lastDevice),
-        \(PackedIDs.pack(batch.devices)), \(Bytes()))
+        \(PackedIDs.pack(batch.devices)), \(outcomes))
       """, as: Batch.self)
     if !batch.isRanged {
       for device in batch.devices {
@@ -105,9 +133,10 @@ package struct QueueStore: TransactionScoped {
     }
     try sql.run(
       """
-      INSERT INTO queue (batch_id, revision_id, channel_id, is_small, priority, turn, pending, ready_at, expires_at, is_waiting)
+      INSERT INTO queue (batch_id, revision_id, channel_id, is_small, priority, turn, pending, ready_at, expires_at,
+        is_waiting, is_tried)
       VALUES (\(id), \(revision.id), \(batch.channel), \(batch.isSmall), \(revision.priority), \(batch.turn),
-        \(batch.devices.count), 0, \(revision.expiresAt), \(batch.isWaiting))
+        \(batch.devices.count), \(batch.heldUntil ?? .epoch), \(revision.expiresAt), \(batch.isWaiting), \(isHeld))
       """)
   }
 

@@ -19,6 +19,10 @@ struct ExternalPersonRoutes: Sendable {
     let profile = try ProfileChange(body)
     return try await request.database.write { transaction in
       if let known = try person(knownAs: identity, to: request, in: transaction) {
+        // Whoever could change such a person's address could reset their password.
+        guard try !transaction.identities.canSignIn(known) else {
+          throw Problem.conflict("The person signs in, and keeps their own profile.", code: "own_profile")
+        }
         let person = try transaction.people.change(known.id, by: profile)
         return try request.answer(PersonAnswer(person, in: transaction))
       }
@@ -52,7 +56,8 @@ struct ExternalPersonRoutes: Sendable {
 
   private func identity(in request: RequestContext) throws -> PersonIdentity {
     let externalID = Field((request.parameters["external_id"] ?? "").json, at: "external_id")
-    return try PersonIdentity(externalID: externalID.string(limit: 200), app: app(in: request))
+    return try PersonIdentity(
+      externalID: externalID.string(limit: PersonIdentity.externalIDLimit), app: app(in: request))
   }
 
   /// The backend of one app can leave `app` out. For an admin, that means the admin's own ids.

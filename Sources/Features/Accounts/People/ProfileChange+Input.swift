@@ -5,9 +5,9 @@ import TocsinOutbound
 import TocsinSupport
 
 extension ProfileChange {
-  static let fields = ["name", "email", "username", "phone", "language", "time_zone", "photo"]
+  static let fields = ["name", "email", "username", "phone", "language", "time_zone", "photo", "quiet_hours"]
   /// A dependant has no sign-in, and so no address and no username.
-  static let dependantFields = ["name", "phone", "language", "time_zone", "photo"]
+  static let dependantFields = ["name", "phone", "language", "time_zone", "photo", "quiet_hours"]
 
   /// A member that is left out keeps its value, and a null clears it.
   init(_ fields: Field) throws(Problem) {
@@ -23,6 +23,7 @@ extension ProfileChange {
     language = try change("language", Self.language)
     timeZone = try change("time_zone", Self.timeZone)
     photo = try change("photo", Photo.bytes)
+    quietHours = try change("quiet_hours", Self.quietHours)
   }
 
   /// Whether it sets or clears the address, even to what it is already.
@@ -65,5 +66,12 @@ extension ProfileChange {
     let name = try line(field)
     guard NamedTimeZone(named: name) != nil else { throw field.refusal("must be a time zone, such as Europe/Madrid.") }
     return name
+  }
+
+  private static func quietHours(_ field: Field) throws(Problem) -> QuietHours {
+    try field.only(["from", "to"])
+    let hours = try QuietHours(from: TimeOfDay(field.required("from")), to: TimeOfDay(field.required("to")))
+    guard !hours.isEmpty else { throw field.refusal("must end at another time of day than they start.") }
+    return hours
   }
 }

@@ -27,11 +27,18 @@ struct ExternalIdentity: Sendable {
   }
 
   /// An address joins two accounts only if both sides have verified it. Otherwise whoever signed up with it first could
-  /// wait there for its owner.
+  /// wait there for its owner. A roster's address counts as verified.
   private func joinOrAddAccount(in transaction: AppTransaction) throws -> Person.ID {
     let address = try? emailAddress(Field(email.json))
     let holder = try address.flatMap { try transaction.people.find(email: $0) }
     if let holder, holder.isVerified, isEmailVerified { return holder.id }
+    if let address, holder == nil, isEmailVerified,
+      let listed = try transaction.people.findAwaitingSignIn(rosterEmail: address)
+    {
+      try transaction.people.change(listed.id, by: ProfileChange(Field(["email": address])))
+      try transaction.people.markVerified(listed.id)
+      return listed.id
+    }
     guard mayBeNew else { throw Problem.signUpClosed }
 
     let givenName = name?.trimmed.nonEmpty ?? address ?? subject

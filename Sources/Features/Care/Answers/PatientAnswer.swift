@@ -18,6 +18,8 @@ struct PatientAnswer: Encodable, Sendable {
   let unconfirmedDevices: Int
   @Nullable var unconfirmedFix: Fix?
   let thresholds: [String: Double]
+  @Nullable var reach: [LadderStep]?
+  let usualReach: [LadderStep]
   let openAlerts: [Alert.ID]
 
   init(_ patient: Patient, in transaction: AppTransaction) throws {
@@ -30,8 +32,10 @@ struct PatientAnswer: Encodable, Sendable {
     let safeZones = isToldToBeAway ? [] : try transaction.safeZones.all(of: patient.id)
     inside = safeZones.filter { zones.isInside[$0.id] == true }.map(\.name)
     thresholds = patient.state.thresholds.all
+    usualReach = Patient.usualReach(at: transaction.installation)
     openAlerts = open.filter { $0.isLive(at: transaction.now) }.map(\.id)
     fix = zones.newest
+    reach = patient.state.reach
     unconfirmedFix = unconfirmed > 0 ? patient.state.unconfirmed?.zones.newest : nil
     lastGoodFixAt = patient.state.lastGoodFix
   }

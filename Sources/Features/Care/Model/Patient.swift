@@ -8,12 +8,27 @@ struct Patient: Sendable {
   var state: PatientState
 
   var id: Person.ID { person.id }
+
+  /// A notification does not wake a sleeping caretaker, and a call does. It has only the steps that the server can take.
+  static func usualReach(at installation: Installation) -> [LadderStep] {
+    let steps = [
+      LadderStep(by: .sms, after: 60, unless: .acknowledged), LadderStep(by: .voice, after: 180, unless: .acknowledged),
+    ]
+    return steps.filter { installation.offers($0.way) }
+  }
+
+  /// The steps that follow the push of an urgent alert about the patient.
+  func reach(at installation: Installation) -> [LadderStep] {
+    state.reach ?? Self.usualReach(at: installation)
+  }
 }
 
 /// What is remembered of a patient between their fixes.
 struct PatientState: Sendable {
   var zones = SafeZoneState()
   var thresholds = Thresholds()
+  /// The ladder that a caretaker has chosen for the urgent alerts. Nil leaves it to `usualReach`.
+  var reach: [LadderStep]?
   /// The time of the last fix that was sharp enough to say where the patient is.
   var lastGoodFix: Instant?
   var isSilent = false
@@ -36,7 +51,7 @@ struct UnconfirmedState: Codable, Sendable {
 extension PatientState: Codable {
   private enum CodingKeys: String, CodingKey {
     case zones = "watch"
-    case thresholds
+    case thresholds, reach
     case lastGoodFix = "lastGood"
     case isSilent = "silent"
     case isBatteryLow = "batteryLow"
@@ -50,6 +65,7 @@ extension PatientState: Codable {
     guard let members = try? decoder.container(keyedBy: CodingKeys.self) else { return }
     zones = members.readable(.zones) ?? SafeZoneState()
     thresholds = members.readable(.thresholds) ?? Thresholds()
+    reach = members.readable(.reach)
     lastGoodFix = members.readable(.lastGoodFix)
     isSilent = members.readable(.isSilent) ?? false
     isBatteryLow = members.readable(.isBatteryLow) ?? false

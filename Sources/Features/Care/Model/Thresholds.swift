@@ -46,7 +46,6 @@ struct Thresholds: Sendable {
 
   /// A null brings back the usual value.
   mutating func change(by fields: Field) throws(Problem) {
-    try fields.only(Threshold.allCases.map(\.rawValue))
     for threshold in Threshold.allCases where fields.json[threshold.rawValue] != nil {
       chosen[threshold.rawValue] = try fields[threshold.rawValue]?.double(threshold.range)
     }

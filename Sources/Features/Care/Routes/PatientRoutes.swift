@@ -27,10 +27,13 @@ enum PatientRoutes {
   }
 
   private static func changeThresholds(_ request: RequestContext) async throws -> Response {
-    let body = try await request.body()
+    let body = try await request.body().only(Threshold.allCases.map(\.rawValue) + ["reach"])
+    let reach = try body["reach"].read(LadderStep.list)
+    try request.installation.checkOffers(reach ?? [])
     let answer = try await request.database.write { transaction in
       var patient = try request.patientAsCaretaker(in: transaction)
       try patient.state.thresholds.change(by: body)
+      if body.json["reach"] != nil { patient.state.reach = reach }
       try transaction.patients.save(patient)
       if patient.state.lastGoodFix != nil { try transaction.silenceRule.awaitFix(from: patient) }
       return try PatientAnswer(patient, in: transaction)

@@ -32,6 +32,8 @@ struct CareAlerting: TransactionScoped {
     var content = Content(phrase: phrase ?? "care.\(kind.rawValue)", from: .care, kind: kind.rawValue, allValues)
     let publicID = ids.text(patient.id)
     content.data = ["url": "\(installation.url)/console#/care/\(publicID)", "person": publicID]
+    content.breaksQuietHours = true
+    if priority.isUrgent { content.reach = patient.reach(at: installation) }
     let alert = try transaction.publishing.sendPersonalAlert(
       content, to: Audience(people: people), priority: priority, lifetime: Self.alertLifetime)
     try transaction.careAlerts.add(alert.id, kind, about: patient.id, cause: cause)
@@ -58,6 +60,7 @@ struct CareAlerting: TransactionScoped {
     let escalateAfter = Int(patient.state.thresholds[.escalateAfter])
     let caretakers = try transaction.careLinks.caretakers(of: patient.id)
     var change = Amendment(alert.revision.content)
+    change.restates = true
     change.audience = Audience(people: caretakers)
     if timesSent >= escalateAfter { change.priority = .emergency }
     try transaction.publishing.update(id, with: change, by: .system)
@@ -74,16 +77,20 @@ struct CareAlerting: TransactionScoped {
     try transaction.timers.clear(.careRepeat, for: alert.id)
     let others = try transaction.careLinks.caretakers(of: patient.id).filter { $0 != person }
     let name = try transaction.people.get(person).name
-    try raise(.acknowledged, .high, about: patient, ["caretaker": name], to: others)
+    guard let news = try raise(.acknowledged, .high, about: patient, ["caretaker": name], to: others) else { return }
+    try transaction.ladder.send(news, byTheWaysOf: alert.id)
   }
 
-  /// Ends the alerts of a kind, with their repeats.
-  func close(_ kind: CareAlertKind, about patient: Person.ID) throws {
-    for alert in try transaction.careAlerts.open([kind], about: patient) {
+  /// Ends the alerts of a kind, with their repeats and their ladders.
+  /// - Returns: Those alerts.
+  @discardableResult func close(_ kind: CareAlertKind, about patient: Person.ID) throws -> [Alert] {
+    let open = try transaction.careAlerts.open([kind], about: patient)
+    for alert in open {
       try transaction.publishing.cancel(alert.id, allClear: nil, by: .system)
       try transaction.timers.clear(.careRepeat, for: alert.id)
       try transaction.careAlerts.markClosed(alert.id)
     }
+    return open
   }
 
   private func scheduleRepeat(of alert: Alert.ID, about patient: Patient) throws {

@@ -34,13 +34,15 @@ struct CaretakerChecks: TransactionScoped {
   func warnings() throws -> [Warning] {
     let caretakers = try transaction.careLinks.caretakersByPatient()
     let reachable = try transaction.reachability.byAnyMeans(among: Set(caretakers.values.joined()))
-    let alone = try transaction.patients.allIDs().count { patient in
-      reachable.isDisjoint(with: caretakers[patient] ?? [])
+    let alone = try transaction.patients.allIDs().count { id in
+      let own = caretakers[id] ?? []
+      guard reachable.isDisjoint(with: own), let patient = try transaction.patients.find(id) else { return false }
+      return try transaction.reachability.byAnyMeans(among: own, orBy: patient.reach(at: installation)).isEmpty
     }
     guard alone > 0 else { return [] }
     let text = """
       People in care none of whose caretakers can be reached: \(alone.grouped). Their SOS and their alarms tell nobody. \
-      A caretaker needs a phone that gets pushes, or an email address and the `smtp` setting.
+      A caretaker needs a phone that gets pushes, an email address with the `smtp` setting, or a verified number with `sms`.
       """
     return [.gap("no_caretaker_reachable", text)]
   }

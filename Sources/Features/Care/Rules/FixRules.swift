@@ -63,12 +63,17 @@ struct FixRules: TransactionScoped {
     guard case .judged(let change) = judgement else { return nil }
 
     let isBack = wasAway && !active.isEmpty && !patient.state.zones.isAway
-    if isBack || !change.entered.isEmpty { try alerting.close(.zoneExit, about: patient.id) }
-    try announce(change, among: active, of: patient)
+    let ended = isBack || !change.entered.isEmpty ? try alerting.close(.zoneExit, about: patient.id) : []
+    try announce(change, among: active, of: patient, ending: ended)
     return change
   }
 
-  private func announce(_ change: SafeZoneState.Change, among active: [SafeZone], of patient: Patient) throws {
+  /// - Parameter ended: The alarms that the change has ended. Whoever was texted or called about them hears of the return so.
+  private func announce(
+    _ change: SafeZoneState.Change, among active: [SafeZone], of patient: Patient, ending ended: [Alert]
+  )
+    throws
+  {
     func names(_ zones: [SafeZone]) -> [String: String] {
       ["zone": zones.map(\.name).joined(separator: ", ").cut(to: Self.zoneNamesLimit)]
     }
@@ -79,9 +84,10 @@ struct FixRules: TransactionScoped {
     } else if !change.left.isEmpty {
       try alerting.raise(.zoneExit, .normal, about: patient, names(change.left), phrase: "care.zone_exit_calm")
     }
-    if !change.entered.isEmpty {
-      try alerting.raise(.zoneEnter, .normal, about: patient, names(change.entered))
-    }
+    guard !change.entered.isEmpty,
+      let arrival = try alerting.raise(.zoneEnter, .normal, about: patient, names(change.entered))
+    else { return }
+    for alarm in ended { try transaction.ladder.send(arrival, byTheWaysOf: alarm.id) }
   }
 
   func checkBattery(with fix: Fix, of patient: inout Patient) throws {

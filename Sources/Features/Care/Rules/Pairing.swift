@@ -88,6 +88,7 @@ struct Pairing: TransactionScoped {
     let names = ["caretaker": link.caretakerName, "name": link.patientName]
     var content = Content(phrase: "care.unconfirmed", from: .care, kind: CareAlertKind.linkChanged.rawValue, names)
     content.data = ["url": "\(installation.url)/console#/care/\(ids.text(link.patient))"]
+    content.breaksQuietHours = true
     let alert = try transaction.publishing.sendPersonalAlert(content, to: Audience(people: people), priority: .high)
     try transaction.letters.send(alert, toThoseWithoutPushAmong: people)
   }
@@ -129,7 +130,8 @@ struct Pairing: TransactionScoped {
 
   private func tell(_ people: [Person.ID], phrase: String, _ values: [String: String]) throws {
     guard !people.isEmpty else { return }
-    let content = Content(phrase: phrase, from: .care, kind: CareAlertKind.linkChanged.rawValue, values)
+    var content = Content(phrase: phrase, from: .care, kind: CareAlertKind.linkChanged.rawValue, values)
+    content.breaksQuietHours = true
     try transaction.publishing.sendPersonalAlert(content, to: Audience(people: people), priority: .normal)
   }
 }

@@ -32,7 +32,7 @@ struct SOS: TransactionScoped {
     guard let patient = try transaction.patients.lock(person) else { return nil }
     let caretakers = try transaction.careLinks.caretakers(of: person)
     let quote = text.map { "“\($0.cut(to: Self.quoteLimit))”" } ?? ""
-    let called = try transaction.reachability.byAnyMeans(among: caretakers).count
+    let called = try transaction.reachability.byAnyMeans(among: caretakers, orBy: patient.reach(at: installation)).count
     if try !isSamePress(by: person, saying: quote, to: caretakers) {
       try transaction.careAlerting.close(.sos, about: person)
       if let alert = try transaction.careAlerting.raise(.sos, .emergency, about: patient, ["text": quote]) {
@@ -55,7 +55,7 @@ struct SOS: TransactionScoped {
       let patient = try transaction.careAlerts.patient(of: id)
     else { return }
     let content = Content(
-      phrase: "care.sos_unheard", from: .care, kind: "help_status", installation.emergencyPhraseValues)
+      phrase: "care.sos_unheard", from: .care, kind: Content.helpStatusKind, installation.emergencyPhraseValues)
     try transaction.publishing.sendPersonalAlert(
       content, to: Audience(people: [patient.id]), priority: .urgent, lifetime: Seconds.hour)
   }

@@ -1,5 +1,6 @@
 import TocsinFeatureKit
 import TocsinModel
+import TocsinStore
 import TocsinWording
 
 /// What the sender of a request for help is told.
@@ -19,10 +20,22 @@ enum HelpNews: String {
   var priority: Priority { self == .nobody || self == .untaken ? .urgent : .high }
 }
 
+extension HelpReceipt {
+  fileprivate var news: HelpNews {
+    guard taker == nil else { return .taken }
+    return called > 0 ? .open : .nobody
+  }
+
+  func words(in language: String?, at installation: Installation) -> String {
+    var values = installation.emergencyPhraseValues
+    values["name"] = taker
+    return news.phraseBook.fill(news.phrase + ".body", in: language, values)
+  }
+}
+
 extension HelpAnswer {
   init(_ receipt: HelpReceipt, for request: RequestContext) {
-    var news: HelpNews = receipt.called > 0 ? .open : .nobody
-    if receipt.taker != nil { news = .taken }
+    let news = receipt.news
     self.init(
       called: receipt.called, phrase: news.phrase + ".body", from: news.phraseBook, ["name": receipt.taker ?? ""],
       for: request)

@@ -175,6 +175,16 @@ struct HelpRequestStore: TransactionScoped {
     try sql.run("UPDATE help_requests SET first_call_id = \(alert) WHERE id \(in: requests)")
   }
 
+  /// A person has one current request. If both have one, the former's stays as it is until a responder closes it.
+  func move(from former: Person.ID, to person: Person.ID) throws {
+    let staying = Respondent.person(person)
+    try sql.run(
+      """
+      UPDATE help_requests SET who = \(staying) WHERE who = \(Respondent.person(former))
+      AND (state = 'closed' OR NOT EXISTS (SELECT 1 FROM help_requests WHERE \(isCurrent(of: staying))))
+      """)
+  }
+
   // MARK: Removing
 
   func removeAll(of senders: [Respondent]) throws {

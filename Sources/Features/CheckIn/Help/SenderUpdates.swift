@@ -26,22 +26,37 @@ struct SenderUpdates: TransactionScoped {
 
   let transaction: AppTransaction
 
-  /// - Parameter position: Adds the way from there to the nearest defibrillator.
-  func send(_ news: HelpNews, to sender: Respondent, responder: String = "", at position: Coordinate? = nil) throws {
+  /// - Parameters:
+  ///   - position: Adds the way from there to the nearest defibrillator.
+  ///   - isFirstAnswer: Whether the sender is also told it at once, by the way that they asked.
+  func send(
+    _ news: HelpNews, to sender: Respondent, responder: String = "", at position: Coordinate? = nil,
+    isFirstAnswer: Bool = false
+  ) throws {
     var values = installation.emergencyPhraseValues
     values["name"] = responder
-    var content = Content(phrase: news.phrase, from: news.phraseBook, kind: "help_status", values)
+    var content = Content(phrase: news.phrase, from: news.phraseBook, kind: Content.helpStatusKind, values)
+    content.breaksQuietHours = true
+    if !isFirstAnswer { content.reach = try laterNewsLadder(for: sender) }
     content.apple.collapse(withOwn: "help-status")
     try transaction.directions.append(to: &content, wayTo: HelpRequest.nearestPlace, from: position)
     try transaction.publishing.sendPersonalAlert(
       content, to: sender.audience, priority: news.priority, lifetime: Self.lifetime)
   }
 
+  /// Someone who has asked by a text or a link may have no device, and must still hear that nobody is coming.
+  private func laterNewsLadder(for sender: Respondent) throws -> [LadderStep] {
+    guard let id = sender.person, let person = try transaction.people.all([id]).first else { return [] }
+    let way = try [ContactWay.sms, .email].first { try transaction.addressBook.obstacle(to: person, by: $0) == nil }
+    guard let way, try transaction.reachability.byPush(among: [id]).isEmpty else { return [] }
+    return [LadderStep(by: way)]
+  }
+
   /// Tells the sender of a request that has become open whether anyone is being called, and watches that it stays true.
   func confirmOpening(of id: HelpRequest.ID, to sender: Respondent, at position: Coordinate?, isAnyoneCalled: Bool)
     throws
   {
-    try send(isAnyoneCalled ? .open : .nobody, to: sender, at: position)
+    try send(isAnyoneCalled ? .open : .nobody, to: sender, at: position, isFirstAnswer: true)
     guard isAnyoneCalled else { return }
     try transaction.timers.set(.reachCheck, for: id, at: now + Self.firstCallSettled)
     try transaction.timers.set(.longWait, for: id, at: now + Self.patience)

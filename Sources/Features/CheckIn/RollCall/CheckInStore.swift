@@ -61,6 +61,17 @@ struct CheckInStore: TransactionScoped {
     try sql.run("DELETE FROM check_ins WHERE who \(in: respondents) \(isToAlert)")
   }
 
+  /// Where both have answered an alert, the one who stays keeps their own.
+  func move(from former: Person.ID, to person: Person.ID) throws {
+    let staying = Respondent.person(person)
+    try sql.run(
+      """
+      UPDATE check_ins SET who = \(staying) WHERE who = \(Respondent.person(former))
+      AND alert_id NOT IN (SELECT alert_id FROM check_ins WHERE who = \(staying))
+      """)
+    try removeAll(of: [.person(former)])
+  }
+
   // MARK: Reading answers
 
   /// In order of id, with one status or with any.
@@ -103,6 +114,14 @@ struct CheckInStore: TransactionScoped {
     let found: [Respondent] = try sql.values(
       "SELECT who FROM check_ins WHERE who \(in: respondents) AND alert_id + 0 = \(alert)")
     return Set(found)
+  }
+
+  /// Those who have answered an alert at `since` or later, among some people or all.
+  func people(answering alert: Alert.ID, among people: [Person.ID]?, since: Instant) throws -> [Person.ID] {
+    let isWanted: SQL =
+      people.map { "who \(in: $0.map(Respondent.person)) AND alert_id + 0 = \(alert)" } ?? "alert_id = \(alert)"
+    let found: [Respondent] = try sql.values("SELECT who FROM check_ins WHERE \(isWanted) AND at >= \(since)")
+    return found.compactMap(\.person)
   }
 
   /// When a respondent last answered an alert, if that answer holds a position.

@@ -19,7 +19,7 @@ struct Headcount {
   init(of alert: Alert.ID, in transaction: AppTransaction) throws {
     let statuses = try transaction.checkIns.statuses(to: alert)
     let revisions = try transaction.alerts.revisions(of: alert).map(\.id)
-    var askedPeople = Set(try transaction.inbox.addressees(of: alert))
+    var askedPeople = try Set(transaction.inbox.addressees(of: alert) + transaction.alertPeople.all(of: alert))
     var silentStrangers = 0
     for range in try transaction.deliveries.ranges(of: revisions, batches: Self.batchesAtOnce) {
       var asked = Set<Device.ID>()

@@ -65,7 +65,9 @@ struct RollCall: TransactionScoped {
   }
 
   /// - Parameter isListed: Whether other recipients may see that the sender is safe.
-  func checkIn(_ status: CheckIn.Status, from given: Sender, to alert: Alert.ID, isListed: Bool) throws -> Receipt {
+  func checkIn(
+    _ status: CheckIn.Status, from given: Sender, to alert: Alert.ID, isListed: Bool, saying text: String? = nil
+  ) throws -> Receipt {
     try checkWasAsked(given.respondent, by: alert)
     let sender = try given.completed(answering: alert, in: transaction)
     if let person = sender.person {
@@ -74,12 +76,25 @@ struct RollCall: TransactionScoped {
       try transaction.checkIns.removeAll(of: devices, to: alert)
     }
     let earlier = try transaction.checkIns.put(status, from: sender, to: alert, isListed: isListed)
-    let help = status == .help ? try transaction.helpDesk.ask(sender, text: nil, answering: alert) : nil
+    let help = status == .help ? try transaction.helpDesk.ask(sender, text: text, answering: alert) : nil
     if status != earlier {
       if earlier == .help { try transaction.helpDesk.noteNowSafe(sender.respondent) }
       if let person = sender.person { try notifyContacts(of: person, help: help) }
     }
     return Receipt(isNew: earlier == nil, help: help)
+  }
+
+  /// - Returns: What someone who has asked for help is to be told.
+  func take(_ answer: SafetyAnswered) throws -> String? {
+    let sender = Sender(answer.person)
+    let help: HelpReceipt?
+    if let alert = answer.alert {
+      help = try checkIn(answer.isSafe ? .safe : .help, from: sender, to: alert, isListed: false, saying: answer.text)
+        .help
+    } else {
+      help = try transaction.helpDesk.ask(sender.completed(in: transaction), text: answer.text)
+    }
+    return help?.words(in: answer.person.language, at: installation)
   }
 
   /// - Parameter help: Nil if the person has answered that they are safe.

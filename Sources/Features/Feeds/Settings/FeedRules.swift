@@ -9,7 +9,7 @@ import TocsinSupport
 struct FeedRules: Sendable {
   static let keys = [
     "min_severity", "min_magnitude", "min_intensity", "events", "ignore_events", "region", "priorities", "audience",
-    "hold", "news",
+    "hold", "news", "reach", "reach_from",
   ]
 
   private var leastSeverity = Severity.unknown
@@ -25,6 +25,9 @@ struct FeedRules: Sendable {
   private var audience: Audience?
   private var holds = false
   private var news: [NewsRule] = []
+  /// The steps that follow the push of a hazard of the priority `reachFrom` or more.
+  private(set) var reach: [LadderStep] = []
+  private var reachFrom = Priority.background
 
   /// The rules for a document that belongs to no feed.
   init() {}
@@ -36,6 +39,8 @@ struct FeedRules: Sendable {
     events = try field["events"].read(Self.words) ?? []
     ignoredEvents = try field["ignore_events"].read(Self.words) ?? []
     holds = try field["hold"]?.bool() ?? false
+    reach = try field["reach"].read(LadderStep.list) ?? []
+    reachFrom = try field["reach_from"].read(Priority.init) ?? reachFrom
     if let place = field["region"] { region = try Region(place, folder: folder) }
     for (name, level) in try field["priorities"]?.entries(limit: Severity.allCases.count) ?? [] {
       let priority = try Priority(level)
@@ -80,6 +85,7 @@ struct FeedRules: Sendable {
     let isNews = bulletin.source == NewsRule.source
     if !isNews { hazard.priority = priorities[hazard.severity] ?? hazard.severity.usualPriority }
     hazard.priority = min(ceiling, hazard.priority)
+    if hazard.priority >= reachFrom { hazard.content.reach = reach }
     hazard.mutedBecause = isNews ? nil : objection(to: hazard, quake: bulletin.quake)
 
     guard hazard.mutedBecause == nil, let touches = try region?.isTouched(by: hazard, in: zones) else { return hazard }

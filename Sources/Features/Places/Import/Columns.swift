@@ -62,14 +62,7 @@ struct Columns {
 
   /// Reads a list such as `name:2,lon:5`.
   static func named(in field: Field?) throws -> [String: String] {
-    var named: [String: String] = [:]
-    for item in try field?.list(limit: 20) ?? [] {
-      guard let (meaning, column) = try item.string(limit: 200).cut(at: ":"), meanings.contains(meaning.trimmed) else {
-        throw item.refusal("must be MEANING:COLUMN, with one of \(meanings.joined(separator: ", ")).")
-      }
-      named[meaning.trimmed] = column.trimmed
-    }
-    return named
+    try field?.namedColumns(among: meanings) ?? [:]
   }
 
   private static func key(_ heading: String) -> String {

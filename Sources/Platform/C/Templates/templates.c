@@ -16,6 +16,9 @@ static const unsigned char openapi_yaml[] = {
 static const unsigned char pages_alerts_html[] = {
 #embed "../../../../Templates/pages/alerts.html"
 };
+static const unsigned char pages_answer_html[] = {
+#embed "../../../../Templates/pages/answer.html"
+};
 static const unsigned char pages_console_html[] = {
 #embed "../../../../Templates/pages/console.html"
 };
@@ -82,6 +85,9 @@ static const unsigned char web_console_account_js[] = {
 static const unsigned char web_console_alert_actions_js[] = {
 #embed "../../../../Templates/web/console/alert-actions.js"
 };
+static const unsigned char web_console_alert_outcomes_js[] = {
+#embed "../../../../Templates/web/console/alert-outcomes.js"
+};
 static const unsigned char web_console_alert_parts_js[] = {
 #embed "../../../../Templates/web/console/alert-parts.js"
 };
@@ -99,6 +105,9 @@ static const unsigned char web_console_audit_words_js[] = {
 };
 static const unsigned char web_console_audit_js[] = {
 #embed "../../../../Templates/web/console/audit.js"
+};
+static const unsigned char web_console_care_ladder_js[] = {
+#embed "../../../../Templates/web/console/care-ladder.js"
 };
 static const unsigned char web_console_care_js[] = {
 #embed "../../../../Templates/web/console/care.js"
@@ -118,6 +127,9 @@ static const unsigned char web_console_credential_fields_js[] = {
 static const unsigned char web_console_devices_js[] = {
 #embed "../../../../Templates/web/console/devices.js"
 };
+static const unsigned char web_console_forecast_js[] = {
+#embed "../../../../Templates/web/console/forecast.js"
+};
 static const unsigned char web_console_grants_js[] = {
 #embed "../../../../Templates/web/console/grants.js"
 };
@@ -130,11 +142,17 @@ static const unsigned char web_console_health_js[] = {
 static const unsigned char web_console_keys_js[] = {
 #embed "../../../../Templates/web/console/keys.js"
 };
+static const unsigned char web_console_ladder_editor_js[] = {
+#embed "../../../../Templates/web/console/ladder-editor.js"
+};
 static const unsigned char web_console_locked_roles_js[] = {
 #embed "../../../../Templates/web/console/locked-roles.js"
 };
 static const unsigned char web_console_main_js[] = {
 #embed "../../../../Templates/web/console/main.js"
+};
+static const unsigned char web_console_own_phone_js[] = {
+#embed "../../../../Templates/web/console/own-phone.js"
 };
 static const unsigned char web_console_patient_history_js[] = {
 #embed "../../../../Templates/web/console/patient-history.js"
@@ -148,17 +166,29 @@ static const unsigned char web_console_patient_setup_js[] = {
 static const unsigned char web_console_patient_js[] = {
 #embed "../../../../Templates/web/console/patient.js"
 };
+static const unsigned char web_console_people_js[] = {
+#embed "../../../../Templates/web/console/people.js"
+};
 static const unsigned char web_console_place_editor_js[] = {
 #embed "../../../../Templates/web/console/place-editor.js"
 };
 static const unsigned char web_console_places_js[] = {
 #embed "../../../../Templates/web/console/places.js"
 };
+static const unsigned char web_console_quiet_hours_js[] = {
+#embed "../../../../Templates/web/console/quiet-hours.js"
+};
+static const unsigned char web_console_recipients_js[] = {
+#embed "../../../../Templates/web/console/recipients.js"
+};
 static const unsigned char web_console_responders_js[] = {
 #embed "../../../../Templates/web/console/responders.js"
 };
 static const unsigned char web_console_review_js[] = {
 #embed "../../../../Templates/web/console/review.js"
+};
+static const unsigned char web_console_roster_import_js[] = {
+#embed "../../../../Templates/web/console/roster-import.js"
 };
 static const unsigned char web_console_run_contacts_js[] = {
 #embed "../../../../Templates/web/console/run-contacts.js"
@@ -186,6 +216,9 @@ static const unsigned char web_console_trackers_js[] = {
 };
 static const unsigned char web_console_unconfirmed_devices_js[] = {
 #embed "../../../../Templates/web/console/unconfirmed-devices.js"
+};
+static const unsigned char web_console_ways_js[] = {
+#embed "../../../../Templates/web/console/ways.js"
 };
 static const unsigned char web_public_main_js[] = {
 #embed "../../../../Templates/web/public/main.js"
@@ -226,6 +259,9 @@ static const unsigned char web_shared_language_js[] = {
 static const unsigned char web_shared_map_js[] = {
 #embed "../../../../Templates/web/shared/map.js"
 };
+static const unsigned char web_shared_me_js[] = {
+#embed "../../../../Templates/web/shared/me.js"
+};
 static const unsigned char web_shared_messages_js[] = {
 #embed "../../../../Templates/web/shared/messages.js"
 };
@@ -259,6 +295,7 @@ static const embedded_template templates[] = {
     ENTRY("locales/es.js", locales_es_js),
     ENTRY("openapi.yaml", openapi_yaml),
     ENTRY("pages/alerts.html", pages_alerts_html),
+    ENTRY("pages/answer.html", pages_answer_html),
     ENTRY("pages/console.html", pages_console_html),
     ENTRY("pages/frame.html", pages_frame_html),
     ENTRY("pages/link.html", pages_link_html),
@@ -281,32 +318,41 @@ static const embedded_template templates[] = {
     ENTRY("web/console/access.js", web_console_access_js),
     ENTRY("web/console/account.js", web_console_account_js),
     ENTRY("web/console/alert-actions.js", web_console_alert_actions_js),
+    ENTRY("web/console/alert-outcomes.js", web_console_alert_outcomes_js),
     ENTRY("web/console/alert-parts.js", web_console_alert_parts_js),
     ENTRY("web/console/alerts.js", web_console_alerts_js),
     ENTRY("web/console/area-editor.js", web_console_area_editor_js),
     ENTRY("web/console/audience-picker.js", web_console_audience_picker_js),
     ENTRY("web/console/audit-words.js", web_console_audit_words_js),
     ENTRY("web/console/audit.js", web_console_audit_js),
+    ENTRY("web/console/care-ladder.js", web_console_care_ladder_js),
     ENTRY("web/console/care.js", web_console_care_js),
     ENTRY("web/console/charts.js", web_console_charts_js),
     ENTRY("web/console/compose-fields.js", web_console_compose_fields_js),
     ENTRY("web/console/compose.js", web_console_compose_js),
     ENTRY("web/console/credential-fields.js", web_console_credential_fields_js),
     ENTRY("web/console/devices.js", web_console_devices_js),
+    ENTRY("web/console/forecast.js", web_console_forecast_js),
     ENTRY("web/console/grants.js", web_console_grants_js),
     ENTRY("web/console/guide-editor.js", web_console_guide_editor_js),
     ENTRY("web/console/health.js", web_console_health_js),
     ENTRY("web/console/keys.js", web_console_keys_js),
+    ENTRY("web/console/ladder-editor.js", web_console_ladder_editor_js),
     ENTRY("web/console/locked-roles.js", web_console_locked_roles_js),
     ENTRY("web/console/main.js", web_console_main_js),
+    ENTRY("web/console/own-phone.js", web_console_own_phone_js),
     ENTRY("web/console/patient-history.js", web_console_patient_history_js),
     ENTRY("web/console/patient-places.js", web_console_patient_places_js),
     ENTRY("web/console/patient-setup.js", web_console_patient_setup_js),
     ENTRY("web/console/patient.js", web_console_patient_js),
+    ENTRY("web/console/people.js", web_console_people_js),
     ENTRY("web/console/place-editor.js", web_console_place_editor_js),
     ENTRY("web/console/places.js", web_console_places_js),
+    ENTRY("web/console/quiet-hours.js", web_console_quiet_hours_js),
+    ENTRY("web/console/recipients.js", web_console_recipients_js),
     ENTRY("web/console/responders.js", web_console_responders_js),
     ENTRY("web/console/review.js", web_console_review_js),
+    ENTRY("web/console/roster-import.js", web_console_roster_import_js),
     ENTRY("web/console/run-contacts.js", web_console_run_contacts_js),
     ENTRY("web/console/runs.js", web_console_runs_js),
     ENTRY("web/console/scope.js", web_console_scope_js),
@@ -316,6 +362,7 @@ static const embedded_template templates[] = {
     ENTRY("web/console/sign-in.js", web_console_sign_in_js),
     ENTRY("web/console/trackers.js", web_console_trackers_js),
     ENTRY("web/console/unconfirmed-devices.js", web_console_unconfirmed_devices_js),
+    ENTRY("web/console/ways.js", web_console_ways_js),
     ENTRY("web/public/main.js", web_public_main_js),
     ENTRY("web/shared/api-types.js", web_shared_api_types_js),
     ENTRY("web/shared/api.js", web_shared_api_js),
@@ -329,6 +376,7 @@ static const embedded_template templates[] = {
     ENTRY("web/shared/icon.svg", web_shared_icon_svg),
     ENTRY("web/shared/language.js", web_shared_language_js),
     ENTRY("web/shared/map.js", web_shared_map_js),
+    ENTRY("web/shared/me.js", web_shared_me_js),
     ENTRY("web/shared/messages.js", web_shared_messages_js),
     ENTRY("web/shared/names.js", web_shared_names_js),
     ENTRY("web/shared/place-names.js", web_shared_place_names_js),

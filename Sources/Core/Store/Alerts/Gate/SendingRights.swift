@@ -25,7 +25,6 @@ package struct SendingRights: TransactionScoped {
   /// The draft as this principal may send it, with each of its audiences confined to their scope.
   package func admit(_ wanted: Draft) throws -> Draft {
     try checkMaySend(at: wanted.priority)
-    guard principal.grant.scope != nil else { return wanted }
     var draft = wanted
     draft.audience = try confine(wanted.audience)
     draft.others = try wanted.others.map(confine)
@@ -46,9 +45,24 @@ package struct SendingRights: TransactionScoped {
   }
 
   /// The audience, narrowed to the scope. It throws if that would not be what the sender has asked for.
-  package func confine(_ audience: Audience) throws -> Audience {
+  package func confine(_ wanted: Audience) throws -> Audience {
+    var audience = wanted
+    if let externalIDs = wanted.externalPeople {
+      audience.replaceExternalPeople(with: try externalIDs.flatMap(people(withExternalID:)))
+    }
     guard let scope = principal.grant.scope else { return audience }
     return try ScopeRule(transaction: transaction, scope: scope).confine(audience)
+  }
+
+  /// An app's backend means the ids that it has given itself. Anyone else means those of the rosters and the admin.
+  private func people(withExternalID id: String) throws -> [Person.ID] {
+    var apps: [String?] = [nil]
+    if principal.kind == .key, let scope = principal.grant.scope, scope.namesOnlyApps { apps = scope.apps ?? [] }
+    let found = try apps.compactMap { try transaction.identities.owner(of: PersonIdentity(externalID: id, app: $0)) }
+    guard !found.isEmpty else {
+      throw Problem.invalid("`external_people` names \(id.quoted), which is nobody's id.", code: "unknown_person")
+    }
+    return found
   }
 
   // MARK: Alerts that exist

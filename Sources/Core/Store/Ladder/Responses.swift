@@ -1,0 +1,34 @@
+import TocsinModel
+import TocsinSupport
+
+extension AppTransaction {
+  var responses: Responses { Responses(transaction: self) }
+}
+
+/// What has come back from people about an alert, by any way.
+struct Responses: TransactionScoped {
+  let transaction: AppTransaction
+
+  /// Those who have acknowledged or checked in at `since` or later, among some people or all.
+  func answered(_ alert: Alert.ID, among people: [Person.ID]?, since: Instant = .epoch) throws -> Set<Person.ID> {
+    let acknowledged = try transaction.acknowledgements.people(of: alert, among: people, since: since)
+    let checkedIn = try transaction.notify(AnsweredPeopleWanted(alert: alert, people: people, since: since))
+    return Set(acknowledged + checkedIn.joined())
+  }
+
+  /// Those of `people` who need no step with that excuse. One acknowledges an alert as a whole, but an update must be
+  /// received anew.
+  func excused(
+    among people: [Person.ID], by excuse: LadderStep.Excuse, from alert: Alert, since wording: AlertStore.RevisionStart
+  )
+    throws -> Set<Person.ID>
+  {
+    guard !people.isEmpty else { return [] }
+    let needsOnlyOneAnswer = alert.isPersonal || alert.repetition?.until == .anyone
+    if needsOnlyOneAnswer, alert.acknowledged > 0, excuse == .acknowledged || wording.number == 1 { return Set(people) }
+    guard excuse == .received else { return try answered(alert.id, among: people) }
+    return try answered(alert.id, among: people, since: wording.startsAt)
+      .union(transaction.receipts.people(of: alert.id, in: wording.id ... .highest, among: people))
+      .union(transaction.alertMessages.receivers(of: alert.id, since: wording.id, among: people))
+  }
+}

@@ -1,0 +1,50 @@
+import TocsinModel
+import TocsinSupport
+
+/// The secret in the link by which the reader of one message answers it.
+package enum AnswerLink: PubliclyIdentified {
+  package static let publicIDKind = PublicIDKind(22, noun: "link")
+}
+
+/// An alert as one person is to read or hear it.
+package struct AlertCopy: Sendable {
+  /// What the reader is asked to do.
+  package enum Request: Sendable {
+    case acknowledgement, checkIn
+  }
+
+  package let text: Text
+  /// The reader's.
+  package let language: String?
+  /// The language of `text`, as far as that can be told. Beside translations with no English, it is taken for English.
+  package let textLanguage: String?
+  /// Nil if nothing depends on an answer.
+  package let request: Request?
+  package let isAllClear: Bool
+  /// The page that the alert itself leads to.
+  package let url: String?
+  /// The page on which this reader answers.
+  package let answerURL: String
+
+  init(
+    _ revision: Revision, isRepeated: Bool, language: String?, message: OutgoingMessage.ID,
+    in installation: Installation
+  ) {
+    let content = revision.content
+    self.language = language
+    text = content.text(for: language)
+    let translated = Language.fallbacks(of: language).first { content.translations[$0] != nil }
+    // A reader who has no translation gets the main text, which the other languages were translated from.
+    textLanguage = translated ?? (content.translations.isEmpty || content.translations["en"] != nil ? nil : "en")
+    isAllClear = revision.scope == .reached
+    url = content.data["url"]?.string
+    answerURL = "\(installation.url)/answer/\(installation.ids.text(RowID<AnswerLink>(row: message.row)))"
+    if content.asksCheckIn {
+      request = .checkIn
+    } else if !isAllClear, isRepeated || content.reach.contains(where: { $0.unless == .acknowledged }) {
+      request = .acknowledgement
+    } else {
+      request = nil
+    }
+  }
+}

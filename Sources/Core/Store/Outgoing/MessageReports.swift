@@ -1,0 +1,48 @@
+import TocsinDatabase
+import TocsinModel
+import TocsinSupport
+
+extension AppTransaction {
+  package var messageReports: MessageReports { MessageReports(transaction: self) }
+}
+
+/// What providers say of a message after they have taken it. Reports come in any order, more than once, and even
+/// before the try itself is recorded. Only an arrival is final.
+package struct MessageReports: TransactionScoped {
+  /// Further calls after one that nobody has answered, and the seconds before each.
+  private static let redialLimit = 2
+  private static let redialDelay = 15.0
+
+  package let transaction: AppTransaction
+
+  package func noteArrival(of message: OutgoingMessage.ID) throws {
+    let accepted = transaction.outgoing.ending(as: .accepted)
+    try sql.run("UPDATE outgoing SET \(accepted), is_received = 1, error = NULL WHERE id = \(message)")
+  }
+
+  package func noteFailure(of attempt: MessageAttempt, because reason: String) throws {
+    let failed = transaction.outgoing.ending(as: .failed)
+    try sql.run("UPDATE outgoing SET \(failed), error = \(reason) WHERE \(isOpen(attempt))")
+  }
+
+  /// Puts a call back into the queue, unless it has had all its tries. It is dropped if the person answers meanwhile.
+  package func redial(_ attempt: MessageAttempt, because reason: String) throws {
+    let excuse = LadderStep.Excuse.acknowledged
+    let requeued = try sql.run(
+      """
+      UPDATE outgoing SET outcome = 0, ended_at = NULL, leased_until = 0, due_at = \(now + Self.redialDelay),
+        generation = generation + 1, redials = redials + 1, tries = 0, error = NULL,
+        excuse = COALESCE(excuse, CASE WHEN rung >= 0 THEN \(excuse) END)
+      WHERE \(isOpen(attempt)) AND redials < \(Self.redialLimit) AND expires_at > \(now + Self.redialDelay)
+      """)
+    if requeued == 0 { try noteFailure(of: attempt, because: reason) }
+  }
+
+  /// A condition on `outgoing` that holds while a try is the message's last, and nothing final is known of it.
+  private func isOpen(_ attempt: MessageAttempt) -> SQL {
+    """
+    id = \(attempt.message) AND generation = \(attempt.generation) AND is_received = 0
+    AND outcome IN \(list: [Outcome.pending, .accepted])
+    """
+  }
+}

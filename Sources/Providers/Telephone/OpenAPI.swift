@@ -1,0 +1,34 @@
+// swift-format-ignore-file
+
+extension TelephoneProvider {
+  package static let openAPI = #"""
+    paths:
+      /v1/people/{id}/phone-verifications:
+        post: {operationId: sendNumberCode, summary: Text a code to the person's `phone`, responses: {202: {description: It is on its way.}}}
+      /v1/people/{id}/phone-verifications/confirm:
+        post: {operationId: confirmNumber, summary: Verify the number with that code, body: NumberCode, responses: {200: Person}}
+      /hooks/twilio/sms:
+        post: {operationId: takeTwilioReply, summary: A text that someone has sent, responses: {200: {description: TwiML.}}}
+      /hooks/twilio/texts/{message}/{attempt}:
+        post: {operationId: takeTwilioTextReport, summary: What has become of a text, responses: {204: {description: Recorded.}}}
+      /hooks/twilio/calls/{message}/{attempt}:
+        post: {operationId: takeTwilioCallReport, summary: How a call has ended, responses: {204: {description: Recorded.}}}
+      /hooks/twilio/keys/{message}/{attempt}:
+        post: {operationId: takeTwilioKey, summary: The key that was pressed on a call, responses: {200: {description: TwiML.}}}
+      /hooks/kannel/sms:
+        get:
+          operationId: takeKannelReply
+          summary: A text that someone has sent
+          query: {secret: {type: string}, from: {type: string}, text: {type: string}, coding: {type: integer}}
+          responses: {200: {description: Recorded.}}
+      /hooks/kannel/status/{message}/{attempt}:
+        get: {operationId: takeKannelReport, summary: What has become of a text, query: {status: {type: integer}}, responses: {200: {description: Recorded.}}}
+    components:
+      schemas:
+        NumberCode: {type: object, required: [code], properties: {code: {type: string}}}
+        Line:
+          type: object
+          properties: {state: {enum: ["off", ok, failing]}, waiting: {type: integer}, used_today: {type: integer}, daily_limit: {type: integer}}
+        Status: {properties: {sms: {$ref: Line}, voice: {$ref: Line}}}
+    """#
+}
