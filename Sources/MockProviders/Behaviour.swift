@@ -64,13 +64,14 @@ package struct Behaviour: Sendable {
   /// Decides about a push that breaks no rule.
   func reaction(toToken token: String) -> Reaction {
     if let reason = tokens[token.lowercased()] { return .refuse(reason) }
-    if Self.happens(atRate: ignoreRate) { return .ignore }
-    if Self.happens(atRate: resetRate) { return .reset }
-    if let answer, Self.happens(atRate: answerRate) { return .refuse(answer) }
+    if happens(atRate: ignoreRate) { return .ignore }
+    if happens(atRate: resetRate) { return .reset }
+    if let answer, happens(atRate: answerRate) { return .refuse(answer) }
     return .accept
   }
+}
 
-  private static func happens(atRate rate: Double) -> Bool {
-    rate > 0 && Double.random(in: 0..<1) < rate
-  }
+/// Returns true for about that share of its calls, from 0 to 1.
+func happens(atRate rate: Double) -> Bool {
+  rate > 0 && Double.random(in: 0..<1) < rate
 }

@@ -19,6 +19,8 @@ package final class MockAPNs: Sendable {
     package var farewell = #"{"reason":"Shutdown"}"#.bytes
     /// How many of the latest pushes are kept at least.
     package var memory = 1000
+    /// The other mocks whose routes this one serves.
+    package var companions: [any CompanionMock] = []
 
     /// The latest pushes, oldest first.
     package var pushes: [Push] = []

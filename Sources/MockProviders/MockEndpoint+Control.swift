@@ -17,8 +17,29 @@ extension MockEndpoint {
     case ("GET", let target) where target.hasPrefix(Self.subscriptionsPath):
       showSubscription(exchange, browser: String(target.dropFirst(Self.subscriptionsPath.count)))
     default:
-      exchange.respond(
-        Problem(status: 404, code: "no_such_route", "Use GET or DELETE /mock/pushes, or PUT /mock/behaviour."))
+      askCompanion(exchange, body: body)
+    }
+  }
+
+  private func askCompanion(_ exchange: Exchange, body: Bytes) {
+    let method = exchange.head.method
+    let companions = shared.state.withLock { $0.companions }
+    guard let path = exchange.head.path.trimmingPrefix("/mock/").cut(at: "/"),
+      let companion = companions.first(where: { $0.name == path.before })
+    else {
+      return exchange.respond(.noSuchRoute(use: "GET or DELETE /mock/pushes, or PUT /mock/behaviour"))
+    }
+    let waiting = LoopBound(exchange, on: loop)
+    Task {
+      do throws(Problem) {
+        if let answer = try await companion.control(method, path.after, body: body) {
+          waiting.execute { $0.respond(200, with: answer) }
+        } else {
+          waiting.execute { $0.respond(204) }
+        }
+      } catch {
+        waiting.execute { $0.respond(error) }
+      }
     }
   }
 
@@ -30,7 +51,7 @@ extension MockEndpoint {
       "connections": state.connections,
       "items": Array(state.pushes.suffix(state.memory)),
     ]
-    respond(to: exchange, with: list)
+    exchange.respond(200, with: list)
   }
 
   private func forgetPushes(_ exchange: Exchange) {
@@ -55,10 +76,6 @@ extension MockEndpoint {
 
   private func showSubscription(_ exchange: Exchange, browser name: String) {
     let subscription = try? WebPushRules.subscription(name, at: exchange.authority)
-    respond(to: exchange, with: subscription ?? .null)
-  }
-
-  private func respond(to exchange: Exchange, with document: JSON) {
-    exchange.respond(200, headers: ["content-type": "application/json"], body: document.bytes)
+    exchange.respond(200, with: subscription ?? .null)
   }
 }

@@ -26,9 +26,6 @@ final class MockEndpoint {
     let observer: (@Sendable (MockAPNs.Push) -> Void)?
   }
 
-  /// The bytes after which the rest of a body is dropped. No provider takes a push of this size.
-  private static let bodyLimit = 1 << 20
-
   private static var limits: ServerLimits {
     var limits = ServerLimits()
     // Like APNs, the mock allows one stream until a connection has shown who it is.
@@ -42,8 +39,8 @@ final class MockEndpoint {
   private(set) var server: HTTPServer?
   let shared: MockAPNs.Shared
   let clock: any TimeSource
+  let loop: EventLoop
 
-  private let loop: EventLoop
   private let appleRules: AppleRules
   private var googleRules = GoogleRules()
   private var webPushRules = WebPushRules()
@@ -60,7 +57,7 @@ final class MockEndpoint {
     self.loop = loop
     // The server lets go of both closures when it stops.
     server = try HTTPServer(listeningOn: address, tls: tls, limits: Self.limits, on: loop) { [self] exchange in
-      collectBody(of: exchange)
+      exchange.collectBody { [self] body in route(exchange, body: body) }
     }
     server?.onHTTP2 = { [self] connection in admit(connection) }
   }
@@ -98,16 +95,6 @@ final class MockEndpoint {
   }
 
   // MARK: Requests
-
-  private func collectBody(of exchange: Exchange) {
-    var body = Bytes()
-    exchange.onBody = { [self] bytes, isLast in
-      if body.count <= Self.bodyLimit { body += bytes }
-      exchange.used(bytes.count)
-      if isLast { route(exchange, body: body) }
-    }
-    if exchange.head.headers["expect"] != nil { exchange.used(0) }
-  }
 
   private func route(_ exchange: Exchange, body: Bytes) {
     let target = exchange.head.target
@@ -200,8 +187,5 @@ final class MockEndpoint {
 }
 
 extension Exchange {
-  /// The host and port by which the client knows the mock.
-  var authority: String { head.headers["host"] ?? "" }
-
   fileprivate var origin: String { "https://\(authority)" }
 }

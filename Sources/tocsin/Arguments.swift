@@ -17,6 +17,31 @@ struct Arguments {
 
   func has(_ flag: String) throws -> Bool { try self[flag]?.bool() ?? false }
 
+  func port(_ name: String) throws -> UInt16? {
+    try self[name].map { UInt16(clamping: try $0.int(0...Int(UInt16.max))) }
+  }
+
+  /// The values of an option that may be repeated, and whose values may also be parted by commas.
+  func list(_ name: String) -> [String]? {
+    values[name]?.flatMap { $0.split(separator: ",").map(\.trimmed) }
+  }
+
+  /// Some options as one object. Each option has the prefix and a member's name, with hyphens for its underscores.
+  func fields(_ names: [String], prefix: String = "") -> Field {
+    var members: [JSON.Member] = []
+    for name in names {
+      guard let value = text(prefix + name.replacing("_", with: "-")) else { continue }
+      members.append(JSON.Member(name, value.json))
+    }
+    return Field(.object(members), isTextual: true)
+  }
+
+  /// Throws if one of the options was given, since it would have no effect.
+  func refuse(_ options: [Option], because reason: String) throws {
+    guard let given = options.first(where: { values[$0.name] != nil }) else { return }
+    throw UsageError("--\(given.name) \(reason)")
+  }
+
   var namedConfiguration: String? { text("config") ?? environment["TOCSIN_CONFIG"] }
 
   var configurationFile: String {

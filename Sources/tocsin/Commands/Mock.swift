@@ -6,7 +6,8 @@ import TocsinNetworking
 import TocsinSupport
 
 let mockCommand = Command(
-  name: "mock-apns", summary: "Run a strict stand-in for APNs, FCM and Web Push, and print each push as a line of JSON",
+  name: "mock-apns",
+  summary: "Run a strict stand-in for APNs, FCM, Web Push, Twilio and SMTP, and print what it gets as lines of JSON",
   options: [
     Option("listen", "ADDRESS", "Default: 127.0.0.1:8443"),
     Option("dir", "FOLDER", "Where its certificates and signing key are kept. Default: mock-apns"),
@@ -16,7 +17,7 @@ let mockCommand = Command(
     Option("team-id", "ID", "The team of --key"),
     Option("client-ca", "FILE", "Also take client certificates from this authority"),
     Option("topic", "BUNDLE_ID", "Refuse every other topic"),
-    Option("quiet", nil, "Do not print the pushes"),
+    Option("quiet", nil, "Do not print what it gets"),
     Option("delay", "SECONDS", "Wait before each answer"),
     Option("streams", "N", "The stream limit. Default: 1000"),
     Option("goaway-every", "N", "End each connection after so many pushes"),
@@ -25,12 +26,12 @@ let mockCommand = Command(
     Option("answer-rate", "0-1", "The share that --answer refuses. Default: 1"),
     Option("ignore-rate", "0-1", "The share that is never answered"),
     Option("reset-rate", "0-1", "The share whose stream is reset"),
-  ],
+  ] + twilioOptions + smtpOptions,
   action: runMock)
 
 private func runMock(_ arguments: Arguments) async throws {
   let signals = try await watchSignals()
-  let behaviour = try behaviour(from: arguments)
+  let behaviour = try Behaviour(arguments.fields(Behaviour.names))
   guard let address = SocketAddress(arguments.text("listen") ?? "127.0.0.1:8443") else {
     throw UsageError("--listen must be an address and a port, such as 127.0.0.1:8443.")
   }
@@ -42,24 +43,22 @@ private func runMock(_ arguments: Arguments) async throws {
   let tls = try credentials.tls(alsoTrusting: clientAuthorities(from: arguments))
   let mock = try await MockAPNs(listeningOn: address, tls: tls, rules: rules)
 
+  let twilio = try await startTwilio(arguments)
+  let smtp = try startSMTP(arguments)
+  let companions = ([twilio, smtp] as [(any CompanionMock)?]).compactMap { $0 }
+
   let isQuiet = try arguments.has("quiet")
   await mock.change { state in
     state.behaviour = behaviour
+    state.companions = companions
     if !isQuiet { state.observer = { push in say(push.json.description) } }
   }
+  if let twilio { showSettings(for: twilio) }
+  if let smtp { showSettings(for: smtp) }
   try await showSettings(for: mock, credentials: credentials, topic: rules.topic ?? "org.example.app")
   for await _ in signals { break }
   await mock.stop()
-}
-
-/// Each setting of a behaviour is an option of the same name, with hyphens for its underscores.
-private func behaviour(from arguments: Arguments) throws -> Behaviour {
-  var chosen: [JSON.Member] = []
-  for name in Behaviour.names {
-    guard let value = arguments.text(name.replacing("_", with: "-")) else { continue }
-    chosen.append(JSON.Member(name, value.json))
-  }
-  return try Behaviour(Field(.object(chosen), isTextual: true))
+  for companion in companions { await companion.stop() }
 }
 
 private func furtherSigner(from arguments: Arguments) throws -> AppleRules.Signer? {
