@@ -1,7 +1,7 @@
 import TocsinFormats
 import TocsinSupport
 
-/// Shows an alert's progress until nothing is pending.
+/// Shows an alert's progress as it is sent.
 struct AlertFollower {
   /// After this many seconds without progress, the server is asked what is wrong.
   private static let patience = 2.0
@@ -15,8 +15,8 @@ struct AlertFollower {
 
   init(client: Client) { self.client = client }
 
-  /// - Returns: The alert's final counts.
-  @discardableResult func follow(_ id: String) async throws -> JSON {
+  /// Returns once no push is pending.
+  func followPushes(of id: String) async throws {
     let start = clock.uptime
     var lastPending: Int?
     var movedAt = start
@@ -29,9 +29,7 @@ struct AlertFollower {
       let pending = counts.number(of: "pending")
       if pending == 0, alert.text(of: "state") != "sending" {
         ProgressBar.clear()
-        showPushes(counts, seconds: clock.uptime - start)
-        showEmails(of: alert)
-        return counts
+        return showPushes(counts, seconds: clock.uptime - start)
       }
       if pending != lastPending {
         lastPending = pending
@@ -43,9 +41,31 @@ struct AlertFollower {
       }
       let done = targeted - pending
       ProgressBar.show(done, of: targeted, "\(done.grouped) of \(targeted.grouped)")
-      let isEarly = clock.uptime - start < Self.quickPeriod
-      try await Task.sleep(for: isEarly ? Self.quickPollInterval : Self.slowPollInterval)
+      try await pause(since: start)
     }
+  }
+
+  /// Follows the emails, texts and calls for up to `seconds`, since a step may be hours away, and shows where they stand.
+  @discardableResult func followPeople(of id: String, for seconds: Double) async throws -> AlertProgress {
+    let start = clock.uptime
+    defer { ProgressBar.clear() }
+    while true {
+      let progress = AlertProgress(alert: try await client.call("GET", "/v1/alerts/\(id)"))
+      guard progress.isAnythingToCome, clock.uptime - start < seconds else {
+        ProgressBar.clear()
+        for line in progress.summary { say(line) }
+        return progress
+      }
+      let targeted = progress.people.number(of: "targeted")
+      let reached = progress.people.number(of: "reached")
+      ProgressBar.show(reached, of: targeted, "\(reached.grouped) of \(countedPeople(targeted))")
+      try await pause(since: start)
+    }
+  }
+
+  private func pause(since start: Double) async throws {
+    let isEarly = clock.uptime - start < Self.quickPeriod
+    try await Task.sleep(for: isEarly ? Self.quickPollInterval : Self.slowPollInterval)
   }
 
   private func showPushes(_ counts: JSON, seconds: Double) {
@@ -53,13 +73,6 @@ struct AlertFollower {
     let outcomes = ["accepted", "failed", "expired", "cancelled"].map { "\(counts.number(of: $0).grouped) \($0)" }
     let roundedSeconds = (seconds * 100).rounded() / 100
     say("\(targeted.grouped) targeted: \(outcomes.joined(separator: ", ")), in \(roundedSeconds) s.")
-  }
-
-  private func showEmails(of alert: JSON) {
-    guard let emails = alert["channels"]?["email"] else { return }
-    let targeted = emails.number(of: "targeted")
-    guard targeted > 0 else { return }
-    say("By email: \(targeted.grouped) people, of whom \(emails.number(of: "failed").grouped) cannot be written to.")
   }
 
   private func showNewTroubles(shown: inout Set<String>) async {

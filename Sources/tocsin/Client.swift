@@ -48,7 +48,7 @@ struct Client {
     let json = (try? JSON(parsing: answer.body)) ?? .null
     guard (200..<300).contains(answer.status) else {
       let detail = json["detail"]?.string ?? "\(url) answered \(answer.status)."
-      throw Problem(status: answer.status, code: "refused", detail)
+      throw Problem(status: answer.status, code: json["code"]?.string ?? "refused", detail)
     }
     return json
   }

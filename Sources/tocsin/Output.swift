@@ -2,6 +2,14 @@ import TocsinSupport
 
 func say(_ text: String) { File.standardOutput.print(text) }
 
+/// A number with its noun, such as `1 row` or `1,200 rows`.
+func counted(_ count: Int, _ singular: String, _ plural: String? = nil) -> String {
+  let noun = count == 1 ? singular : plural ?? singular + "s"
+  return "\(count.grouped) \(noun)"
+}
+
+func countedPeople(_ count: Int) -> String { counted(count, "person", "people") }
+
 struct TableRow {
   let label: String
   let text: String

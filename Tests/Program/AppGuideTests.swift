@@ -8,6 +8,7 @@
         var tocsin = Tocsin(server: server)
         tocsin.device = try await tocsin.register(token: Data(repeating: 171, count: 32), isSandbox: false)
         try await tocsin.report(lat: \(campus.lat), lon: \(campus.lon), accuracy: 5, time: Date())
+        try await tocsin.reportArrival(of: alert, revision: 1)
         try await tocsin.acknowledge(alert)
         """
       try site.scratch.write("main.swift", ("import FoundationNetworking\n" + client + steps).bytes)
@@ -20,6 +21,7 @@
       try await site.finish(alert, expecting: "accepted 1")
       let acknowledged = try await site.alert(alert)["counts.acknowledged"]
       #expect(acknowledged == 1)
+      #expect(try await site.alert(alert)["counts.received"] == 1)
     }
   }
 }

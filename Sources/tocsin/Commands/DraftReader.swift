@@ -26,12 +26,14 @@ struct DraftReader {
       "ttl": try arguments["ttl"]?.int(Self.lifetimes),
       "drill": try flag("drill"),
       "audience": audience,
+      "reach": try arguments.values["reach"]?.map(step),
     ]
     for member in overrides.compacted.members ?? [] {
       alert[member.name] = member.value
     }
     guard alert["audience"] != nil else {
-      throw UsageError("Say who it is for: --everyone, --topic, --device, --app, --circle, --area or --zone.")
+      throw UsageError(
+        "Say who it is for: --everyone, --topic, --device, --external-people, --app, --circle, --area or --zone.")
     }
     return alert
   }
@@ -42,6 +44,7 @@ struct DraftReader {
       "everyone": try flag("everyone"),
       "topics": arguments.values["topic"],
       "devices": arguments.values["device"],
+      "external_people": arguments.list("external-people"),
       "apps": arguments.values["app"],
       "area": try circle ?? file("area"),
       "zones": arguments.values["zone"],
@@ -58,6 +61,20 @@ struct DraftReader {
       throw UsageError("--circle takes LAT,LON,METRES, such as 40.33,-3.76,800, and no --area beside it.")
     }
     return ["lat": numbers[0], "lon": numbers[1], "radius": numbers[2]]
+  }
+
+  /// Reads one step of the ladder, such as `sms:60:received`. The server checks the words.
+  private func step(_ text: String) throws -> JSON {
+    var parts = text.split(separator: ":", omittingEmptySubsequences: false).map(\.trimmed)[...]
+    let way = parts.popFirst()?.nonEmpty
+    let delay = parts.popFirst()?.nonEmpty
+    let condition = parts.popFirst()?.nonEmpty
+    let seconds = delay.flatMap { Int($0) }
+    guard way != nil, parts.isEmpty, delay == nil || seconds != nil else {
+      throw UsageError("--reach takes BY:SECONDS:UNLESS, such as email, sms:60 or voice:180:acknowledged.")
+    }
+    let step: JSON = ["by": way, "after": seconds, "unless": condition]
+    return step.compacted
   }
 
   /// True or nil, so that a flag that is not set is left out of the alert.

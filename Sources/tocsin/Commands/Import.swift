@@ -3,8 +3,8 @@ import TocsinNetworking
 import TocsinSupport
 
 let importCommand = Command(
-  name: "import", operands: "[devices|zones|places] FILE",
-  summary: "Load devices, zones or places from a file. `-` reads standard input",
+  name: "import", operands: "[devices|people|zones|places] FILE",
+  summary: "Load devices, people, zones or places from a file. `-` reads standard input",
   options: [
     Option("app", "NAME", "The app of rows that name none"),
     Option("environment", "NAME", "The environment of rows that name none"),
@@ -13,52 +13,33 @@ let importCommand = Command(
     Option("title", "PROPERTY", "Where a zone's title is. Default: name"),
     Option("kind", "KIND", "The kind of the places, such as exit"),
     Option("site", "NAME", "The site of the places"),
-    Option("columns", "LIST", "What the columns of places mean, such as name:2,lon:5,lat:6"),
-  ] + Client.options,
+    Option("columns", "LIST", "What the columns of people or places mean, such as name:2,lon:5,lat:6"),
+  ] + rosterOptions + Client.options,
   action: importFile)
 
 private func importFile(_ arguments: Arguments) async throws {
   let things = arguments.operands.count == 1 ? "devices" : arguments.operands[0]
-  guard ["devices", "zones", "places"].contains(things), let path = arguments.operands.last else {
+  guard ["devices", "people", "zones", "places"].contains(things), let path = arguments.operands.last else {
     throw UsageError("Import one file at a time: tocsin import FILE")
   }
+  if things == "people" { return try await importPeople(from: path, arguments) }
+  try arguments.refuse(rosterOptions, because: "is only for `tocsin import people`. Nothing was imported.")
   if things == "zones" { return try await importZones(from: path, arguments) }
 
   let client = try Client(arguments)
-  let report = try await client.upload(path, to: "/v1/\(things)/import?\(query(from: arguments))")
-  showRejectedRows(in: report, of: path)
-  showColumns(in: report)
-  say("Imported \(report.number(of: "imported").grouped) \(things).")
-
-  let rejected = report.number(of: "rejected_count")
-  guard rejected == 0 else {
-    let rowsWere = rejected == 1 ? "row was" : "rows were"
-    throw Problem.invalid(
-      "\(rejected.grouped) \(rowsWere) rejected. The rest are stored, and importing again doubles nothing.")
-  }
+  let parameters = query(of: ["app", "environment", "kind", "site", "columns"], from: arguments)
+  let answer = try await client.upload(path, to: "/v1/\(things)/import?\(parameters)")
+  let report = ImportReport(answer: answer, path: path)
+  report.showReading()
+  say("Imported \(answer.number(of: "imported").grouped) \(things).")
+  try report.requireNoRejections()
 }
 
-/// The options that the server's import routes take under the same names.
-private func query(from arguments: Arguments) -> String {
-  var parameters: [String] = []
-  for name in ["app", "environment", "kind", "site", "columns"] {
-    if let value = arguments.text(name) { parameters.append("\(name)=\(percentEncoded(value))") }
+/// Some options as the query of an import route, which takes them with underscores for their hyphens.
+func query(of options: [String], from arguments: Arguments) -> String {
+  var parameters: [(String, String)] = []
+  for option in options {
+    if let value = arguments.text(option) { parameters.append((option.replacing("-", with: "_"), value)) }
   }
-  return parameters.joined(separator: "&")
-}
-
-private func showRejectedRows(in report: JSON, of path: String) {
-  for row in report["rejected"]?.array ?? [] {
-    File.standardError.print("\(path):\(row.number(of: "line")): \(row.text(of: "reason"))")
-  }
-}
-
-private func showColumns(in report: JSON) {
-  if let ignored = report["ignored_columns"]?.array?.compactMap(\.string), !ignored.isEmpty {
-    say("Ignored columns: \(ignored.joined(separator: ", "))")
-  }
-  if let used = report["columns"]?.members {
-    let sources = used.map { "\($0.name) from \($0.value)" }
-    say("Read \(sources.joined(separator: ", ")).")
-  }
+  return formEncoded(parameters)
 }

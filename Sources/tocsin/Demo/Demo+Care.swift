@@ -101,15 +101,6 @@ extension Demo {
     }
   }
 
-  private func waitForTitle(pushedTo token: String) async throws -> String {
-    while true {
-      if let push = mock.state.pushes.last(where: { $0.token == token }) {
-        return push.payload["aps"]?["alert"]?.text(of: "title") ?? ""
-      }
-      try await Task.sleep(for: Self.pollInterval)
-    }
-  }
-
   /// The fixes of a few days, each with a walk that starts and ends at home.
   private static func history(until end: Instant) -> [JSON] {
     var fixes: [JSON] = []

@@ -25,6 +25,7 @@ struct Demo {
 
   let client: Client
   let mock: MockAPNs
+  let twilio: MockTwilio
   let folder: String
 
   func run(devices count: Int) async throws {
@@ -32,6 +33,7 @@ struct Demo {
     try await importDevices(count: count)
     try await warnOfFlood()
     try await buildCampus()
+    try await climbLadder()
     try await walkPatientOut()
     try await furnishConsole()
   }
@@ -40,7 +42,16 @@ struct Demo {
     var alert = alert
     alert["author"] = "Safety office".json
     let accepted = try await client.call("POST", "/v1/alerts", body: alert)
-    try await AlertFollower(client: client).follow(accepted.text(of: "id"))
+    try await AlertFollower(client: client).followPushes(of: accepted.text(of: "id"))
+  }
+
+  func waitForTitle(pushedTo token: String) async throws -> String {
+    while true {
+      if let push = mock.state.pushes.last(where: { $0.token == token }) {
+        return push.payload["aps"]?["alert"]?.text(of: "title") ?? ""
+      }
+      try await Task.sleep(for: Self.pollInterval)
+    }
   }
 
   /// An audience of those within `radius` metres of a point.

@@ -8,7 +8,7 @@ import TocsinServing
 import TocsinSupport
 
 let demoCommand = Command(
-  name: "demo", summary: "Send an alert to 10,000 made-up devices through a mock of APNs",
+  name: "demo", summary: "Send alerts to 10,000 made-up devices, and texts and a call, through mocks",
   options: [
     Option("devices", "N", "How many. Default: 10000"),
     Option("listen", "ADDRESS", "Default: a free port on 127.0.0.1"),
@@ -26,12 +26,15 @@ private func runDemo(_ arguments: Arguments) async throws {
   let credentials = try MockCredentials(in: folder)
   defer { try? FileManager.default.removeItem(atPath: folder) }
   let mock = try await MockAPNs(tls: credentials.tls(), rules: AppleRules(signers: [credentials.signer]))
+  let twilio = try await MockTwilio()
   let key = APIKey.newSecret()
   let gateway = try await startGateway(
     in: folder, listen: arguments.text("listen") ?? "127.0.0.1:0", adminKey: key,
-    apns: credentials.settings(for: mock.address))
+    apns: credentials.settings(for: mock.address), twilio: twilio.settings)
 
-  let demo = Demo(client: Client(url: "http://\(gateway.address)", key: key), mock: mock, folder: folder)
+  let client = Client(url: "http://\(gateway.address)", key: key)
+  twilio.change { $0.forwardTo = Endpoint(client.url) }
+  let demo = Demo(client: client, mock: mock, twilio: twilio, folder: folder)
   let staysUp = try !arguments.has("exit")
   // Whichever ends first, the wait for a signal or the demo, cancels the other.
   try await withThrowingTaskGroup { group in
@@ -48,9 +51,12 @@ private func runDemo(_ arguments: Arguments) async throws {
   }
   await gateway.stop()
   await mock.stop()
+  await twilio.stop()
 }
 
-private func startGateway(in folder: String, listen: String, adminKey: String, apns: JSON) async throws -> Gateway {
+private func startGateway(
+  in folder: String, listen: String, adminKey: String, apns: JSON, twilio: JSON
+) async throws -> Gateway {
   let map: JSON = ["lat": Demo.campus.lat, "lon": Demo.campus.lon, "zoom": 14]
   let app: JSON = ["apns": apns]
   let settings: JSON = [
@@ -59,6 +65,9 @@ private func startGateway(in folder: String, listen: String, adminKey: String, a
     "name": "Campus safety",
     "map": map,
     "apps": ["demo": app],
+    "phone_region": "US",
+    "sms": twilio,
+    "voice": twilio,
   ]
   try File(writing: "\(folder)/admin.key").write(adminKey.bytes)
   try File(writing: "\(folder)/tocsin.yaml").write(settings.bytes)
