@@ -16,6 +16,8 @@ import delivery
 import figures
 import imports
 import places
+import reach
+import receipts
 import sizes
 import soak
 import web_push
@@ -40,6 +42,9 @@ BENCHMARKS = {
         care.exits,
         care.still_phone,
         check_in.check_ins,
+        receipts.receipts,
+        reach.people,
+        reach.letters,
         places.nearest,
         places.directions,
         cluster.postgres,

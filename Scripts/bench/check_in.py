@@ -24,13 +24,19 @@ async def answer_all(tocsin: Tocsin, alert: str, keys: list[str]) -> None:
     await asyncio.gather(*(answer(tocsin, alert, keys[start::200]) for start in range(200)))
 
 
-def check_ins(rig: Rig) -> None:
-    tocsin = Tocsin(rig, Sink(rig))
+def load_crowd(tocsin: Tocsin) -> list[str]:
+    """Loads a million devices, and returns the secrets of the first few thousand."""
     keys = [
         tocsin.call("POST /v1/devices", {"platform": "apns", "token": secrets.token_hex(32)})["secret"]
         for _ in range(scaled(6000))
     ]
     tocsin.load(MILLION - len(keys))
+    return keys
+
+
+def check_ins(rig: Rig) -> None:
+    tocsin = Tocsin(rig, Sink(rig))
+    keys = load_crowd(tocsin)
     rates, commits, sent = [], [], []
     for _ in RUNS:
         alert = tocsin.publish(check_in=True)

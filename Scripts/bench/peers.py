@@ -3,6 +3,7 @@
 import asyncio
 import json
 import secrets
+import smtplib
 import socket
 import sqlite3
 import ssl
@@ -10,6 +11,7 @@ import subprocess
 import time
 import uuid
 from contextlib import closing
+from email.message import EmailMessage
 
 from aioapns import APNs, NotificationRequest
 from aioapns.connection import APNsProductionClientProtocol
@@ -124,3 +126,18 @@ def start_nginx(rig: Rig, files: dict[str, bytes]) -> str:
     rig.start(["/usr/sbin/nginx", "-p", str(rig.folder), "-c", "nginx.conf", "-e", "stderr"])
     until((rig.folder / "nginx.pid").exists, seconds=10)
     return address
+
+
+def smtplib_letters(url: str, count: int) -> float:
+    """Letters like Tocsin's on one kept connection, which is opened before the time starts."""
+    with smtplib.SMTP(url.removeprefix("smtp://"), local_hostname="localhost") as server:
+        server.ehlo()
+        start = time.monotonic()
+        for n in range(count):
+            letter = EmailMessage()
+            letter["From"] = "safety@example.org"
+            letter["To"] = f"s{n}@example.org"
+            letter["Subject"] = TEXT["title"]
+            letter.set_content(TEXT["body"])
+            server.send_message(letter)
+        return count / (time.monotonic() - start)
