@@ -34,7 +34,7 @@ groups:
       - alert: TocsinSomeoneUnreachable
         expr: |
           tocsin_warnings{code=~"no_responder|no_caretaker_reachable|kannel_has_no_link|disk_low"} > 0
-            or tocsin_warnings{code=~"(email|sms|voice|webhook)_(failing|undelivered|limit_reached)"} > 0
+            or tocsin_warnings{code=~"(email|sms|voice|webhook)_(failing|undelivered|unreported|limit_reached)"} > 0
         for: 10m
         labels: {severity: warning}
         annotations: {summary: Someone would go untold. /v1/status gives the cure.}

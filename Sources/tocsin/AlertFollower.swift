@@ -29,6 +29,8 @@ struct AlertFollower {
       let pending = counts.number(of: "pending")
       if pending == 0, alert.text(of: "state") != "sending" {
         ProgressBar.clear()
+        let isOnlyForPeople = targeted == 0 && alert["people"]?.number(of: "targeted") ?? 0 > 0
+        if isOnlyForPeople { return say("No push was sent, since none of the alert's people has a device.") }
         return showPushes(counts, seconds: clock.uptime - start)
       }
       if pending != lastPending {

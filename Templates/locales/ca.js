@@ -34,6 +34,7 @@ export const phrases = {
   'Acknowledge': 'Confirma',
   'Acknowledged': 'Confirmades',
   'Acknowledged by any way': 'Confirmades per qualsevol via',
+  'Acknowledged only before the update': 'Només va confirmar abans de l’actualització',
   'Action': 'Acció',
   'Active': 'Actiu',
   'Add': 'Afegeix',
@@ -63,6 +64,7 @@ export const phrases = {
   'Alerts reach this phone. The set-up is complete.':
     'Les alertes arriben a aquest telèfon. La configuració és completa.',
   'All clear': 'Fi de l’alerta',
+  'All clear, with failed attempts: {count}': 'Fi de l’alerta, amb intents fallits: {count}',
   'Also devices with no recent position': 'També dispositius sense posició recent',
   'Also get my own alerts here': 'Rep aquí també les meves alertes',
   'Always': 'Sempre',
@@ -183,6 +185,7 @@ export const phrases = {
   'Email or username': 'Correu o nom d’usuari',
   'Email, texts and calls': 'Correu, SMS i trucades',
   'Emergency': 'Emergència',
+  'Empty so many cells?': 'Vols buidar tantes cel·les?',
   'End all sessions': 'Tanca totes les sessions',
   'End the link': 'Acaba el vincle',
   'Ended': 'Finalitzada',
@@ -382,6 +385,8 @@ export const phrases = {
   'None of this alert’s people match.': 'No coincideix cap persona d’aquesta alerta.',
   'None of your devices takes pushes, so alerts cannot reach your phone.':
     'Cap dels vostres dispositius no rep notificacions, així que les alertes no us arriben al telèfon.',
+  'None of your devices takes pushes, so the test goes only to your number.':
+    'Cap dels teus dispositius rep notificacions, així que la prova només va al teu número.',
   'None was visited more than three times.': 'Cap no s’ha visitat més de tres vegades.',
   'Normal': 'Normal',
   'Not acknowledged': 'Sense confirmar',
@@ -542,6 +547,7 @@ export const phrases = {
   'Sent': 'Enviada',
   'Sent, but not to {count}': 'Enviada, però no a {count}',
   'Sent, with failed attempts: {count}': 'Enviada, amb intents fallits: {count}',
+  'Sent, with no report for {count}': 'Enviada, sense informe de lliurament per a {count}',
   'Sent.': 'Enviat.',
   'Server': 'Servidor',
   'Sessions': 'Sessions',
@@ -635,6 +641,8 @@ export const phrases = {
   'The provider’s token was refused': 'S’ha rebutjat el testimoni del proveïdor',
   'The roster is imported.': 'S’ha importat el llistat.',
   'The server cannot be reached.': 'No es pot contactar amb el servidor.',
+  'The server has used up today’s texts or calls, so an alarm may only be pushed. Tell its admin.':
+    'El servidor ha esgotat els SMS o les trucades d’avui, així que una alarma pot arribar només com a notificació. Avisa qui l’administra.',
   'The server is busy or not answering.': 'El servidor està ocupat o no respon.',
   'The server is busy or not answering. Some alerts may be missing, and the app keeps trying.':
     'El servidor està ocupat o no respon. Poden faltar alertes, i l’aplicació ho continua provant.',
@@ -671,6 +679,8 @@ export const phrases = {
   'This comes from a device that waits to be confirmed.': 'Prové d’un dispositiu pendent de confirmar.',
   'This deletes your data, and those in your care who have no other caretaker. It cannot be undone.':
     'Se suprimeixen les vostres dades i les persones al vostre càrrec sense cap altre cuidador. No es pot desfer.',
+  'This empties the cells of over a fifth of the roster. Check that the file is complete.':
+    'Això buida les cel·les de més d’una cinquena part de la llista. Comprova que el fitxer sigui complet.',
   'This is a drill.': 'Això és un simulacre.',
   'This is a preview. Nothing has changed yet.': 'Això és una vista prèvia. Encara no ha canviat res.',
   'This is a test. Nothing is wrong.': 'Això és una prova. No passa res.',

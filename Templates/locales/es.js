@@ -34,6 +34,7 @@ export const phrases = {
   'Acknowledge': 'Confirmar',
   'Acknowledged': 'Confirmadas',
   'Acknowledged by any way': 'Confirmadas por cualquier vía',
+  'Acknowledged only before the update': 'Confirmó solo antes de la actualización',
   'Action': 'Acción',
   'Active': 'Activo',
   'Add': 'Añadir',
@@ -63,6 +64,7 @@ export const phrases = {
   'Alerts reach this phone. The set-up is complete.':
     'Las alertas llegan a este teléfono. La configuración está completa.',
   'All clear': 'Fin de la alerta',
+  'All clear, with failed attempts: {count}': 'Fin de la alerta, con intentos fallidos: {count}',
   'Also devices with no recent position': 'También dispositivos sin posición reciente',
   'Also get my own alerts here': 'Recibir aquí también mis alertas',
   'Always': 'Siempre',
@@ -183,6 +185,7 @@ export const phrases = {
   'Email or username': 'Correo o nombre de usuario',
   'Email, texts and calls': 'Correo, SMS y llamadas',
   'Emergency': 'Emergencia',
+  'Empty so many cells?': '¿Vaciar tantas celdas?',
   'End all sessions': 'Cerrar todas las sesiones',
   'End the link': 'Terminar el vínculo',
   'Ended': 'Finalizada',
@@ -382,6 +385,8 @@ export const phrases = {
   'None of this alert’s people match.': 'Ninguna persona de esta alerta coincide.',
   'None of your devices takes pushes, so alerts cannot reach your phone.':
     'Ninguno de sus dispositivos recibe notificaciones, así que las alertas no llegan a su teléfono.',
+  'None of your devices takes pushes, so the test goes only to your number.':
+    'Ninguno de tus dispositivos recibe notificaciones, así que la prueba solo va a tu número.',
   'None was visited more than three times.': 'Ninguno se visitó más de tres veces.',
   'Normal': 'Normal',
   'Not acknowledged': 'Sin confirmar',
@@ -542,6 +547,7 @@ export const phrases = {
   'Sent': 'Enviada',
   'Sent, but not to {count}': 'Enviada, pero no a {count}',
   'Sent, with failed attempts: {count}': 'Enviada, con intentos fallidos: {count}',
+  'Sent, with no report for {count}': 'Enviada, sin informe de entrega para {count}',
   'Sent.': 'Enviado.',
   'Server': 'Servidor',
   'Sessions': 'Sesiones',
@@ -636,6 +642,8 @@ export const phrases = {
   'The provider’s token was refused': 'Se rechazó el token del proveedor',
   'The roster is imported.': 'Se ha importado el listado.',
   'The server cannot be reached.': 'No se puede contactar con el servidor.',
+  'The server has used up today’s texts or calls, so an alarm may only be pushed. Tell its admin.':
+    'El servidor ha agotado los SMS o las llamadas de hoy, así que una alarma puede llegar solo como notificación. Avisa a quien lo administra.',
   'The server is busy or not answering.': 'El servidor está ocupado o no responde.',
   'The server is busy or not answering. Some alerts may be missing, and the app keeps trying.':
     'El servidor está ocupado o no responde. Pueden faltar alertas, y la aplicación lo sigue intentando.',
@@ -672,6 +680,8 @@ export const phrases = {
   'This comes from a device that waits to be confirmed.': 'Procede de un dispositivo pendiente de confirmar.',
   'This deletes your data, and those in your care who have no other caretaker. It cannot be undone.':
     'Se eliminan sus datos y las personas a su cuidado sin otro cuidador. No se puede deshacer.',
+  'This empties the cells of over a fifth of the roster. Check that the file is complete.':
+    'Esto vacía las celdas de más de una quinta parte de la lista. Comprueba que el archivo esté completo.',
   'This is a drill.': 'Esto es un simulacro.',
   'This is a preview. Nothing has changed yet.': 'Esto es una vista previa. Aún no ha cambiado nada.',
   'This is a test. Nothing is wrong.': 'Esto es una prueba. No ocurre nada.',

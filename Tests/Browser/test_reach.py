@@ -68,7 +68,7 @@ def test_a_push_that_leaves_people_out_is_green_on_no_page(site):
     until(lambda: site.call("GET /v1/alerts")["items"][0]["state"] == "sent")
     page = site.open("/console#/alerts", site.person("Officer", "publisher"))
     expect(page.locator("tbody")).to_contain_text("1 / 1")
-    expect(page.locator(".good")).to_have_count(0)
+    expect(page.locator("tbody .badge.bad")).to_have_text("People not reached: 3")
     go(page, "Fire")
     expect(page.locator(".badge.bad")).to_have_text("People not reached: 3")
 
@@ -157,3 +157,13 @@ def test_a_caretaker_chooses_steps_verifies_a_number_and_sets_quiet_hours(site, 
     page.get_by_label("Keep quiet hours").uncheck()
     press(page, "Save the quiet hours")
     until(lambda: quiet_hours() is None)
+
+
+def test_a_text_is_not_green_until_its_report_comes(site, twilio):
+    import_roster(site.start(**twilio.settings()))
+    alert = {"priority": 4, "body": "Fire", "audience": {"external_people": ["s1"]}, "reach": [{"by": "sms"}]}
+    sent = site.call("POST /v1/alerts", alert)
+    page = site.open(f"/console#/alerts/{sent['id']}", site.person("Officer", "publisher"))
+    expect(page.locator(".badge.warn")).to_have_text("Sent, with no report for 1")
+    twilio.report_delivery(twilio.texts_to(ONE)[0])
+    expect(page.locator(".badge.good")).to_have_text("Sent")

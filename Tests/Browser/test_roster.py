@@ -1,5 +1,7 @@
 """The People page: importing a roster, and who can be reached."""
 
+import re
+
 from conftest import go, press, tile
 from playwright.sync_api import expect
 
@@ -76,3 +78,16 @@ def test_a_mass_removal_needs_its_own_confirmation_and_a_change_withdraws_the_pr
     press(dialog, "Import and remove")
     expect(page.get_by_text("The roster is imported.")).to_be_visible()
     assert roster_size(site) == 1
+
+
+def test_a_file_of_blank_cells_needs_its_own_confirmation(site):
+    table = "id,name,phone\n" + "".join(f"n{n},Resident {n},+346001000{n:02}\n" for n in range(20))
+    import_roster(site.start(), table)
+    page = site.open("/console#/people", site.person("Ada", "admin"))
+    preview(page, re.sub(r"\+\d+", "", table))
+    press(page, "Import")
+    expect(page.get_by_role("dialog")).to_contain_text("lose their number: 20")
+    assert site.call("GET /v1/external-people/n1")["phone"]
+    press(page.get_by_role("dialog"), "Import")
+    expect(page.get_by_text("The roster is imported.")).to_be_visible()
+    assert site.call("GET /v1/external-people/n1")["phone"] is None

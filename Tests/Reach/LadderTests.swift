@@ -212,6 +212,30 @@
     }
   }
 
+  @Test(arguments: dialects)
+  func `the receipts of a crowd are all counted, and a stranger among them is refused`(dialect: Dialect) async throws {
+    try await withSite(dialect, "{rate_limits: {exempt: [127.0.0.1]}}") { site in
+      var phones: [Phone] = []
+      for number in 1...100 { phones.append(try await site.register(number)) }
+      let id = try await site.publish(4)
+      try await site.finish(id)
+      phones.insert(try await site.register(101), at: 50)
+
+      let statuses = try await withThrowingTaskGroup(of: Int.self) { group in
+        for phone in phones {
+          var receipt = Fetch("\(site.url)/v1/alerts/\(id)/receipt")
+          receipt.method = "POST"
+          receipt.headers.add("authorization", "Bearer \(phone.secret)")
+          group.addTask { [receipt] in try await receipt.send().status }
+        }
+        return try await group.reduce(into: []) { $0.append($1) }
+      }
+
+      #expect(statuses.filter { $0 != 204 } == [404])
+      try await until { try await site.alert(id)["counts.received"] == 100 }
+    }
+  }
+
   // MARK: Quiet hours
 
   @Test(arguments: dialects)
@@ -246,6 +270,7 @@
       #expect(family.told().last == "zone_enter 2")
       #expect(!campus.texts(to: number).contains("Held."))
       #expect(try await site.ok("GET /v1/alerts/\(held)/reasons")["items.*.reason"] == ["QuietHours"])
+      #expect(try await site.recipient("Ana", of: held).at("attempts.*.reason") == ["QuietHours", "QuietHours"])
 
       try await campus.pass(7200)
       #expect(notices().last == "Held.")

@@ -97,6 +97,7 @@ extension CareFeature {
             thresholds: {$ref: Thresholds}
             reach: {oneOf: [{$ref: Reach}, {type: "null"}]}
             usual_reach: {$ref: Reach}
+            over_limit: {type: array, items: {type: string}, description: The ways whose daily limit is used up.}
         SafeZone:
           type: object
           properties:
@@ -122,7 +123,11 @@ extension CareFeature {
             distance: {type: [number, "null"], readOnly: true}
             bearing: {type: [number, "null"], readOnly: true}
             directions_url: {type: string, readOnly: true}
-        Reached: {type: object, properties: {devices: {type: integer}}}
+        Reached:
+          type: object
+          properties:
+            devices: {type: integer}
+            ways: {type: array, items: {type: string}, description: Those that a test alert takes beside the push.}
         SOS: {type: object, properties: {location: {$ref: Fix}}}
         Report:
           type: object

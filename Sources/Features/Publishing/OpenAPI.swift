@@ -125,6 +125,7 @@ extension PublishingFeature {
             name: {type: string}
             status: {enum: [reached, pending, unreachable]}
             acknowledged: {type: boolean}
+            acknowledged_latest: {type: boolean, description: Whether they have done so since the last update.}
             attempts:
               type: array
               items:
@@ -206,8 +207,9 @@ extension PublishingFeature {
                 reached: {type: integer, description: Some provider has accepted a push or a message.}
                 pending: {type: integer}
                 unreachable: {type: integer}
+                unconfirmed: {type: integer, description: Reached only by a text or a call that has had no report.}
                 received: {type: integer}
-                acknowledged: {type: integer}
+                acknowledged: {type: integer, description: Since the last update.}
                 listing: {type: boolean, description: Whether further people may still be found.}
                 steps_to_come: {type: boolean}
             counts:

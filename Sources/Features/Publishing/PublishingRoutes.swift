@@ -75,7 +75,9 @@ enum PublishingRoutes {
         recipients: transaction.audiences.count(audience),
         unlocated: transaction.audiences.countUnlocated(in: audience), public: draft.isPublic,
         held: transaction.publishing.needsApproval(at: draft.priority, by: request.principal))
-      var revision = Revision(draft.priority, draft.content, expiresAt: transaction.now)
+      let expiry = transaction.now + (draft.lifetime ?? draft.priority.usualLifetime)
+      var revision = Revision(draft.priority, draft.content, expiresAt: expiry)
+      revision.startsAt = transaction.now
       revision.audience = audience
       return Merged(devices, try Forecast(of: revision, isRepeated: draft.repetition != nil, in: transaction))
     }

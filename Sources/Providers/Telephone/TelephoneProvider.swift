@@ -73,11 +73,26 @@ package struct TelephoneProvider: Provider {
       guard let transaction, let meter = try OutletMeter(of: way.outlet, in: transaction) else { continue }
       let use = DailyUse(usedToday: meter.usedToday, dailyLimit: meter.tariff.dailyLimit)
       members[way.rawValue] = Merged(answer, use)
-      guard meter.room(for: .whole) == 0 else { continue }
-      let text = "`\(way).daily_limit` is used up. Until midnight UTC, only priorities 4 and 5 to a roster go that way."
-      warnings.append(.gap("\(way)_limit_reached", text))
+      warnings += try Self.gaps(in: way, named: name, meter: meter)
     }
     let metric = Metric("telephone_queued", help: "Texts and calls in the queue.", waiting)
     return PluginStatus(members, warnings: warnings, metrics: [metric])
+  }
+
+  private static func gaps(in way: ContactWay, named name: String, meter: OutletMeter) throws -> [Warning] {
+    var gaps: [Warning] = []
+    if meter.room(for: .whole) == 0 {
+      let text = "`\(way).daily_limit` is used up. Until midnight UTC, only priorities 4 and 5 to a roster go that way."
+      gaps.append(.gap("\(way)_limit_reached", text))
+    }
+    let overdue = try meter.transaction.messageReports.overdueCount(on: way.outlet)
+    if overdue > 0 {
+      let text = """
+        \(name) has had no report of its last messages: \(overdue.grouped). They may not have arrived, and answers may be \
+        lost too. Check that the provider can reach this server at `public_url`.
+        """
+      gaps.append(.gap("\(way)_unreported", text))
+    }
+    return gaps
   }
 }

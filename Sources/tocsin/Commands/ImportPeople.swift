@@ -4,7 +4,7 @@ import TocsinSupport
 let rosterOptions = [
   Option("source", "NAME", "Whose list of people it is, such as registry"),
   Option("sync", nil, "Also remove the source's people who are not in the file"),
-  Option("force", nil, "Let --sync remove over a fifth of them"),
+  Option("force", nil, "Let it remove, or empty the cells of, over a fifth of them"),
   Option("dry-run", nil, "Only say what importing the people would change"),
 ]
 
@@ -31,7 +31,7 @@ private func uploadRoster(_ path: String, parameters: String, with client: Clien
     return try await client.upload(path, to: "/v1/people/import?\(parameters)")
   } catch {
     guard let refusal = error as? Problem, refusal.code == "mass_removal" else { throw error }
-    throw Problem.invalid("\(refusal)\nAdd --force --dry-run to see who would go, and --force alone to remove them.")
+    throw Problem.invalid("\(refusal)\nAdd --force --dry-run to see what would change, and --force alone to do it.")
   }
 }
 

@@ -29,7 +29,7 @@ export const hasExpired = (alert) => Date.parse(alert.expires_at) < Date.now();
 
 /** @param {Api.Alert} alert */
 export function stateBadge(alert) {
-  if (alert.state === 'cancelled') return badge(alert.kind === 'all_clear' ? t('All clear') : t('Cancelled'));
+  if (alert.state === 'cancelled') return alert.kind === 'all_clear' ? allClearBadge(alert) : badge(t('Cancelled'));
   if (alert.state === 'held' && hasExpired(alert)) return badge(t('Never approved, never sent'), 'bad');
   if (hasExpired(alert)) return badge(t('Ended'));
   if (alert.state === 'sent') return outcomeBadge(alert);
@@ -43,9 +43,16 @@ const total = (ways, outcome) => ways.reduce((sum, counts) => sum + counts[outco
 /** @param {Api.Counts[]} ways */
 const missed = (ways) => total(ways, 'failed') + total(ways, 'expired');
 
+/** @param {Api.Alert} alert */
+function allClearBadge({ counts, channels }) {
+  const failures = missed([counts, ...Object.values(channels ?? {})]);
+  if (!failures) return badge(t('All clear'));
+  return badge(t('All clear, with failed attempts: {count}', { count: number(failures) }), 'warn');
+}
+
 /**
- * The badge is green only if someone was told, nothing failed, and nobody was left out. A list of alerts has only
- * the counts of pushes, so there it is never green and speaks only of pushes.
+ * The badge is green only if someone was told, nothing failed, and nobody was left out. An alert in a list has only
+ * the counts of pushes, so its badge is never green and speaks only of pushes.
  * @param {Api.Alert} alert One whose pushes have all ended.
  */
 function outcomeBadge(alert) {
@@ -65,6 +72,7 @@ function outcomeBadge(alert) {
   if (missed(otherWays)) return badge(t('Sent, with failed attempts: {count}', { count }), 'warn');
   if (missed(ways)) return badge(t('Sent, but not to {count}', { count }), 'warn');
   if (!people) return badge(t('Pushes sent'));
+  if (people.unconfirmed) return badge(t('Sent, with no report for {count}', { count: number(people.unconfirmed) }), 'warn');
   return badge(t('Sent'), accepted ? 'good' : '');
 }
 

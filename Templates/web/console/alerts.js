@@ -29,11 +29,20 @@ function acceptedCell(alert) {
   return `${number(alert.counts.accepted)} / ${number(alert.counts.targeted)}`;
 }
 
+/**
+ * A list has only the counts of pushes, so for an alert that is still of interest the rest is fetched.
+ * @param {Api.Alert} listed
+ */
+function stateCell(listed) {
+  const isCurrent = !hasExpired(listed) && (listed.state === 'sent' || listed.kind === 'all_clear');
+  return isCurrent ? live(() => loadAlert(listed.id), stateBadge) : stateBadge(listed);
+}
+
 /** @type {import('../shared/views.js').Column<Api.Alert>[]} */
 const historyColumns = [
   { heading: t('Alert'), cell: alertLink },
   { heading: t('Priority'), cell: (alert) => [priorityLabel(alert.priority), alert.drill && badge(t('Drill'))] },
-  { heading: t('State'), cell: stateBadge },
+  { heading: t('State'), cell: stateCell },
   { heading: t('Pushes accepted'), cell: acceptedCell },
   { heading: t('By'), cell: (alert) => alert.author },
   { heading: t('When'), cell: (alert) => when(alert.send_at) },

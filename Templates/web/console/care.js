@@ -145,8 +145,9 @@ function dependantForm() {
 
 async function sendTestAlert() {
   /** @type {Api.Reached} */
-  const { devices } = await api('POST /v1/test-alerts');
+  const { devices, ways } = await api('POST /v1/test-alerts');
   if (devices) toast(t('A test alert is on its way.'));
+  else if (ways?.length) toast(t('None of your devices takes pushes, so the test goes only to your number.'), true);
   else toast(t('None of your devices takes pushes, so alerts cannot reach your phone.'), true);
 }
 

@@ -102,6 +102,8 @@ function nowTab(patientID) {
       row(whereaboutsBadge(care), fix && directionsLink(fix, t('Directions'))),
       hint(words),
       otherFixLine(care, otherWords),
+      care.over_limit.length > 0 && warning(
+        t('The server has used up today’s texts or calls, so an alarm may only be pushed. Tell its admin.')),
       !zones.length && warning(t('There is no safe zone yet, so leaving raises no alert.')),
     ];
   }

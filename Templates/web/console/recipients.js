@@ -18,10 +18,11 @@ const filters = [
  * Only an acknowledgement is green, since nothing less shows that the person knows.
  * @param {Api.Recipient} recipient
  */
-function stateBadge({ acknowledged, status, attempts }) {
-  if (acknowledged) return badge(t('Has acknowledged'), 'good');
+function stateBadge({ acknowledged, acknowledged_latest: hasAcknowledgedLatest, status, attempts }) {
+  if (hasAcknowledgedLatest) return badge(t('Has acknowledged'), 'good');
   if (status === 'unreachable') return badge(t('Was not reached'), 'bad');
   if (status === 'pending') return badge(t('Still being tried'), 'warn');
+  if (acknowledged) return badge(t('Acknowledged only before the update'), 'warn');
   if (attempts.some((attempt) => attempt.received)) return badge(t('Received, not acknowledged'));
   return badge(t('Accepted, with no receipt'), 'warn');
 }

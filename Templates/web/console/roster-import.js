@@ -70,10 +70,18 @@ function confirmMassRemoval(preview, onConfirmed) {
   const facts = [
     h('p', { class: 'problem' }, t('This removes over a fifth of the roster. Check that the file is complete.')),
     removedNames(preview),
+    ...preview.notes.map((note) => warning(note)),
     h('p', {}, t('Those who are removed lose their topics, roles and sessions.')),
     tick(t('Yes, remove this many people: {count}', { count }), { required: true }),
   ];
   ask(t('Remove so many people?'), facts, t('Import and remove'), onConfirmed, 'danger');
+}
+
+/** @param {Api.RosterReport} preview @param {() => unknown} onConfirmed */
+function confirmMassLoss(preview, onConfirmed) {
+  const words = t('This empties the cells of over a fifth of the roster. Check that the file is complete.');
+  const facts = [h('p', { class: 'problem' }, words), ...preview.notes.map((note) => warning(note))];
+  ask(t('Empty so many cells?'), facts, t('Import'), onConfirmed, 'danger');
 }
 
 /** @param {Record<string, string>} values @param {FormData} data @returns {Promise<Upload>} */
@@ -104,8 +112,9 @@ export function rosterImportCard(onImported) {
   /** @param {Upload} upload @param {Api.RosterReport} preview */
   function showPreview(upload, preview) {
     function proceed() {
-      if (preview.needs_force) return confirmMassRemoval(preview, () => commit(upload, { force: 'true' }));
-      return commit(upload, {});
+      if (!preview.needs_force) return commit(upload, {});
+      const confirm = preview.removed > 0 ? confirmMassRemoval : confirmMassLoss;
+      return confirm(preview, () => commit(upload, { force: 'true' }));
     }
     const heading = h('h3', {}, t('This is a preview. Nothing has changed yet.'));
     fill(result, heading, summary(preview), row(button(t('Import'), proceed, 'primary')), rejections(preview));
@@ -124,7 +133,7 @@ export function rosterImportCard(onImported) {
     const changesBefore = changes;
     fill(result);
     const upload = await readUpload(values, data);
-    const preview = await send(upload, upload.query.sync ? { dry_run: 'true', force: 'true' } : { dry_run: 'true' });
+    const preview = await send(upload, { dry_run: 'true', force: 'true' });
     if (changes === changesBefore) showPreview(upload, preview);
   }, '');
   choices.addEventListener('input', () => {

@@ -141,8 +141,9 @@
  * @property {number} reached Those for whom some provider has accepted a message.
  * @property {number} pending
  * @property {number} unreachable
+ * @property {number} unconfirmed Those who are reached only by a text or a call that has had no report.
  * @property {number} received
- * @property {number} acknowledged
+ * @property {number} acknowledged Since the last update.
  */
 
 /**
@@ -158,6 +159,7 @@
  * @typedef {object} Api.Recipient
  * @property {string} name
  * @property {boolean} acknowledged
+ * @property {boolean} acknowledged_latest
  * @property {'reached' | 'pending' | 'unreachable'} status
  * @property {Api.Attempt[]} attempts
  */
@@ -279,6 +281,7 @@
 /**
  * @typedef {object} Api.Reached
  * @property {number} devices
+ * @property {Api.Way[]} [ways] Those that a test alert takes beside the push.
  */
 
 // People and access
@@ -405,7 +408,7 @@
  * @property {number} unchanged
  * @property {number} removed
  * @property {string[]} removed_names The first few.
- * @property {boolean} needs_force Whether it removes so many that the import needs `force`.
+ * @property {boolean} needs_force Whether it removes so many, or empties the cells of so many, that the import needs `force`.
  * @property {Api.RosterRejection[]} rejected
  * @property {number} rejected_count
  * @property {string[]} notes
@@ -481,6 +484,7 @@
  * @property {Record<string, number>} thresholds
  * @property {Api.Step[] | null} reach Null stands for `usual_reach`.
  * @property {Api.Step[]} usual_reach
+ * @property {Api.Way[]} over_limit The ways whose daily limit is used up.
  */
 
 /**

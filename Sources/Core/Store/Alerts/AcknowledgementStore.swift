@@ -20,7 +20,11 @@ package struct AcknowledgementStore: TransactionScoped {
         try insert(.device(own.id), for: id)
       }
     }
-    guard try insert(respondent, for: id) else { return }
+    guard try insert(respondent, for: id) else {
+      // Its time tells whether it is also about the newest update.
+      try sql.run("UPDATE acknowledgements SET at = \(now) WHERE alert_id = \(id) AND device_id = \(respondent)")
+      return
+    }
     try transaction.notify(AlertAcknowledged(alert: alert, respondent: respondent, device: device))
     try sql.run("UPDATE alerts SET acknowledged = acknowledged + 1 WHERE id = \(id)")
     if alert.repetition?.until == .anyone {

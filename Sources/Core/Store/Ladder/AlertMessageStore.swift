@@ -54,18 +54,25 @@ package struct AlertMessageStore: TransactionScoped {
   func each(of alert: Alert.ID, in revisions: ClosedRange<Revision.ID>, _ body: (AlertMessage) -> Void) throws {
     let isWanted: SQL =
       "alert_id = \(alert) AND revision_id BETWEEN \(revisions.lowerBound) AND \(revisions.upperBound)"
-    try sql.each("\(Self.selection) WHERE \(isWanted)") { body(try Self.message($0)) }
+    try sql.each("\(selection) WHERE \(isWanted)") { body(try Self.message($0)) }
   }
 
-  /// Those of `people` who have a message for one rung of the wording that began with the revision `since`.
-  func people(of alert: Alert.ID, by way: ContactWay, at rung: Rung, since: Revision.ID, among people: Set<Person.ID>)
-    throws -> [Person.ID]
+  /// Those of `people` who have a message for one rung of the wording that began with the revision `since`. Each has
+  /// whether it was queued, which it was not if they had no address at the time.
+  func served(of alert: Alert.ID, by way: ContactWay, at rung: Rung, since: Revision.ID, among people: Set<Person.ID>)
+    throws -> [Person.ID: Bool]
   {
-    try sql.values(
+    var wasQueued: [Person.ID: Bool] = [:]
+    try sql.each(
       """
-      SELECT person_id FROM outgoing WHERE alert_id = \(alert) AND person_id \(in: people) AND outlet || '' = \(way)
-      AND rung = \(rung) AND revision_id >= \(since)
-      """)
+      SELECT person_id, COUNT(NULLIF(message_id, '')) AS queued FROM outgoing WHERE alert_id = \(alert)
+      AND person_id \(in: people) AND outlet || '' = \(way) AND rung = \(rung) AND revision_id >= \(since)
+      GROUP BY person_id
+      """
+    ) { row in
+      wasQueued[try row["person_id"]] = try (row["queued"] as Int) > 0
+    }
+    return wasQueued
   }
 
   /// Those of `people` whose carrier has reported the arrival of such a message.
@@ -74,6 +81,15 @@ package struct AlertMessageStore: TransactionScoped {
       """
       SELECT person_id FROM outgoing WHERE alert_id = \(alert) AND person_id \(in: people) AND is_received = 1
       AND revision_id >= \(since)
+      """)
+  }
+
+  /// Those of `people` for whom a provider has accepted such a message, and has not reported it as lost.
+  func reached(by alert: Alert.ID, since: Revision.ID, among people: Set<Person.ID>) throws -> [Person.ID] {
+    try sql.values(
+      """
+      SELECT person_id FROM outgoing WHERE alert_id = \(alert) AND person_id \(in: people)
+      AND outcome + 0 = \(Outcome.accepted) AND revision_id >= \(since)
       """)
   }
 
@@ -137,11 +153,16 @@ package struct AlertMessageStore: TransactionScoped {
     return ("\(isBeyond) AND person_id <= \(last ?? .highest)", last)
   }
 
-  private static let selection: SQL =
-    "SELECT id, alert_id, person_id, revision_id, outlet, rung, outcome, is_received, error FROM outgoing"
+  /// Only quiet hours put off a message that has had no try.
+  private var selection: SQL {
+    """
+    SELECT id, alert_id, person_id, revision_id, outlet, rung, outcome, is_received,
+      CASE WHEN outcome = 0 AND generation = 0 AND due_at > \(now) THEN 'QuietHours' ELSE error END AS error FROM outgoing
+    """
+  }
 
   private func select(_ condition: SQL) throws -> [AlertMessage] {
-    try sql.all("\(Self.selection) WHERE \(condition)", Self.message)
+    try sql.all("\(selection) WHERE \(condition)", Self.message)
   }
 
   private static func message(_ row: Row) throws -> AlertMessage {

@@ -35,9 +35,10 @@ package struct Forecast: Encodable, Sendable {
     let listed = try Self.withoutDependants(pushed.union(Self.members(of: audiences, in: transaction)), in: transaction)
     var unreachable = Set(listed).subtracting(pushed)
     var channels: [String: Way] = [:]
-    for (way, steps) in Dictionary(grouping: revision.content.ladder, by: \.way) {
+    for (way, asked) in Dictionary(grouping: revision.content.ladder, by: \.way) {
+      let steps = asked.filter(revision.hasTime)
       var readers: [Readers: Int] = [:]
-      for part in listed.chunks(of: Self.peopleAtOnce) {
+      for part in listed.chunks(of: Self.peopleAtOnce) where !steps.isEmpty {
         let hasAddress = transaction.addressBook.hasAddress(for: way)
         try transaction.sql.each(
           "SELECT id, language, roster_number FROM people p WHERE id \(in: part) AND \(hasAddress)"
@@ -110,5 +111,12 @@ package struct Forecast: Encodable, Sendable {
     forecast.seconds = Int((Double(segments) / meter.tariff.perSecond).rounded(.up))
     forecast.overLimit = overLimit
     return forecast
+  }
+}
+
+extension Revision {
+  /// Whether a step can be taken before the expiry. The first always can, for those who have no device.
+  fileprivate func hasTime(for step: LadderStep) -> Bool {
+    startsAt + Double(step.after) < expiresAt || step.after == content.reach.map(\.after).min()
   }
 }

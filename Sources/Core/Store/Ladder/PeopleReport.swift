@@ -23,8 +23,12 @@ package struct PeopleReport: Sendable {
   /// Whether a step of the ladder is yet to be taken.
   package let hasStepsToCome: Bool
   package private(set) var received = Set<Person.ID>()
+  /// Those who have answered since that wording began, and those who have answered at any time.
   package private(set) var acknowledged = Set<Person.ID>()
+  package private(set) var everAcknowledged = Set<Person.ID>()
   private var reached = Set<Person.ID>()
+  /// Those for whom a text or a call was accepted. A report should follow.
+  private var telephoned = Set<Person.ID>()
   private var pending = Set<Person.ID>()
 
   package init(of alert: Alert, in transaction: AppTransaction) throws {
@@ -45,7 +49,11 @@ package struct PeopleReport: Sendable {
     try addPushes(of: revisions, to: people, in: transaction)
     var served: [Int: Set<Person.ID>] = [:]
     try transaction.alertMessages.each(of: alert.id, in: span) { message in
-      note(message.outcome, for: message.person)
+      if message.outcome == .accepted, message.way != .email {
+        telephoned.insert(message.person)
+      } else {
+        note(message.outcome, for: message.person)
+      }
       if message.isReceived { received.insert(message.person) }
       served[message.rung.number, default: []].insert(message.person)
     }
@@ -54,11 +62,19 @@ package struct PeopleReport: Sendable {
     }
     received.formUnion(try transaction.receipts.people(of: alert.id, in: span, among: nil))
     reached.formUnion(received)
-    acknowledged = try transaction.responses.answered(alert.id, among: nil)
+    everAcknowledged = try transaction.responses.answered(alert.id, among: nil)
+    acknowledged =
+      warning.number == 1
+      ? everAcknowledged : try transaction.responses.answered(alert.id, among: nil, since: warning.startsAt)
+  }
+
+  /// Whether all that has gone to a person is a text or a call, of which no report has come back.
+  package func isUnconfirmed(_ person: Person.ID) -> Bool {
+    telephoned.contains(person) && !reached.contains(person)
   }
 
   package func status(of person: Person.ID) -> Status {
-    if reached.contains(person) { return .reached }
+    if reached.contains(person) || telephoned.contains(person) { return .reached }
     return isListing || pending.contains(person) ? .pending : .unreachable
   }
 

@@ -16,8 +16,8 @@ struct Responses: TransactionScoped {
     return Set(acknowledged + checkedIn.joined())
   }
 
-  /// Those of `people` who need no step with that excuse. One acknowledges an alert as a whole, but an update must be
-  /// received anew.
+  /// Those of `people` who need no step with that excuse. An update must be received anew. An acknowledgement outlasts
+  /// it, but spares nobody to whom the update has no way.
   func excused(
     among people: [Person.ID], by excuse: LadderStep.Excuse, from alert: Alert, since wording: AlertStore.RevisionStart
   )
@@ -26,8 +26,15 @@ struct Responses: TransactionScoped {
     guard !people.isEmpty else { return [] }
     let needsOnlyOneAnswer = alert.isPersonal || alert.repetition?.until == .anyone
     if needsOnlyOneAnswer, alert.acknowledged > 0, excuse == .acknowledged || wording.number == 1 { return Set(people) }
-    guard excuse == .received else { return try answered(alert.id, among: people) }
-    return try answered(alert.id, among: people, since: wording.startsAt)
+    let answeredSince = try answered(alert.id, among: people, since: wording.startsAt)
+    if excuse == .acknowledged {
+      let answeredEarlier = try answered(alert.id, among: people).subtracting(answeredSince)
+      guard wording.number > 1, !answeredEarlier.isEmpty else { return answeredSince.union(answeredEarlier) }
+      return try answeredSince.union(transaction.reachability.byPush(among: answeredEarlier))
+        .union(transaction.alertMessages.reached(by: alert.id, since: wording.id, among: answeredEarlier))
+    }
+    return
+      try answeredSince
       .union(transaction.receipts.people(of: alert.id, in: wording.id ... .highest, among: people))
       .union(transaction.alertMessages.receivers(of: alert.id, since: wording.id, among: people))
   }

@@ -54,8 +54,9 @@ struct StepSender: TransactionScoped {
   {
     guard !wanted.isEmpty else { return }
     let revision = alert.revision
-    let served = try transaction.alertMessages.people(of: alert.id, by: step.way, at: rung, since: since, among: wanted)
-    for person in try transaction.people.all(wanted.subtracting(served)) {
+    let wasQueued = try transaction.alertMessages.served(
+      of: alert.id, by: step.way, at: rung, since: since, among: wanted)
+    for person in try transaction.people.all(wanted.filter { wasQueued[$0] != true }) {
       var message = OutgoingMessage(
         to: step.way.outlet, body: "", priority: revision.priority, expiresAt: revision.expiresAt)
       message.person = person.id
@@ -66,7 +67,7 @@ struct StepSender: TransactionScoped {
       message.excuse = step.unless
       message.isBulk = isBulk
       if let obstacle = try transaction.addressBook.obstacle(to: person, by: step.way) {
-        try transaction.outgoing.recordUnsendable(message, because: obstacle)
+        if wasQueued[person.id] == nil { try transaction.outgoing.recordUnsendable(message, because: obstacle) }
         continue
       }
       // After quiet hours the ladder starts over, so that the push that has waited too has its chance.

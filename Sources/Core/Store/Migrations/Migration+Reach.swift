@@ -55,6 +55,7 @@ extension Migration {
     CREATE INDEX outgoing_in_order ON outgoing (outlet, lane DESC, tries, id) WHERE outcome = 0;
     DROP INDEX outgoing_by_alert;
     CREATE INDEX outgoing_by_alert ON outgoing (alert_id, person_id) WHERE alert_id IS NOT NULL;
+    CREATE INDEX outgoing_by_report ON outgoing (outlet, is_received, ended_at) WHERE outcome = 1;
     CREATE TABLE outlet_meters (
       outlet TEXT PRIMARY KEY, free_at DOUBLE PRECISION NOT NULL, day BIGINT NOT NULL, used BIGINT NOT NULL);
 

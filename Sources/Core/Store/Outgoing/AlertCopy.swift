@@ -23,6 +23,8 @@ package struct AlertCopy: Sendable {
   package let isAllClear: Bool
   /// The page that the alert itself leads to.
   package let url: String?
+  /// Whether the alert is about a person whom that page shows. Even a text then carries the address.
+  package let isAboutPerson: Bool
   /// The page on which this reader answers.
   package let answerURL: String
 
@@ -38,13 +40,25 @@ package struct AlertCopy: Sendable {
     textLanguage = translated ?? (content.translations.isEmpty || content.translations["en"] != nil ? nil : "en")
     isAllClear = revision.scope == .reached
     url = content.data["url"]?.string
+    isAboutPerson = content.data["person"] != nil
     answerURL = "\(installation.url)/answer/\(installation.ids.text(RowID<AnswerLink>(row: message.row)))"
     if content.asksCheckIn {
       request = .checkIn
-    } else if !isAllClear, isRepeated || content.reach.contains(where: { $0.unless == .acknowledged }) {
+    } else if !isAllClear, isRepeated || content.hasStepUnlessAcknowledged {
       request = .acknowledgement
     } else {
       request = nil
     }
+  }
+}
+
+extension Content {
+  fileprivate var hasStepUnlessAcknowledged: Bool { reach.contains { $0.unless == .acknowledged } }
+}
+
+extension Alert {
+  /// Whether its messages ask their reader to acknowledge or to check in.
+  package var asksForAnswer: Bool {
+    revision.content.asksCheckIn || repetition != nil || revision.content.hasStepUnlessAcknowledged
   }
 }

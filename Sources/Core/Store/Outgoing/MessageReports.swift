@@ -12,6 +12,8 @@ package struct MessageReports: TransactionScoped {
   /// Further calls after one that nobody has answered, and the seconds before each.
   private static let redialLimit = 2
   private static let redialDelay = 15.0
+  /// Seconds after which a report is overdue. The longest call is over by then.
+  private static let reportingTime = 600.0
 
   package let transaction: AppTransaction
 
@@ -36,6 +38,18 @@ package struct MessageReports: TransactionScoped {
       WHERE \(isOpen(attempt)) AND redials < \(Self.redialLimit) AND expires_at > \(now + Self.redialDelay)
       """)
     if requeued == 0 { try noteFailure(of: attempt, because: reason) }
+  }
+
+  /// The messages of the last day whose report is overdue, and since which no other was reported to have arrived.
+  /// The query writes `outcome = 1` for an accepted message, since a partial index serves only a literal.
+  package func overdueCount(on outlet: Outlet) throws -> Int {
+    let accepted: SQL = "FROM outgoing WHERE outcome = 1 AND outlet = \(outlet)"
+    let lastArrival: Instant? = try sql.value("SELECT MAX(ended_at) \(accepted) AND is_received = 1")
+    let start = max(lastArrival ?? .epoch, now - OutletStatus.memory)
+    return try sql.count(
+      """
+      SELECT COUNT(*) \(accepted) AND is_received = 0 AND ended_at > \(start) AND ended_at < \(now - Self.reportingTime)
+      """)
   }
 
   /// A condition on `outgoing` that holds while a try is the message's last, and nothing final is known of it.

@@ -20,6 +20,8 @@ struct PatientAnswer: Encodable, Sendable {
   let thresholds: [String: Double]
   @Nullable var reach: [LadderStep]?
   let usualReach: [LadderStep]
+  /// The ways of the patient's ladder whose daily limit is used up.
+  let overLimit: [String]
   let openAlerts: [Alert.ID]
 
   init(_ patient: Patient, in transaction: AppTransaction) throws {
@@ -33,6 +35,9 @@ struct PatientAnswer: Encodable, Sendable {
     inside = safeZones.filter { zones.isInside[$0.id] == true }.map(\.name)
     thresholds = patient.state.thresholds.all
     usualReach = Patient.usualReach(at: transaction.installation)
+    let ways = Set(patient.reach(at: transaction.installation).map(\.way))
+    let usedUp = try ways.filter { try OutletMeter(of: $0.outlet, in: transaction)?.room(for: .whole) == 0 }
+    overLimit = usedUp.map(\.rawValue).sorted()
     openAlerts = open.filter { $0.isLive(at: transaction.now) }.map(\.id)
     fix = zones.newest
     reach = patient.state.reach

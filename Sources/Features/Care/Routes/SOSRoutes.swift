@@ -13,6 +13,8 @@ enum SOSRoutes {
   private struct TestAnswer: Encodable {
     let id: Alert.ID
     let devices: Int
+    /// The ways that it takes beside the push.
+    let ways: [String]
   }
 
   static let all = [
@@ -24,7 +26,9 @@ enum SOSRoutes {
     let person = try request.signIn().person
     try request.throttle.take(.guesses, for: "test \(person.id)", from: request.address)
     let alert = try await request.database.write { try $0.caretakerChecks.sendTestAlert(to: person) }
-    return try request.answer(TestAnswer(id: alert.id, devices: alert.revision.counts.targeted), status: 202)
+    let ways = alert.revision.content.reach.map(\.way.rawValue)
+    return try request.answer(
+      TestAnswer(id: alert.id, devices: alert.revision.counts.targeted, ways: ways), status: 202)
   }
 
   private static func callCaretakers(_ request: RequestContext) async throws -> Response {

@@ -23,7 +23,9 @@ struct CaretakerChecks: TransactionScoped {
   }
 
   func sendTestAlert(to person: Person) throws -> Alert {
-    let content = Content(phrase: "care.test", from: .care, kind: "test")
+    var content = Content(phrase: "care.test", from: .care, kind: "test")
+    let ways = try [ContactWay.sms, .voice].filter { try transaction.addressBook.obstacle(to: person, by: $0) == nil }
+    content.reach = ways.map { LadderStep(by: $0) }
     let alert = try transaction.publishing.sendPersonalAlert(
       content, to: Audience(people: [person.id]), priority: .urgent, lifetime: Self.testLifetime)
     if alert.revision.counts.targeted == 0 { try warnOfNoDevice(person) }

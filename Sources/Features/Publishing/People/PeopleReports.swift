@@ -21,6 +21,7 @@ final class PeopleReports: Sendable {
     let reached: Int
     let pending: Int
     let unreachable: Int
+    let unconfirmed: Int
     let received: Int
     let acknowledged: Int
     let listing: Bool
@@ -32,6 +33,7 @@ final class PeopleReports: Sendable {
       reached = statuses.count { $0 == .reached }
       pending = statuses.count { $0 == .pending }
       unreachable = statuses.count { $0 == .unreachable }
+      unconfirmed = report.targeted.count(where: report.isUnconfirmed)
       received = report.targeted.count(where: report.received.contains)
       acknowledged = report.targeted.count(where: report.acknowledged.contains)
       listing = report.isListing

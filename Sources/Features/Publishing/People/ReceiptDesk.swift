@@ -6,20 +6,30 @@ import TocsinStore
 import TocsinSupport
 
 /// Takes devices' receipts. A fan-out brings one from every phone at once, so all that arrive while a batch is being
-/// stored make the next batch: one read checks them, and one write stores them.
+/// checked make the next batch: one read checks them, and one write stores them.
+///
+/// A crowd is answered before that write. A receipt that a crash then loses costs only a text that was not needed.
 final class ReceiptDesk: Sendable {
   private struct Waiting: Sendable {
     let alert: Alert.ID
     let device: Device.ID
     let revision: Int?
-    /// It gets whether the device is a recipient, once the receipt is on disk.
+    /// It gets whether the device is a recipient.
     let continuation: CheckedContinuation<Bool, any Error>
   }
 
   private struct State {
     var waiting: [Waiting] = []
-    var isStoring = false
+    var isChecking = false
+    /// Those that have been answered, and wait for the write that is under way.
+    var unwritten: [PushReceipt] = []
+    var isWriting = false
   }
+
+  /// A batch of so many is a crowd.
+  private static let smallestCrowd = 16
+  /// Beyond so many, even a crowd waits for its write.
+  private static let mostUnwritten = 5000
 
   private let state = Mutex(State())
 
@@ -30,22 +40,27 @@ final class ReceiptDesk: Sendable {
     let alert = try request.id(of: Alert.self)
     guard let device = request.caller.device?.id else { throw Problem.notFound("alert") }
     let isRecipient = try await withCheckedThrowingContinuation { continuation in
-      let wasStoring = state.withLock { state in
+      let wasChecking = state.withLock { state in
         state.waiting.append(Waiting(alert: alert, device: device, revision: revision, continuation: continuation))
-        return exchange(&state.isStoring, with: true)
+        return exchange(&state.isChecking, with: true)
       }
-      if !wasStoring { Task { await storeBatches(in: request.database) } }
+      if !wasChecking { Task { await checkBatches(in: request.database, log: request.server.log) } }
     }
     guard isRecipient else { throw Problem.notFound("alert") }
     return .noContent
   }
 
-  private func storeBatches(in database: AppDatabase) async {
+  private func checkBatches(in database: AppDatabase, log: Log) async {
     while let batch = nextBatch() {
       do {
-        let receipts = try await database.read { try Self.check(batch, in: $0) }
-        try await database.write { try $0.receipts.add(receipts.compactMap { $0 }) }
-        for (waiting, receipt) in zip(batch, receipts) { waiting.continuation.resume(returning: receipt != nil) }
+        let checked = try await database.read { try Self.check(batch, in: $0) }
+        let receipts = checked.compactMap { $0 }
+        if batch.count >= Self.smallestCrowd, state.withLock({ $0.unwritten.count < Self.mostUnwritten }) {
+          writeLater(receipts, to: database, log: log)
+        } else {
+          try await database.write { try $0.receipts.add(receipts) }
+        }
+        for (waiting, receipt) in zip(batch, checked) { waiting.continuation.resume(returning: receipt != nil) }
       } catch {
         for waiting in batch { waiting.continuation.resume(throwing: error) }
       }
@@ -54,8 +69,32 @@ final class ReceiptDesk: Sendable {
 
   private func nextBatch() -> [Waiting]? {
     state.withLock { state in
-      state.isStoring = !state.waiting.isEmpty
-      return state.isStoring ? exchange(&state.waiting, with: []) : nil
+      state.isChecking = !state.waiting.isEmpty
+      return state.isChecking ? exchange(&state.waiting, with: []) : nil
+    }
+  }
+
+  private func writeLater(_ receipts: [PushReceipt], to database: AppDatabase, log: Log) {
+    let wasWriting = state.withLock { state in
+      state.unwritten += receipts
+      return exchange(&state.isWriting, with: true)
+    }
+    guard !wasWriting else { return }
+    Task {
+      while let unwritten = nextUnwritten() {
+        do {
+          try await database.write { try $0.receipts.add(unwritten) }
+        } catch {
+          log.warning("Receipts could not be stored", ["count": unwritten.count, "reason": "\(error)"])
+        }
+      }
+    }
+  }
+
+  private func nextUnwritten() -> [PushReceipt]? {
+    state.withLock { state in
+      state.isWriting = !state.unwritten.isEmpty
+      return state.isWriting ? exchange(&state.unwritten, with: []) : nil
     }
   }
 

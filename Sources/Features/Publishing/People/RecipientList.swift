@@ -16,6 +16,7 @@ struct RecipientList: Sendable {
     let name: String
     let status: PeopleReport.Status
     let acknowledged: Bool
+    let acknowledgedLatest: Bool
     let attempts: [ContactAttempt]
   }
 
@@ -41,7 +42,8 @@ struct RecipientList: Sendable {
       return try page.answer(people, position: \.id) { person in
         try RecipientAnswer(
           person: person.id, name: person.name, status: report.status(of: person.id),
-          acknowledged: report.acknowledged.contains(person.id),
+          acknowledged: report.everAcknowledged.contains(person.id),
+          acknowledgedLatest: report.acknowledged.contains(person.id),
           attempts: ContactAttempt.all(to: person.id, about: id, revisions: revisions, in: transaction))
       }
     }

@@ -21,6 +21,8 @@ struct RosterImport {
   private static let peopleChangedAtOnce = 100
   /// An import that removes more than one in so many of a roster's people must be forced.
   private static let massRemoval = 5
+  /// So must one that empties the cells of as large a share, if they are at least so many people.
+  private static let fewestInMassLoss = 20
   private static let removedNamesShown = 20
 
   private let upload: RosterUpload
@@ -30,6 +32,7 @@ struct RosterImport {
   private var reader: TableReader
   private var report = ImportReport()
   private var rowsRead = 0
+  private var topicSpellings = TopicSpellings()
   /// The first bad row that could have been anyone's.
   private var firstLineWithoutID: Int?
 
@@ -44,7 +47,7 @@ struct RosterImport {
   // MARK: Reading
 
   mutating func read(_ chunk: Bytes, isLast: Bool) async throws {
-    let records = try reader.read(chunk, isLast: isLast)
+    let records = try records(in: chunk, isLast: isLast)
     try checkHeadings()
     rowsRead += records.count
     guard rowsRead <= Self.rowLimit else {
@@ -54,10 +57,21 @@ struct RosterImport {
     for part in records.chunks(of: Self.rowsStagedAtOnce) {
       let rows = part.map { RosterRow($0, headings: reader.headings ?? [:], region: region) }
       firstLineWithoutID = firstLineWithoutID ?? rows.first { $0.externalID == nil }?.line
+      for case .success(let listing) in rows.map(\.listing) { topicSpellings.addFromFile(listing.topics) }
       let rejections = try await database.write(.bulk) { [upload] transaction in
         try rows.compactMap { try Self.stage($0, keeping: missingParts, in: upload, transaction) }
       }
       report.add(rejections)
+    }
+  }
+
+  private mutating func records(in chunk: Bytes, isLast: Bool) throws(Problem) -> [TableReader.Record] {
+    do {
+      return try reader.read(chunk, isLast: isLast)
+    } catch {
+      guard error.code == "missing_column" else { throw error }
+      throw .invalid(
+        "\(error.detail) If the ids have another heading, name it with `columns`, such as id:DNI.", code: error.code)
     }
   }
 
@@ -120,11 +134,12 @@ struct RosterImport {
   }
 
   private mutating func compare(_ options: Options) async throws {
-    let (comparison, listed, firstAbsent) = try await database.read(.bulk) { [upload] transaction in
+    let (comparison, listed, firstAbsent, topics) = try await database.read(.bulk) { [upload] transaction in
       try transaction.rosterUploads.checkAlive(upload)
       return try (
         transaction.rosterUploads.compare(upload), transaction.rosters.count(of: upload.source),
-        transaction.rosterUploads.absentMembers(from: upload, after: "", limit: Self.removedNamesShown)
+        transaction.rosterUploads.absentMembers(from: upload, after: "", limit: Self.removedNamesShown),
+        transaction.topics.list(in: nil, offset: 0, limit: TopicSpellings.limit).map(\.name)
       )
     }
     report.created = comparison.created
@@ -132,9 +147,28 @@ struct RosterImport {
     report.unchanged = comparison.unchanged
     report.ignoredColumns = reader.ignoredColumns
     report.columns = reader.headings ?? [:]
-    if let found = reader.headings, Set(RosterColumns.missingParts(in: found)).isSuperset(of: [.email, .number]) {
-      report.notes.append("The file has no column of addresses or numbers, so it gives no way to reach anyone.")
-    }
+    if let found = reader.headings { report.notes += RosterColumns.notes(on: found, ignoring: reader.ignoredColumns) }
+    report.notes += topicSpellings.notes(beside: topics) + comparison.losses.notes
+    try checkRemovals(comparison, among: listed, firstAbsent: firstAbsent, options)
+    try checkLosses(comparison.losses, among: listed, options)
+  }
+
+  /// An export whose cells have come out blank does as much harm as one that has lost its rows.
+  private mutating func checkLosses(_ losses: ListingLosses, among listed: Int, _ options: Options) throws {
+    guard losses.people >= Self.fewestInMassLoss, losses.people * Self.massRemoval > listed else { return }
+    report.needsForce = true
+    guard !options.isForced else { return }
+    throw Problem.conflict(
+      """
+      Empty cells would take something from \(losses.people.grouped) of the \(listed.grouped) people of \
+      \(upload.source.quoted), which is over a fifth. \(losses.notes.joined(separator: " ")) Nothing was changed. If the file \
+      is whole, send it again with `force`.
+      """, code: "mass_removal")
+  }
+
+  private mutating func checkRemovals(
+    _ comparison: RosterUploadStore.Comparison, among listed: Int, firstAbsent: [Membership], _ options: Options
+  ) throws {
     guard options.syncs, comparison.absent > 0 else { return }
 
     if let line = firstLineWithoutID {

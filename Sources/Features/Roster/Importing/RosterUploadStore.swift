@@ -29,6 +29,7 @@ struct RosterUploadStore: TransactionScoped {
     let unchanged: Int
     /// The roster's people who are not in the file.
     let absent: Int
+    let losses: ListingLosses
   }
 
   /// Seconds after which the rows of an import that never ended are removed.
@@ -104,7 +105,22 @@ struct RosterUploadStore: TransactionScoped {
     }
     return try Comparison(
       created: counts["created"] ?? 0, updated: counts["updated"] ?? 0, unchanged: counts["unchanged"] ?? 0,
-      absent: sql.count("SELECT COUNT(*) FROM roster_members m WHERE \(isAbsent(from: upload))"))
+      absent: sql.count("SELECT COUNT(*) FROM roster_members m WHERE \(isAbsent(from: upload))"),
+      losses: losses(by: upload))
+  }
+
+  private func losses(by upload: RosterUpload) throws -> ListingLosses {
+    var losses = ListingLosses()
+    try sql.each(
+      """
+      SELECT m.entry AS old_entry, r.entry AS new_entry
+      FROM roster_rows r JOIN roster_members m ON m.source = \(upload.source) AND m.external_id = r.external_id
+      WHERE r.upload_id = \(upload.id) AND r.entry <> m.entry
+      """
+    ) { row in
+      try losses.add(changeFrom: row["old_entry"], to: row["new_entry"])
+    }
+    return losses
   }
 
   /// The next of the roster's people who are not in the file, in order of id.

@@ -48,12 +48,15 @@ struct RosterRow: Sendable {
 
 private struct RosterCells {
   /// What offices write in a cell that has no value.
-  private static let blanks: Set = ["-", "--", "—", "–", "n/a", "na", "n/d", "#n/a", "none", "null", "unknown", "?"]
+  private static let blanks: Set = [
+    "-", "--", "—", "–", "n/a", "na", "n/d", "#n/a", "none", "null", "unknown", "?", "no", "no tiene", "no consta",
+    "no en té",
+  ]
   private static let languageNames = [
     "english": "en", "ingles": "en", "angles": "en", "spanish": "es", "espanol": "es", "castellano": "es",
     "castella": "es", "espanyol": "es", "catalan": "ca", "catala": "ca", "valencia": "ca", "french": "fr",
     "frances": "fr", "francais": "fr", "german": "de", "aleman": "de", "deutsch": "de", "arabic": "ar", "chinese": "zh",
-    "italian": "it", "portuguese": "pt",
+    "italian": "it", "portuguese": "pt", "arabe": "ar", "chino": "zh", "italiano": "it", "portugues": "pt",
   ]
 
   let fields: Field
@@ -123,7 +126,11 @@ private struct RosterCells {
   }
 
   private static func language(_ field: Field) throws(Problem) -> String {
-    try languageNames[field.string(limit: 100).folded].orElse(try Language.tag(field))
+    let text = try field.string(limit: 100)
+    guard let tag = languageNames[text.folded] ?? Language.tag(text) else {
+      throw field.refusal("is no name of a language that is known here. Write its tag, such as en or es-MX.")
+    }
+    return tag
   }
 
   private func readUnlessBlank<Value>(_ column: String, _ reader: (Field) throws(Problem) -> Value) throws(Rejection)

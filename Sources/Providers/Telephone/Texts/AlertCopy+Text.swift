@@ -12,7 +12,7 @@ extension AlertCopy {
 
   /// The title and the body, and then how to answer. A text that is too long is cut, and links to the whole.
   func shortMessage(canReply: Bool) -> SegmentedText {
-    let words = [text.title, text.body].compactMap { $0 }.joined(separator: "\n")
+    let words = [text.title, text.body, isAboutPerson ? url : nil].compactMap { $0 }.joined(separator: "\n")
     let invitation = invitation(canReply: canReply)
     let whole = SegmentedText([words, invitation].compactMap { $0 }.joined(separator: "\n"))
     guard whole.segments.count > Self.segmentLimit else { return whole }

@@ -66,7 +66,10 @@ struct ReplyDesk: TransactionScoped {
       return news.map { Answer(text: $0, person: caller.id, isAboutHelp: true) } ?? answer("not_understood", to: caller)
     case .safe, .yes, .seen:
       guard let newest = messages.first else { return answer("nothing_to_answer", to: person) }
-      for message in messages where message.alert == newest.alert { try transaction.remoteAnswers.acknowledge(message) }
+      let asking = try messages.first { try transaction.alerts.get($0.alert).asksForAnswer }
+      for message in messages where message.alert == newest.alert || message.alert == asking?.alert {
+        try transaction.remoteAnswers.acknowledge(message)
+      }
       // A bare "yes" answers only the last text, where "safe" can answer an earlier question.
       guard let question, reply == .safe || question.alert == newest.alert else { return nil }
       guard reply != .seen else { return answer("are_you_safe", to: person) }

@@ -43,12 +43,17 @@ enum TextReply: Equatable {
     "auxilio", "no estoy bien", "no estoy a salvo", "atrapado", "atrapada", "herido", "herida", "ajuda", "ajudeu",
     "socors", "auxili", "no estic be", "atrapat", "ferit", "ferida",
   ]
+  /// Spanish and Catalan have none, since "no necesito ayuda" is one comma away from "no, necesito ayuda".
+  private static let denialsOfNeed = ["no help needed", "i don t need help", "i dont need help", "i do not need help"]
   private static let courtesies = ["thanks", "thank", "you", "thx", "gracias", "gracies", "merci"]
   private static let thumbsUp: Unicode.Scalar = "👍"
 
   init(_ text: String) {
-    let words = text.folded.split { !$0.isLetter && !$0.isNumber }.map(String.init)
-    let spaced = " \(words.joined(separator: " ")) "
+    var spaced = " \(text.folded.split { !$0.isLetter && !$0.isNumber }.joined(separator: " ")) "
+    for denial in Self.denialsOfNeed where spaced.hasSuffix(" \(denial) ") && spaced != " \(denial) " {
+      spaced.removeLast(denial.count + 1)
+    }
+    let words = spaced.split(separator: " ").map(String.init)
     let message = words.filter { !Self.courtesies.contains($0) }.joined(separator: " ")
     if Self.callsForHelp.contains(where: { spaced.contains(" \($0) ") }) {
       self = .help
