@@ -150,6 +150,14 @@
     }
   }
 
+  @Test func `a topic whose accent was saved apart from its letter is the one that a publisher types`() async throws {
+    try await withSite { site in
+      try await site.importPeople("id,name,topics\n1,A,so\u{301}tano")
+      let draft = try site.draft(3, "audience: {topics: [s\u{F3}tano]}")
+      #expect(try await site.ok("POST /v1/alerts?dry_run=true", raw: draft)["people.targeted"] == 1)
+    }
+  }
+
   @Test func `a column of numbers that is not read is pointed out, and so is the way to name one`() async throws {
     try await withSite { site in
       let known = try await site.importPeople("Nº Matrícula,Name,University Email,Mobile Phone Number\n1,A,,")

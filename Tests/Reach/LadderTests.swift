@@ -130,6 +130,24 @@
     }
   }
 
+  @Test(.enabled(if: postgresURL != nil))
+  func `two nodes take each step once between them`() async throws {
+    try await withCampus(.postgres, "{sms: {per_second: 1000}}") { campus in
+      try await withSite(started: false) { other in
+        other.settings = campus.site.settings
+        try await other.start()
+        try await campus.site.importPeople(residents(300), source: "town")
+
+        let id = try await campus.site.publish(5, "reach: [{by: sms}, {by: email}]")
+        try await campus.wait(for: "channels.sms.accepted", of: id, toBe: 302)
+        try await campus.wait(for: "channels.email.accepted", of: id, toBe: 302)
+
+        #expect(campus.twilio.state.texts.received == 302)
+        #expect(campus.smtp.state.letters.received == 302)
+      }
+    }
+  }
+
   @Test func `a scheduled or held alert takes no step before it starts`() async throws {
     try await withCampus(.sqlite, "{approval_from: 4}") { campus in
       let site = campus.site

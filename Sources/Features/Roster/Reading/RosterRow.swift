@@ -85,7 +85,7 @@ private struct RosterCells {
     }
     listing.language = try readUnlessBlank("language", Self.language)
     let topics = try readUnlessBlank("topics") { field throws(Problem) in try Topic.names(field, mayBeEmpty: true) }
-    listing.topics = Set(topics ?? [])
+    listing.topics = Set((topics ?? []).map(\.composed))
     listing.position = try position()
     return listing
   }
@@ -103,7 +103,7 @@ private struct RosterCells {
     guard !name.isEmpty else {
       throw Rejection(line: line, reason: "`name` is required.", column: headings["name"] ?? "name")
     }
-    return name.joined(separator: " ").cut(to: 200)
+    return name.joined(separator: " ").composed.cut(to: 200)
   }
 
   private func position() throws(Rejection) -> Coordinate? {
