@@ -72,7 +72,8 @@ function outcomeBadge(alert) {
   if (missed(otherWays)) return badge(t('Sent, with failed attempts: {count}', { count }), 'warn');
   if (missed(ways)) return badge(t('Sent, but not to {count}', { count }), 'warn');
   if (!people) return badge(t('Pushes sent'));
-  if (people.unconfirmed) return badge(t('Sent, with no report for {count}', { count: number(people.unconfirmed) }), 'warn');
+  const unconfirmed = { count: number(people.unconfirmed) };
+  if (people.unconfirmed) return badge(t('Sent, with no report for {count}', unconfirmed), 'warn');
   return badge(t('Sent'), accepted ? 'good' : '');
 }
 

@@ -408,7 +408,7 @@
  * @property {number} unchanged
  * @property {number} removed
  * @property {string[]} removed_names The first few.
- * @property {boolean} needs_force Whether it removes so many, or empties the cells of so many, that the import needs `force`.
+ * @property {boolean} needs_force Whether it removes or empties so much that the import needs `force`.
  * @property {Api.RosterRejection[]} rejected
  * @property {number} rejected_count
  * @property {string[]} notes
