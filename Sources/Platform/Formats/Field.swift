@@ -52,6 +52,11 @@ package struct Field: Sendable {
     return Field(member.value, at: childPath, isTextual: isTextual)
   }
 
+  /// For an id or a telephone number, which JSON and YAML hold as a number if it has only digits.
+  package func stringOrDigits(limit: Int) throws(Problem) -> String {
+    try json.int.map(String.init).orElse(try string(limit: limit))
+  }
+
   /// Text of at most `limit` bytes of UTF-8, and not blank unless `mayBeEmpty`.
   package func string(limit: Int, mayBeEmpty: Bool = false) throws(Problem) -> String {
     guard let text = json.string else { throw refusal("must be text.") }

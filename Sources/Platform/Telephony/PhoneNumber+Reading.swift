@@ -5,7 +5,7 @@ extension PhoneNumber.Facts {
   /// Reads a number as offices and spreadsheets write it: with a label, with 00 for the plus, as a decimal, or beside a
   /// second number. Of several, it takes the first that is no landline.
   package init(written field: Field, in home: PhoneRegion?) throws(Problem) {
-    let text = try field.json.int.map(String.init).orElse(try field.string(limit: 200)).trimmed
+    let text = try field.stringOrDigits(limit: 200).trimmed
     // Nearly every number is plain, and a regular expression takes longer than all else that is done with a row.
     let isPlain = text.utf8.allSatisfy { $0.isDigit || "+ ()-".utf8.contains($0) }
     if !isPlain { try field.checkNotRounded() }

@@ -37,6 +37,9 @@ export function stateBadge(alert) {
   return badge(names[alert.state], 'warn');
 }
 
+/** @param {Api.Alert} alert @returns {Api.Counts[]} Those of the pushes, and then those of each other way. */
+export const countsOfEachWay = ({ counts, channels }) => [counts, ...Object.values(channels ?? {})];
+
 /** @param {Api.Counts[]} ways @param {Api.Outcome} outcome */
 const total = (ways, outcome) => ways.reduce((sum, counts) => sum + counts[outcome], 0);
 
@@ -44,8 +47,8 @@ const total = (ways, outcome) => ways.reduce((sum, counts) => sum + counts[outco
 const missed = (ways) => total(ways, 'failed') + total(ways, 'expired');
 
 /** @param {Api.Alert} alert */
-function allClearBadge({ counts, channels }) {
-  const failures = missed([counts, ...Object.values(channels ?? {})]);
+function allClearBadge(alert) {
+  const failures = missed(countsOfEachWay(alert));
   if (!failures) return badge(t('All clear'));
   return badge(t('All clear, with failed attempts: {count}', { count: number(failures) }), 'warn');
 }
@@ -56,9 +59,9 @@ function allClearBadge({ counts, channels }) {
  * @param {Api.Alert} alert One whose pushes have all ended.
  */
 function outcomeBadge(alert) {
-  const { counts, people } = alert;
-  const otherWays = Object.values(alert.channels ?? {});
-  const ways = [counts, ...otherWays];
+  const { people } = alert;
+  const ways = countsOfEachWay(alert);
+  const [, ...otherWays] = ways;
   if (total(ways, 'pending') || people?.pending) return badge(t('Sending'), 'warn');
 
   const accepted = total(ways, 'accepted');

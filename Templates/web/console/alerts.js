@@ -7,7 +7,9 @@ import { colours, makeMap, shape } from '../shared/map.js';
 import { live, searchable } from '../shared/views.js';
 import { alertActions } from './alert-actions.js';
 import { outcomeCards, reasonsCard, unreachedNotice } from './alert-outcomes.js';
-import { alertLink, audienceWords, hasExpired, heldWords, preview, priorityLabel, stateBadge } from './alert-parts.js';
+import {
+  alertLink, audienceWords, countsOfEachWay, hasExpired, heldWords, preview, priorityLabel, stateBadge,
+} from './alert-parts.js';
 import { recipientsCard } from './recipients.js';
 import { ifWithinScope } from './scope.js';
 import { stepList, stepsOf } from './ways.js';
@@ -19,8 +21,7 @@ import { stepList, stepsOf } from './ways.js';
 function hasGoneOut(alert) {
   if (alert.state === 'held' || alert.state === 'scheduled') return false;
   if (alert.state !== 'cancelled' || alert.revision > 1) return true;
-  const ways = [alert.counts, ...Object.values(alert.channels ?? {})];
-  return ways.some(({ targeted }) => targeted > 0);
+  return countsOfEachWay(alert).some(({ targeted }) => targeted > 0);
 }
 
 /** @param {Api.Alert} alert */

@@ -30,7 +30,7 @@ extension Audience {
     self.init(topics: topics, devices: devices, people: people, apps: apps, area: area)
     self.zones = zones
     externalPeople = try field["external_people"]?.list(limit: Self.namedLimit).map { item throws(Problem) in
-      try item.json.int.map(String.init).orElse(try item.string(limit: PersonIdentity.externalIDLimit))
+      try item.stringOrDigits(limit: PersonIdentity.externalIDLimit)
     }
     if let unlocated = field["unlocated"] {
       guard isLocated else { throw unlocated.refusal("needs an `area` or `zones` beside it.") }

@@ -91,6 +91,9 @@ package struct Content: Equatable, Sendable {
     return isMailed && !reach.contains(email) ? reach + [email] : reach
   }
 
+  /// Whether someone with no working device gets a step without waiting for it.
+  package func isFirst(_ step: LadderStep) -> Bool { step.after == reach.map(\.after).min() }
+
   /// Whether readers of different languages get different pushes.
   package var variesByLanguage: Bool {
     !translations.isEmpty || isDrill || asksCheckIn || nearest != nil

@@ -50,6 +50,9 @@ package struct Revision: Sendable {
     self.nonce = nonce
   }
 
+  /// Its audience, and the one that it has been escalated to.
+  package var audiences: [Audience] { [audience, escalation].compactMap { $0 } }
+
   /// Whether someone in their quiet hours gets it only when those end.
   package var waitsOutQuietHours: Bool {
     !priority.isUrgent && scope != .reached && !content.breaksQuietHours && !content.apple.isBackground

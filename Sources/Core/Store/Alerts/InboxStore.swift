@@ -30,7 +30,7 @@ package struct InboxStore: TransactionScoped {
 
   /// Puts an alert in the lists of the people whom it names, whether or not they have a device.
   func address(_ revision: Revision) throws {
-    for case let audience? in [revision.audience, revision.escalation] {
+    for audience in revision.audiences {
       guard let people = audience.people, audience.topics == nil, audience.devices == nil else { continue }
       try sql.run(
         "INSERT INTO person_alerts SELECT id, \(revision.alert) FROM people WHERE id \(in: people) ON CONFLICT DO NOTHING"

@@ -25,7 +25,7 @@ package struct AlertPeopleStore: TransactionScoped {
   }
 
   func addNamed(by revision: Revision, withOwnersOf devices: [Device.ID]) throws {
-    for case let audience? in [revision.audience, revision.escalation] {
+    for audience in revision.audiences {
       try add(transaction.peopleFinder.named(in: audience), to: revision)
     }
     try addOwners(of: devices, to: revision)

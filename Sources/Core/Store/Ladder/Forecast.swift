@@ -30,7 +30,7 @@ package struct Forecast: Encodable, Sendable {
 
   /// - Parameter revision: Its audience has its zones resolved.
   package init(of revision: Revision, isRepeated: Bool, in transaction: AppTransaction) throws {
-    let audiences = [revision.audience, revision.escalation].compactMap { $0 }
+    let audiences = revision.audiences
     let pushed = try Self.owners(in: audiences, in: transaction)
     let listed = try Self.withoutDependants(pushed.union(Self.members(of: audiences, in: transaction)), in: transaction)
     var unreachable = Set(listed).subtracting(pushed)
@@ -117,6 +117,6 @@ package struct Forecast: Encodable, Sendable {
 extension Revision {
   /// Whether a step can be taken before the expiry. The first always can, for those who have no device.
   fileprivate func hasTime(for step: LadderStep) -> Bool {
-    startsAt + Double(step.after) < expiresAt || step.after == content.reach.map(\.after).min()
+    startsAt + Double(step.after) < expiresAt || content.isFirst(step)
   }
 }

@@ -84,9 +84,8 @@ package struct Ladder: TransactionScoped {
   @discardableResult func addSteps(of revision: Revision, onlyFor person: Person.ID? = nil) throws -> Bool {
     let start = person == nil ? revision.startsAt : now
     var planned: [(task: LadderJob.Task, delay: Int)] = []
-    let firstDelay = revision.content.reach.map(\.after).min()
     for (number, step) in revision.content.ladder.enumerated() {
-      if step.after == firstDelay {
+      if revision.content.isFirst(step) {
         planned += Self.earlyLooks.filter { $0 < step.after }.map { (.earlyStep(Rung(number)), $0) }
       }
       planned.append((.step(Rung(number)), step.after))

@@ -76,8 +76,7 @@ struct LadderWorker: TransactionScoped {
   }
 
   private func listPeople(of revision: Revision, after: Person.ID, limit: Int) throws -> Person.ID? {
-    let audiences = [revision.audience, revision.escalation].compactMap { $0 }
-    let page = try transaction.peopleFinder.page(of: audiences, after: after, limit: limit)
+    let page = try transaction.peopleFinder.page(of: revision.audiences, after: after, limit: limit)
     try transaction.alertPeople.add(page.items, to: revision)
     guard page.next == nil else { return page.next }
     try jobs.add(LadderJob(.listOwners, of: revision), dueAt: now)

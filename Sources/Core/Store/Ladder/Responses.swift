@@ -26,10 +26,11 @@ struct Responses: TransactionScoped {
     guard !people.isEmpty else { return [] }
     let needsOnlyOneAnswer = alert.isPersonal || alert.repetition?.until == .anyone
     if needsOnlyOneAnswer, alert.acknowledged > 0, excuse == .acknowledged || wording.number == 1 { return Set(people) }
+    if excuse == .acknowledged, wording.number == 1 { return try answered(alert.id, among: people) }
     let answeredSince = try answered(alert.id, among: people, since: wording.startsAt)
     if excuse == .acknowledged {
       let answeredEarlier = try answered(alert.id, among: people).subtracting(answeredSince)
-      guard wording.number > 1, !answeredEarlier.isEmpty else { return answeredSince.union(answeredEarlier) }
+      guard !answeredEarlier.isEmpty else { return answeredSince }
       return try answeredSince.union(transaction.reachability.byPush(among: answeredEarlier))
         .union(transaction.alertMessages.reached(by: alert.id, since: wording.id, among: answeredEarlier))
     }

@@ -66,7 +66,7 @@ private struct RosterCells {
 
   func externalID() throws(Rejection) -> String {
     let id = try read("id") { field throws(Problem) in
-      let text = try field.json.int.map(String.init).orElse(try field.string(limit: PersonIdentity.externalIDLimit))
+      let text = try field.stringOrDigits(limit: PersonIdentity.externalIDLimit)
       try field.checkNotRounded()
       return text.trimmed
     }

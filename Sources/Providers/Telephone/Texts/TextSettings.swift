@@ -60,7 +60,7 @@ extension Tariff {
 extension Field {
   /// A whole number, or else a short code or a name as it is written.
   func sender(in home: PhoneRegion?) throws(Problem) -> String {
-    let text = try json.int.map(String.init).orElse(try string(limit: 40)).trimmed
+    let text = try stringOrDigits(limit: 40).trimmed
     guard !text.contains(where: \.isLetter) else { return text }
     return PhoneNumber.Facts(of: text, in: home)?.number.description ?? text
   }
