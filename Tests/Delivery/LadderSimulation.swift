@@ -105,7 +105,9 @@ final class LadderSimulation {
       try crash()
     case 6..<10 where !isCancelled && world.clock.now > wordingStart:
       try world.transaction { try $0.acknowledgements.acknowledge(alert, by: .person(person)) }
-      if acknowledged.insert(person).inserted { received.insert(person) }
+      acknowledged.insert(person)
+      // A second acknowledgement is about the newest wording, so it counts as a receipt too.
+      received.insert(person)
     case 10..<16 where !isCancelled && world.clock.now > wordingStart + 2:
       try world.transaction { transaction in
         let revisions = try transaction.alerts.revisions(of: alert)

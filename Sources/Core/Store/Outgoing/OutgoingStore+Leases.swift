@@ -101,7 +101,9 @@ extension OutgoingStore {
     let isHeld: SQL = "id = \(leased.id) AND generation = \(leased.generation) AND outcome = 0"
     func retry(because reason: String, after longestWait: Double) throws {
       let doubled = Double(2 << leased.failedTries.clamped(to: 0...10))
-      let wait = min(longestWait, doubled) * .random(in: 0.5...1)
+      // The message and its try choose the spread, so that a simulation can be repeated from its seed.
+      var spread = SeededRandom(seed: UInt64(truncatingIfNeeded: leased.id.row &<< 16 &+ leased.generation))
+      let wait = min(longestWait, doubled) * .random(in: 0.5...1, using: &spread)
       try sql.run(
         "UPDATE outgoing SET leased_until = 0, tries = tries + 1, error = \(reason), due_at = \(now + wait) WHERE \(isHeld)"
       )
