@@ -46,7 +46,7 @@ let platform: [Target] = [
   module("Platform/Networking", uses: ["Cryptography", "Formats", "CNghttp2", "CUV"]),
   module("Platform/Outbound", uses: ["Networking", "CCurl"]),
   module("Platform/Telephony", uses: ["Formats", "CPhoneNumbers"]),
-  module("Platform/Wording", uses: ["Formats", "CTemplates"]),
+  module("Platform/Wording", uses: ["Formats", "CQREncode", "CTemplates"]),
   module("Platform/Database", uses: ["Support", "CPostgres", "CSQLite"]),
 ]
 
@@ -60,7 +60,7 @@ let core: [Target] = [
 
 // No plug-in uses another. Each is also named in Sources/Server/Plugins.swift.
 let plugins: [Target] = [
-  module("Features/Accounts", uses: ["FeatureKit", "CLDAP", "COATH", "CQREncode"]),
+  module("Features/Accounts", uses: ["FeatureKit", "CLDAP", "COATH"]),
   module("Features/Care", uses: ["FeatureKit"]),
   module("Features/CheckIn", uses: ["FeatureKit"]),
   module("Features/Compatibility", uses: ["FeatureKit"]),

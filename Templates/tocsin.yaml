@@ -53,6 +53,9 @@ registration:
 # rate_limits:
 #   exempt: [10.8.0.0/16]
 
+# An outside monitor, which tells you when this server is down. Tocsin fetches the address while it is ready.
+# heartbeat: {url: "https://monitor.example.org/ping/SECRET", interval: 60}
+
 # Email, for password resets and for caretakers whom no push reaches.
 # smtp: {url: "smtp://mail.example.org:587", from: tocsin@example.org, username: tocsin, password: secret}
 # accounts: {open: true, second_factor: staff, terms_url: "https://example.org/terms"}

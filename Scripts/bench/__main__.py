@@ -40,7 +40,7 @@ BENCHMARKS = {
         areas.polygon,
         areas.fixes,
         care.exits,
-        care.still_phone,
+        care.real_phones,
         check_in.check_ins,
         receipts.receipts,
         reach.people,

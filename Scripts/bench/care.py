@@ -1,10 +1,11 @@
 """How fast a caretaker is told, and how often for nothing."""
 
-import math
-import random
+import json
+import os
 import secrets
 import time
 from datetime import UTC, datetime
+from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
@@ -12,6 +13,7 @@ from areas import post_all
 from rig import KEY, Rig, Sink, Tocsin
 
 DEGREE = 111_320
+PATIENTS_OF_ONE_CARETAKER = 90
 
 
 def caretaker(tocsin: Tocsin) -> str:
@@ -55,7 +57,7 @@ def exits(rig: Rig) -> None:
 
     for tracker in trackers[::10]:
         route = f"POST /v1/devices/{tracker['id']}/locations"
-        tocsin.call(route, fix(0, 0) | ago(60), tracker["secret"])
+        tocsin.call(route, fix(0, 0) | ago(120), tracker["secret"])
         waits.append(until_pushed(route, fix(300, 0), tracker["secret"]))
         plain.append(until_pushed("POST /v1/alerts", {"priority": 4, "body": "Plain", "audience": phone}, KEY))
     ours, theirs = (quantiles(values, n=100)[98] for values in (waits, plain))
@@ -65,29 +67,36 @@ def exits(rig: Rig) -> None:
     )
 
 
-def still_phone(rig: Rig) -> None:
-    """A fix a minute for 1,000 hours in the middle of a zone of 100 m. One in a hundred is an outlier."""
+def first_alarm(tocsin: Tocsin, session: str, fixes: list[list[float]]) -> tuple[float, int] | None:
+    """The trace's second at which an episode is told of, and at which priority. Each fix is a request of its own."""
+    [tracker] = patients(tocsin, session, 1, zones=1)
+    inbox = "GET /v1/people/me/alerts?limit=5"
+    known = {alert["id"] for alert in tocsin.call(inbox, key=session)["items"]}
+    start = time.time() - fixes[-1][0] - 5
+    for second, east, north, accuracy in fixes:
+        report = fix(east, north) | {"accuracy": accuracy} | ago(time.time() - start - second)
+        tocsin.call(f"POST /v1/devices/{tracker['id']}/locations", report, tracker["secret"])
+        for alert in tocsin.call(inbox, key=session)["items"]:
+            if alert["id"] not in known and alert["kind"] == "zone_exit":
+                return second, alert["priority"]
+    return None
+
+
+def real_phones(rig: Rig) -> None:
+    """Replays the file that EPISODES names. docs/care.md gives its form."""
+    if "EPISODES" not in os.environ:
+        print("real phones: not run, since EPISODES names no file of traces")
+        return
     tocsin = Tocsin(rig, Sink(rig))
-    for kind in "honest or too fast", "too fast, and also back to back", "sharp and slow":
-        chance, session, fixes, outliers = random.Random(1), caretaker(tocsin), [], 0
-        [tracker] = patients(tocsin, session, 1, zones=1)
-        for minute in range(60_000):
-            is_due = chance.random() < 0.01 if "back to back" in kind else minute % 100 == 50
-            distance, accuracy = abs(chance.gauss(0, 20)), chance.uniform(5, 40)
-            if is_due and kind == "sharp and slow":
-                distance = math.exp(chance.uniform(math.log(50), math.log(4000)))
-            elif is_due and kind == "honest or too fast" and chance.random() < 0.5:
-                distance = chance.uniform(150, 5000)
-                accuracy = distance * chance.uniform(1, 2)
-            elif is_due:
-                distance = chance.uniform(4500, 50_000)
-            angle, outliers = chance.uniform(0, math.tau), outliers + is_due
-            place = fix(distance * math.cos(angle), distance * math.sin(angle))
-            fixes.append(place | {"accuracy": accuracy} | ago(60 * (60_000 - minute)))
-        for start in range(0, len(fixes), 1000):
-            post_all(
-                tocsin, [(f"/v1/devices/{tracker['id']}/locations", tracker["secret"], fixes[start : start + 1000])]
-            )
-        alerts = tocsin.call("GET /v1/people/me/export", key=session)["alerts"]
-        false_exits = sum(alert["kind"] == "zone_exit" for alert in alerts)
-        print(f"a still phone for 1,000 hours, {outliers} outliers that are {kind}: {false_exits} false exits")
+    alarms: dict[str, list[tuple[float, int] | None]] = {"noise": [], "exit": []}
+    for number, episode in enumerate(json.loads(Path(os.environ["EPISODES"]).read_text())):
+        if number % PATIENTS_OF_ONE_CARETAKER == 0:
+            session = caretaker(tocsin)
+        alarms[episode["label"]].append(first_alarm(tocsin, session, episode["fixes"]))
+    false = [alarm[1] for alarm in alarms["noise"] if alarm]
+    delays = [alarm[0] for alarm in alarms["exit"] if alarm]
+    print(
+        f"real phones: {len(false)} of {len(alarms['noise'])} episodes of noise are told,",
+        f"{false.count(4)} of them as alarms; {len(delays)} of {len(alarms['exit'])} exits are told,",
+        f"median {median(delays):.0f} s and p90 {quantiles(delays, n=10)[8]:.0f} s after the first fix outside",
+    )

@@ -56,7 +56,7 @@ package final class Gateway: Sendable {
     }
 
     let pluginJobs = configuration.plugins.flatMap { $0.jobs(in: context) }
-    jobs = (pluginJobs + [services.logWarningsDaily]).map { job in Task { await job() } }
+    jobs = (pluginJobs + [services.logWarningsDaily, services.reportToMonitor]).map { job in Task { await job() } }
     couriers = outlets.map { Courier($0, database: context.database, log: log) }
     log.info("Serving", ["version": Release.version, "address": address.description, "tls": secrets.tls != nil])
   }

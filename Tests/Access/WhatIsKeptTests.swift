@@ -175,8 +175,8 @@
 
 @Suite struct SecurityPageTests {
   @Test func `each row of the page on security has a test`() throws {
-    let tests = try ["WhoSeesWhatTests", "WhatIsKeptTests"].map {
-      try text(ofFile: "\(projectRoot)/Tests/Access/\($0).swift")
+    let tests = try ["Access/WhoSeesWhatTests", "Access/WhatIsKeptTests", "Care/IncidentTests", "Care/TeamTests"].map {
+      try text(ofFile: "\(projectRoot)/Tests/\($0).swift")
     }
     let lines = try text(ofFile: projectRoot + "/docs/security.md").split(separator: "\n")
     let rows = lines.filter { $0.hasPrefix("| ") }.compactMap { $0.split(separator: "|").first?.trimmed }

@@ -21,7 +21,7 @@ import Glibc
       stranger = try await site.register(3, at: campus, "topics: [staff]")
       try await site.locate(bensPhone, at: campus)
       try await family.walk(0)
-      try await site.pass(60)
+      try await site.pass(100)
       try await family.report("{lat: \(Self.home), lon: -3.766}")
       try await site.publish(3, "body: for-everyone")
       try await site.publish(3, "body: for-staff, audience: {topics: [staff]}")

@@ -31,7 +31,7 @@
       #expect(daily["bookmarks.*.seconds"] == secondsAtEach.json)
       #expect(daily["spots.*.visits"] == [4])
       #expect(daily["alerts"] == [])
-      #expect(monthly["alerts.*.count"] == [4, 4])
+      #expect(monthly["alerts.*.count"] == [4, 1])
     }
   }
 

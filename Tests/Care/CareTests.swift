@@ -36,7 +36,7 @@
 
       try await family.walk(0, 300, 0)
       try await site.pass(400)
-      #expect(family.told() == ["zone_exit 4", "zone_enter 2"])
+      #expect(family.told().sorted() == ["all_clear 3", "zone_enter 2", "zone_exit 4"])
       #expect(site.pushes.last?.headers["apns-expiration"] != "0")
 
       let exit = try #require(site.heard(by: family.phone, "tocsin.id").first).text
@@ -77,13 +77,12 @@
       #expect(family.told() == ["silence 3"])
 
       try await family.walk(300)
-      let exit = try await family.overview()["open_alerts.0"].text
-      try await site.ok("POST /v1/alerts/\(exit)/ack", as: family.caretaker.session)
-      try await site.pass(74 * CareTime.minute)
-      #expect(family.told().count == 2)
+      try await family.call("POST", "outings", "{until: '\(site.clock.now + 3 * CareTime.hour)'}")
+      try await site.pass(73 * CareTime.minute)
+      #expect(family.told().count == 3)
 
-      try await site.pass(2 * CareTime.minute)
-      #expect(family.told() == ["silence 3", "zone_exit 4", "silence 4"])
+      try await site.pass(3 * CareTime.minute)
+      #expect(family.told() == ["silence 3", "zone_exit 4", "all_clear 3", "silence 3"])
     }
   }
 
@@ -92,8 +91,8 @@
     try await withSite(dialect) { site in
       let family = try await Family(site)
 
-      // The battery runs low, is charged, and runs low again.
-      for level in [40, 15, 17, 14, 80, 9] {
+      // The battery runs low, is charged, and runs low and is charged again.
+      for level in [40, 15, 17, 14, 80, 9, 90] {
         try await family.report("{\(campus.fields), battery: \(level)}")
       }
 

@@ -70,13 +70,16 @@
       var bearer = secret
       var headers: Headers = ["x-forwarded-for": "192.0.2.1"]
 
-      // Two tracker apps have ways of their own to send a secret.
+      // Three kinds of tracker have ways of their own to send a secret.
       if route.hasSuffix("osmand") {
         request += "?id=\(secret ?? "")"
       }
       if route.hasSuffix("owntracks"), let secret {
         headers.add("authorization", "Basic " + "x:\(secret)".bytes.base64)
         bearer = nil
+      }
+      if route.hasSuffix("traccar") {
+        return try await site.call(request, "{device: {uniqueId: '\(secret ?? "")'}}", as: nil, headers: headers)
       }
       return try await site.call(request, body(for: route), as: bearer, headers: headers)
     }

@@ -45,15 +45,17 @@
         for age in 1...2500 {
           let fix = Fix(campus, accuracy: Double(age), time: now - Double(age))
           let stored = (1001...2000).contains(age) ? "{}" : try JSONCoding.stored(fix)
-          try sql.run("INSERT INTO history VALUES (\(person), \(fix.time), \(stored))")
+          try sql.run("INSERT INTO history (person_id, at, fix) VALUES (\(person), \(fix.time), \(stored))")
         }
       }
 
       let export = try await site.ok("GET /v1/people/me/export", as: ana.session)
 
       let names = [
-        "alerts", "blocks", "bookmarks", "care_links", "check_ins", "contacts", "conversations", "devices", "hazards",
-        "help_requests", "history", "identities", "person", "photo", "rosters", "run_contacts", "runner", "runs",
+        "alerts", "blocks", "bookmarks", "care_links", "care_teams", "check_ins", "contacts", "conversations",
+        "description", "devices", "hazards",
+        "help_requests", "history", "identities", "incidents", "journeys", "person", "photo", "rosters", "run_contacts",
+        "runner", "runs",
         "safe_zones",
         "sessions",
       ]

@@ -284,8 +284,8 @@
         let payloads = site.accepted.map(\.payload).filter { ["notice", "all_clear"].contains($0.at("tocsin.kind")) }
         return payloads.map { $0.at("aps.alert.body") }
       }
-      #expect(notices() == ["Earlier.", "Urgent.", "Over."])
-      #expect(family.told().last == "zone_enter 2")
+      #expect(notices() == ["Earlier.", "Urgent.", "Over.", "Tomás is inside Home. The alarm is over."])
+      #expect(family.told().contains("zone_enter 2"))
       #expect(!campus.texts(to: number).contains("Held."))
       #expect(try await site.ok("GET /v1/alerts/\(held)/reasons")["items.*.reason"] == ["QuietHours"])
       #expect(try await site.recipient("Ana", of: held).at("attempts.*.reason") == ["QuietHours", "QuietHours"])
@@ -314,7 +314,7 @@
 
       try await family.walk(0)
       try await campus.pass()
-      #expect(campus.texts(to: number).last?.contains("has arrived") == true)
+      #expect(campus.texts(to: number).last?.contains("Tomás is back") == true)
     }
   }
 

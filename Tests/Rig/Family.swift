@@ -21,7 +21,7 @@ struct Family {
   }
 
   /// Reports fixes so many metres east of home, each `seconds` after the last.
-  func walk(_ distances: Double..., every seconds: Double = 60) async throws {
+  func walk(_ distances: Double..., every seconds: Double = 100) async throws {
     for metres in distances {
       try await site.pass(seconds)
       try await site.locate(tracker, at: east(metres))

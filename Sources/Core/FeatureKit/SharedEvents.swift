@@ -54,6 +54,23 @@ package struct CaretakersWanted: Event {
   package let person: Person.ID
 }
 
+/// How much someone may do for a person in care. Each right includes those before it.
+package enum CareRight: Comparable, Sendable {
+  /// To see where the person is.
+  case view
+  /// To get their alarms and answer them, and to set up their zones and trackers.
+  case care
+  /// To act in a dependant's place, such as to add a caretaker or to delete them.
+  case manage
+}
+
+/// Asks what right someone has over a person in care. Nil if they have none.
+package struct CareRightWanted: Event {
+  package typealias Reply = CareRight?
+  package let holder: Person.ID
+  package let person: Person.ID
+}
+
 /// Asks whom a person has chosen to tell of their check-ins. Those who have blocked them are left out.
 package struct ContactsWanted: Event {
   package typealias Reply = [Person.ID]

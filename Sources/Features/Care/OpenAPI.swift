@@ -13,6 +13,66 @@ extension CareFeature {
       /v1/people/{id}/care:
         get: {operationId: getCare, summary: Where a patient is, responses: {200: Care}}
         patch: {operationId: changeThresholds, summary: Change when caretakers are told, body: Thresholds, responses: {200: Care}}
+      /v1/care:
+        get: {operationId: listPatients, summary: "Everyone whom you may see, the worst trouble first", responses: {200: [Care]}}
+      /v1/people/{id}/readiness:
+        get: {operationId: getCareReadiness, summary: Whether an exit would be noticed and told, responses: {200: Readiness}}
+      /v1/people/{id}/trackers/{device}:
+        delete: {operationId: setTrackerAside, summary: Stop waiting for a tracker until it reports again, responses: {204: {description: Done.}}}
+      /v1/people/{id}/outings:
+        post: {operationId: startOuting, summary: Raise no alarm for exits until some time, body: Outing, responses: {201: Outing}}
+        delete: {operationId: endOuting, summary: End the outing now, responses: {204: {description: Ended.}}}
+      /v1/people/{id}/journeys:
+        get: {operationId: listJourneys, summary: The regular journeys, responses: {200: [Journey]}}
+        post: {operationId: addJourney, summary: Add a regular journey, body: Journey, responses: {201: Journey}}
+      /v1/people/{id}/journeys/{journey}:
+        delete: {operationId: removeJourney, summary: Remove a journey, responses: {204: {description: Removed.}}}
+      /v1/people/{id}/incidents:
+        get: {operationId: listIncidents, summary: "A patient's incidents, newest first", responses: {200: [Incident]}}
+      /v1/people/{id}/incidents/{incident}:
+        get: {operationId: getIncident, summary: An incident with its log and its trail, responses: {200: Incident}}
+      /v1/people/{id}/incidents/{incident}/take:
+        post: {operationId: takeIncident, summary: Say that you are on it, responses: {200: Incident}}
+      /v1/people/{id}/incidents/{incident}/hand-back:
+        post: {operationId: handIncidentBack, summary: Say that you are no longer on it, body: Note, responses: {200: Incident}}
+      /v1/people/{id}/incidents/{incident}/notes:
+        post: {operationId: addIncidentNote, summary: Add a note to the log, body: Note, responses: {200: Incident}}
+      /v1/people/{id}/incidents/{incident}/found:
+        post: {operationId: closeIncidentAsFound, summary: Say that the patient is found or helped, body: Note, responses: {200: Incident}}
+      /v1/people/{id}/incidents/{incident}/false-alarm:
+        post: {operationId: closeIncidentAsFalse, summary: Say that it was a false alarm, body: Note, responses: {200: Incident}}
+      /v1/people/{id}/description:
+        get: {operationId: getSearchDescription, summary: What is prepared for a search, responses: {200: Description}}
+        patch: {operationId: describe, summary: Prepare for a search, body: Description, responses: {200: Description}}
+      /v1/people/{id}/description/photo:
+        get: {operationId: getSearchPhoto, summary: The photo that a search shows, responses: {200: {description: An image.}}}
+      /v1/people/{id}/searches:
+        get: {operationId: listSearches, summary: The open searches, responses: {200: [Search]}}
+        post: {operationId: startSearch, summary: Make a link for police and neighbours, body: Search, responses: {201: Search}}
+      /v1/people/{id}/searches/{search}:
+        delete: {operationId: endSearch, summary: End a search, responses: {204: {description: Ended.}}}
+      /search/{secret}:
+        get: {operationId: showSearch, summary: "A search's page, or its facts with `Accept: application/json`", responses: {200: Missing}}
+      /search/{secret}/photo:
+        get: {operationId: showSearchPhoto, summary: The photo of a search, responses: {200: {description: An image.}}}
+      /v1/care-teams:
+        get: {operationId: listTeams, summary: The teams that you are in, responses: {200: [Team]}}
+        post: {operationId: addTeam, summary: Make a team and become its manager, body: Team, responses: {201: Team}}
+      /v1/care-teams/join:
+        post: {operationId: joinTeam, summary: Join a team by an invitation, body: PairingCode, responses: {201: Team}}
+      /v1/care-teams/{id}:
+        delete: {operationId: removeTeam, summary: Remove a team that has no residents, responses: {204: {description: Removed.}}}
+      /v1/care-teams/{id}/invitations:
+        post: {operationId: inviteToTeam, summary: A code for a new member, body: Invitation, responses: {201: PairingCode}}
+      /v1/care-teams/{id}/members/{person}:
+        patch: {operationId: changeMember, summary: Switch a member's duty or role, body: Member, responses: {200: Team}}
+        delete: {operationId: removeMember, summary: Leave a team or remove a member, responses: {204: {description: Removed.}}}
+      /v1/care-teams/{id}/residents:
+        post: {operationId: addResident, summary: Add a resident by name or by pairing code, body: Resident, responses: {201: Resident}}
+      /v1/care-teams/{id}/residents/{person}:
+        delete: {operationId: removeResident, summary: Remove a resident, responses: {204: {description: Removed.}}}
+      /v1/qr-codes:
+        post: {operationId: drawQRCode, summary: Draw a link as a QR code, body: QRCode, responses: {200: QRCode}}
       /v1/people/{id}/safe-zones:
         get: {operationId: listSafeZones, summary: The safe zones by name, responses: {200: [SafeZone]}}
         post: {operationId: addSafeZone, summary: Add a safe zone, body: SafeZone, responses: {201: SafeZone}}
@@ -60,6 +120,11 @@ extension CareFeature {
       /track/osmand:
         get: {operationId: trackOsmAnd, summary: "OsmAnd, with the secret as `id`", responses: {200: {description: Taken.}}}
         post: {operationId: trackTraccar, summary: "Traccar Client: a query, a form or JSON", responses: {200: {description: Taken.}}}
+      /track/traccar:
+        post:
+          operationId: trackTraccarServer
+          summary: "What a Traccar server forwards as JSON, with the secret in the device's attribute `tocsinSecret`"
+          responses: {200: {description: Taken.}}
     components:
       schemas:
         PairingCode: {type: object, required: [code], properties: {code: {type: string}, expires_at: {$ref: Time}}}
@@ -79,6 +144,7 @@ extension CareFeature {
           properties:
             silence_minutes: {type: number}
             silence_inside_minutes: {type: number}
+            silence_missing_minutes: {type: number}
             battery_percent: {type: number}
             home_days: {type: number}
             repeat_minutes: {type: number}
@@ -87,7 +153,18 @@ extension CareFeature {
         Care:
           type: object
           properties:
-            state: {enum: [unknown, inside, outside, silent]}
+            person: {type: string}
+            name: {type: string}
+            may_act: {type: boolean, description: False for someone who may only view.}
+            state: {enum: [unknown, inside, outside, uncertain, silent]}
+            trouble:
+              enum: [sos, fall, missing, strap_removed, uncertain, silent, checking, unreachable, unconfirmed_device, battery_low, not_ready, null]
+            checking_until: {type: [string, "null"], format: date-time, description: When a doubtful exit will raise its alarm.}
+            absence_unconfirmed: {type: boolean, description: Only an unconfirmed device says that the patient is outside.}
+            outing: {oneOf: [{$ref: Outing}, {type: "null"}]}
+            journey: {type: [object, "null"], properties: {name: {type: string}, until: {$ref: Time}}}
+            incidents: {type: array, items: {$ref: Incident}, description: The open ones.}
+            notices: {type: array, items: {$ref: Notice}, description: Alerts of silence or uncertainty that wait for an acknowledgement.}
             inside: {type: array, items: {type: string}}
             fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
             last_good_fix_at: {type: [string, "null"], format: date-time}
@@ -104,13 +181,130 @@ extension CareFeature {
             id: {type: string, readOnly: true}
             name: {type: string, maxLength: 100}
             area: {anyOf: [{$ref: Area}, {type: object, required: [address, radius]}]}
-            hours:
-              type: [object, "null"]
-              required: [from, to]
-              properties:
-                days: {type: array, items: {enum: [mon, tue, wed, thu, fri, sat, sun]}}
-                from: {type: string, examples: ["08:30"]}
-                to: {type: string}
+            hours: {oneOf: [{$ref: Hours}, {type: "null"}]}
+        Hours:
+          type: object
+          required: [from, to]
+          properties:
+            days: {type: array, items: {enum: [mon, tue, wed, thu, fri, sat, sun]}}
+            from: {type: string, examples: ["08:30"]}
+            to: {type: string}
+        Journey:
+          type: object
+          required: [name, zone, hours]
+          properties:
+            id: {type: string, readOnly: true}
+            name: {type: string, maxLength: 100}
+            zone: {type: string, description: The id of the safe zone that it leads to.}
+            hours: {$ref: Hours}
+        Outing:
+          type: object
+          required: [until]
+          properties:
+            until: {$ref: Time}
+            note: {type: [string, "null"], maxLength: 200}
+            since: {type: string, format: date-time, readOnly: true}
+            with: {type: [string, "null"], readOnly: true}
+            reason: {enum: [planned, found, false_alarm], readOnly: true}
+        Caretaker: {type: object, properties: {id: {type: string}, name: {type: string}, phone: {type: [string, "null"]}}}
+        Note: {type: object, properties: {note: {type: string, maxLength: 500}}}
+        Incident:
+          type: object
+          properties:
+            id: {type: string}
+            kind: {enum: [zone_exit, sos, fall, strap_removed]}
+            opened_at: {$ref: Time}
+            closed_at: {type: [string, "null"], format: date-time}
+            outcome: {enum: [returned, found, false_alarm, null]}
+            on_it: {type: array, items: {$ref: Caretaker}}
+            answered: {type: boolean}
+            alarm: {oneOf: [{$ref: Notice}, {type: "null"}]}
+            trail: {type: array, items: {$ref: Fix}, description: Lists leave out this and the log.}
+            log:
+              type: array
+              items:
+                type: object
+                properties:
+                  time: {$ref: Time}
+                  event: {enum: [alarm, escalated, on_it, handed_back, moved, silent, note, search_started, search_ended, returned, found, false_alarm]}
+                  by: {type: [string, "null"]}
+                  note: {type: [string, "null"]}
+                  fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
+        Readiness:
+          type: object
+          properties:
+            zones: {type: array, items: {type: string}}
+            described: {type: boolean}
+            teams: {type: array, items: {type: object, properties: {id: {type: string}, name: {type: string}}}}
+            trackers:
+              type: array
+              items:
+                type: object
+                properties:
+                  device: {type: string}
+                  platform: {type: string}
+                  confirmed: {type: boolean}
+                  state: {enum: [inside, outside, uncertain, silent, unknown, unheard]}
+                  last_heard_at: {type: [string, "null"], format: date-time}
+                  fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
+                  battery: {type: [number, "null"]}
+                  clock: {enum: [ahead, behind, null]}
+            caretakers:
+              type: array
+              items:
+                allOf: [{$ref: Caretaker}]
+                properties:
+                  on_call: {type: boolean}
+                  view_only: {type: boolean}
+                  ways: {type: array, items: {enum: [push, email, sms, voice]}}
+        Description:
+          type: object
+          properties:
+            text: {type: [string, "null"], maxLength: 2000}
+            phone: {type: [string, "null"], description: The patient's own. No search shows it.}
+            contact_phone: {type: [string, "null"], description: The number that a finder is to call.}
+            photo: {type: [string, "null"], writeOnly: true, description: Base64.}
+            has_photo: {type: boolean, readOnly: true}
+        Search:
+          type: object
+          properties:
+            id: {type: string, readOnly: true}
+            url: {type: [string, "null"], readOnly: true, description: Only its maker gets it.}
+            made_by: {type: string, readOnly: true}
+            created_at: {type: string, format: date-time, readOnly: true}
+            expires_at: {type: string, format: date-time, readOnly: true}
+            until: {type: string, format: date-time, writeOnly: true}
+        Missing:
+          type: object
+          properties:
+            name: {type: string}
+            fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
+            description: {type: [string, "null"]}
+            contact_phone: {type: [string, "null"]}
+            has_photo: {type: boolean}
+            expires_at: {$ref: Time}
+        Team:
+          type: object
+          required: [name]
+          properties:
+            id: {type: string, readOnly: true}
+            name: {type: string, maxLength: 100}
+            members: {type: array, items: {$ref: Member}, readOnly: true}
+            residents: {type: array, items: {$ref: Resident}, readOnly: true}
+        Member:
+          type: object
+          properties:
+            person: {type: string, readOnly: true}
+            name: {type: string, readOnly: true}
+            role: {enum: [manager, staff, viewer]}
+            on_duty: {type: boolean}
+        Invitation: {type: object, properties: {role: {enum: [manager, staff, viewer]}}}
+        Resident:
+          type: object
+          properties: {person: {type: string, readOnly: true}, name: {type: string, maxLength: 100}, code: {type: string, writeOnly: true}}
+        QRCode:
+          type: object
+          properties: {text: {type: string, maxLength: 1000, writeOnly: true}, image: {type: string, readOnly: true, description: A data URL.}}
         Bookmark:
           type: object
           properties:

@@ -6,13 +6,13 @@ package struct PagesFeature: Feature {
   package static let settingKeys =
     ["name", "web_app.topics"] + Settings.keys(["tiles", "attribution", "lat", "lon", "zoom"], under: "map")
 
-  private let site: Site
+  private let frame: PageFrame
 
   package init(_ settings: Settings) throws(Problem) {
-    site = try Site(settings.root)
+    frame = try PageFrame(settings.root)
   }
 
   package var routes: [Route] {
-    AssetRoutes().all + ScriptedPages(site: site).routes + PublicPages(site: site).routes
+    AssetRoutes().all + ScriptedPages(frame: frame).routes + PublicPages(frame: frame).routes
   }
 }

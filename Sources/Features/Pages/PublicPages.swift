@@ -8,7 +8,7 @@ import TocsinWording
 
 /// The list of public alerts and the page of each one. They need no script.
 struct PublicPages {
-  let site: Site
+  let frame: PageFrame
 
   var routes: [Route] {
     [
@@ -16,7 +16,7 @@ struct PublicPages {
         let page = try await request.database.read { transaction in
           try AlertsPage(transaction.alerts.feed(), isList: true, at: transaction.now, for: request)
         }
-        return try page.response(in: site)
+        return try page.response(in: frame)
       },
       Route("GET", "/alerts/{id}", .newcomer, sharing: Sharing(.namedAlert, by: ["language"], byLanguage: true)) {
         request in
@@ -24,7 +24,7 @@ struct PublicPages {
           let alerts = try Self.shownAlerts(namedBy: request, in: transaction)
           return AlertsPage(alerts, isList: false, at: transaction.now, for: request)
         }
-        return try page.response(in: site)
+        return try page.response(in: frame)
       },
     ]
   }
@@ -67,7 +67,7 @@ private struct AlertsPage {
 
   private var url: String { request.installation.url + (isList ? "/" : request.http.path) }
 
-  func response(in site: Site) throws -> Response {
+  func response(in frame: PageFrame) throws -> Response {
     let items = alerts.map(values)
     let single = isList ? nil : items.first
     let heading = single?["headline"]?.string ?? phrase(isList ? "alerts" : "not_found")
@@ -86,7 +86,7 @@ private struct AlertsPage {
     if canSubscribe { page["subscribe"] = phrase("subscribe").json }
     if isLanguageChosen { page["query"] = "?language=\(language ?? "")".json }
     let status = isList || single != nil ? 200 : 404
-    return try site.page("alerts", status: status, script: "public/main.js", in: language, page, for: request)
+    return try frame.page("alerts", status: status, script: "public/main.js", in: language, page, for: request)
   }
 
   private func values(of alert: Alert) -> JSON {

@@ -9,7 +9,7 @@ struct ScriptedPages {
   /// The pages hold the key for Web Push, which a reload can change.
   private static let sharing = Sharing(.unknown, byLanguage: true)
 
-  let site: Site
+  let frame: PageFrame
 
   var routes: [Route] {
     [
@@ -26,7 +26,7 @@ struct ScriptedPages {
       Route("GET", "/app/manifest", .probe, sharing: Sharing(.fixed)) { _ in
         let icon: JSON = ["src": "/assets/icon.png", "sizes": "512x512", "type": "image/png"]
         let manifest: JSON = [
-          "name": site.name, "start_url": "/app", "scope": "/", "display": "standalone", "icons": [icon],
+          "name": frame.name, "start_url": "/app", "scope": "/", "display": "standalone", "icons": [icon],
         ]
         return Response(headers: ["content-type": "application/manifest+json"], body: manifest.bytes)
       },
@@ -36,8 +36,8 @@ struct ScriptedPages {
   private func page(script: String, isApp: Bool, for request: RequestContext) throws -> Response {
     let language = request.browserLanguage
     let values: JSON = [
-      "title": site.name, "needs_script": phrases.fill("page.needs_script", in: language), "isApp": isApp,
+      "title": frame.name, "needs_script": phrases.fill("page.needs_script", in: language), "isApp": isApp,
     ]
-    return try site.page("console", script: script, in: language, values, for: request)
+    return try frame.page("console", script: script, in: language, values, for: request)
   }
 }

@@ -27,6 +27,8 @@ package struct Fix: Equatable, Sendable, JSONRepresentable {
   package var heading: Double?
   /// The battery's charge, from 0 to 100.
   package var battery: Double?
+  /// The seconds by which the device dated the fix after its arrival. It is not stored.
+  package private(set) var secondsAhead = 0.0
 
   package init(_ position: Coordinate, accuracy: Double = 0, time: Instant) {
     self.position = position
@@ -34,7 +36,15 @@ package struct Fix: Equatable, Sendable, JSONRepresentable {
     self.time = time
   }
 
+  /// The time by the device's own clock.
+  package var claimedTime: Instant { time + secondsAhead }
+
   /// A time ahead of `now` counts as now, so that one wrong clock does not make every later fix look late.
+  package mutating func setTime(_ claimed: Instant, now: Instant) {
+    time = min(now, claimed)
+    secondsAhead = claimed.seconds(since: time)
+  }
+
   package init(_ field: Field, now: Instant) throws(Problem) {
     func known(_ name: String, upTo limit: Double) throws(Problem) -> Double? {
       try field[name]?.double(Self.lowestUnknown...limit).nonNegative
@@ -42,8 +52,8 @@ package struct Fix: Equatable, Sendable, JSONRepresentable {
     try field.only(["lat", "lon", "accuracy", "time", "altitude", "speed", "heading", "battery"])
     position = try Coordinate(field)
     accuracy = try field["accuracy"]?.double(Self.lowestUnknown...Self.largestAccuracy) ?? 0
-    let reportedTime = try field["time"]?.instant() ?? now
-    time = min(now, reportedTime)
+    time = now
+    setTime(try field["time"]?.instant() ?? now, now: now)
     altitude = try field["altitude"]?.double(Self.altitudes)
     speed = try known("speed", upTo: Self.largestSpeed)
     heading = try known("heading", upTo: 360)

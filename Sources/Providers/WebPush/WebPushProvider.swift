@@ -4,10 +4,6 @@ import TocsinNetworking
 import TocsinProviderKit
 import TocsinSupport
 
-extension Platform {
-  package static let webpush = Platform(rawValue: "webpush")
-}
-
 /// Pushes to browsers, through the push service of each one's maker.
 package struct WebPushProvider: PushProvider {
   package static let platform = Platform.webpush

@@ -26,6 +26,7 @@ package struct Configuration: Sendable {
       under: "limits"),
     Settings.keys(["exempt", "per_address", "per_key", "per_device"], under: "rate_limits"),
     Settings.keys(["alert_days", "audit_days"], under: "retention"),
+    Settings.keys(["url", "interval"], under: "heartbeat"),
   ]
 
   private enum SecondFactorPolicy: String, CaseIterable {
@@ -47,6 +48,7 @@ package struct Configuration: Sendable {
   let unrecordedLimit: Int
   let rateLimits: Throttle.Rules
   let settings: Settings
+  let monitor: OutsideMonitor?
   let pluginTypes: Plugins
   let providers: [any Provider]
   let pushProviders: [any PushProvider]
@@ -92,6 +94,7 @@ package struct Configuration: Sendable {
 
     let settings = try Settings(root: root, folder: folder, apps: apps, url: network.url, proxy: network.proxy)
     self.settings = settings
+    monitor = try root["heartbeat"].map { try OutsideMonitor($0, settings: settings) }
     pluginTypes = plugins
     let providers = try plugins.providers.map { try $0.init(settings) }
     self.providers = providers

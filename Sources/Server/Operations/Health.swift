@@ -37,6 +37,7 @@ extension Services {
       warnings += try await engine.warnings()
     }
     warnings += channels.compactMap(\.asWarning)
+    if let warning = configuration.monitor?.warning { warnings.append(warning) }
     let plugins = configuration.plugins
     let statuses: [PluginStatus]
     do {
@@ -80,6 +81,15 @@ extension Services {
     }
     if configuration.database.isDiskFull { return "The database's disk is full." }
     return engine.writeTrouble ?? database.store.trouble
+  }
+
+  /// Tells the outside monitor that this node is ready, for as long as `/readyz` would say so.
+  @Sendable func reportToMonitor() async {
+    func isReady() async -> Bool {
+      guard !isDraining.load(ordering: .relaxed) else { return false }
+      return await storeTrouble() == nil
+    }
+    await configuration.monitor?.report(while: isReady, clock: clock, log: log)
   }
 
   /// Logs the standing warnings at the start and then daily, until it is cancelled.

@@ -1,5 +1,5 @@
 // What someone with a caretaker sees. What the two large buttons need is kept, so that they show without a network.
-import { api, itemsAt } from '../shared/api.js';
+import { api, isRefusal, itemsAt } from '../shared/api.js';
 import { fill, h, linkButton, warning } from '../shared/dom.js';
 import { ask, button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
@@ -36,8 +36,13 @@ export function drawPatientButtons() {
   fill(patientButtons, home && h('div', { class: 'large' }, wayHome, button('SOS', confirmSOS, 'danger')));
 }
 
-/** @returns {Promise<Api.CareLink[]>} */
-const loadCareLinks = () => itemsAt('/v1/care-links');
+/** Whether a caretaker or a team looks after this person. */
+function isInCare() {
+  return api('GET /v1/people/me/care').then(() => true, (error) => {
+    if (isRefusal(error, 'no_caretaker')) return false;
+    throw error;
+  });
+}
 
 /** @returns {Promise<Api.Bookmark[]>} */
 const loadBookmarks = () => itemsAt('/v1/people/me/bookmarks');
@@ -54,8 +59,7 @@ export async function refreshUnconfirmedDevices(me) {
 /** @param {Api.Person | undefined} me */
 export async function refreshPatientButtons(me) {
   if (me) {
-    const [links, bookmarks] = await Promise.all([loadCareLinks(), loadBookmarks()]);
-    const hasCaretaker = links.some((link) => link.patient === me.id);
+    const [hasCaretaker, bookmarks] = await Promise.all([isInCare(), loadBookmarks()]);
     const home = bookmarks.find((bookmark) => bookmark.home);
     remember('home', hasCaretaker ? { link: home?.directions_url } : null);
   }

@@ -5,7 +5,7 @@ import { form, tick } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { loadMe } from '../shared/me.js';
 import { live } from '../shared/views.js';
-import { loadCare } from './care.js';
+import { loadCare } from './care-status.js';
 import { ladderEditor } from './ladder-editor.js';
 import { usesPhones } from './own-phone.js';
 import { stepList } from './ways.js';

@@ -1,63 +1,28 @@
-// The Care page: those whom a person looks after, pairing, and those who look after the person.
-import { api, itemsAt } from '../shared/api.js';
-import { badge, card, fill, h, hint, itemList, linkButton, row, toast } from '../shared/dom.js';
-import { ago } from '../shared/format.js';
+// The Care page: those whom a person looks after, their teams, pairing, and those who look after the person.
+import { api, isRefusal, itemsAt } from '../shared/api.js';
+import { card, fill, h, hint, itemList, linkButton, row, toast } from '../shared/dom.js';
 import { ask, button, form, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
 import { live } from '../shared/views.js';
+import { excuseWords, incidentNames, lastFixWords, responseWords, statusBadges } from './care-status.js';
+import { dutySwitches, teamsCard } from './care-teams.js';
+import { loadReadiness } from './readiness.js';
 import { unconfirmedDevicesNotice } from './unconfirmed-devices.js';
 
-/** @param {string} patientID @returns {Promise<Api.Care>} */
-export const loadCare = (patientID) => api(`GET /v1/people/${patientID}/care`);
-
-/** @returns {Promise<Api.CareLink[]>} */
-const loadLinks = () => itemsAt('/v1/care-links');
-
-/** @param {string} patientID */
-export async function loadLinksOf(patientID) {
-  const links = await loadLinks();
-  return links.filter((link) => link.patient === patientID);
-}
-
-/** @param {Api.Care} care */
-const hasAlarm = (care) => care.open_alerts.length > 0;
-
-/** @param {Api.Care} care */
-export const isAbsenceUnconfirmed = (care) => care.state === 'outside' && Boolean(care.unconfirmed_fix);
-
 /**
- * The fix that tells where to look for the patient.
- * @param {Api.Care} care
+ * Those who can see a patient: single caretakers, and teams.
+ * @typedef {{patientID: string, links: Api.CareLink[], teams: Api.Readiness['teams']}} Circle
  */
-export const leadingFix = (care) => (isAbsenceUnconfirmed(care) ? care.unconfirmed_fix : care.fix);
 
-/** @param {Api.Care} care */
-export function whereaboutsBadge(care) {
-  if (care.state === 'inside') {
-    return badge(t('Inside: {zones}', { zones: care.inside.join(', ') }), hasAlarm(care) ? '' : 'good');
-  }
-  if (care.state === 'outside') return badge(t('Outside the safe zones'), 'bad');
-  if (care.state === 'silent') return badge(t('No recent position'), 'warn');
-  return badge(t('Not known yet'));
-}
-
-/** @param {Api.Fix} fix @param {(time: string) => string} timeWords */
-export function seenWords(fix, timeWords) {
-  const metres = Math.max(1, Math.round(fix.accuracy));
-  return t('Seen {when}, within {metres} m', { when: timeWords(fix.time), metres });
-}
-
-/** @param {Api.Care} care */
-export function lastFixWords(care) {
-  const fix = leadingFix(care);
-  if (!fix) return t('No position has come yet.');
-  const facts = [
-    seenWords(fix, ago),
-    fix.battery !== undefined && t('Battery {percent}%', { percent: Math.round(fix.battery) }),
-    isAbsenceUnconfirmed(care) && t('This comes from a device that waits to be confirmed.'),
-  ];
-  return facts.filter(Boolean).join(' · ');
+/** @param {string} patientID @returns {Promise<Circle>} */
+export async function loadCircle(patientID) {
+  /** @type {Api.CareLink[]} */
+  const links = await itemsAt('/v1/care-links');
+  const readiness = await loadReadiness(patientID).catch((error) => {
+    if (!isRefusal(error, 'no_caretaker')) throw error;
+  });
+  return { patientID, links: links.filter((link) => link.patient === patientID), teams: readiness?.teams ?? [] };
 }
 
 /**
@@ -75,55 +40,49 @@ export function pairingCodeButton(patientID) {
   return [button(t('Show a pairing code'), showCode), shown];
 }
 
-/** @param {Api.CareLink[]} links Those of one patient. @param {() => unknown} onEnded */
-export function caretakerList(links, onEnded) {
-  /** @param {Api.CareLink} link */
-  function end(link) {
+/** @param {Circle} circle @param {() => unknown} onEnded */
+export function caretakerList({ patientID, links, teams }, onEnded) {
+  /** @param {string} name @param {string} path */
+  function endButton(name, path) {
     const lastLinkWords = t('It is the last link. The history is deleted, and so is a person with no account.');
     const effects = [
-      h('p', {}, t('{name} will no longer see positions or get alerts.', { name: link.caretaker_name })),
-      links.length === 1 && h('p', { class: 'problem' }, lastLinkWords),
+      h('p', {}, t('{name} will no longer see positions or get alerts.', { name })),
+      links.length + teams.length === 1 && h('p', { class: 'problem' }, lastLinkWords),
     ];
-    ask(t('End the link'), effects, t('End the link'), async () => {
-      await api(`DELETE /v1/care-links/${link.id}`);
-      await onEnded();
-    }, 'danger');
+    const end = () => api(`DELETE ${path}`).then(onEnded);
+    return button(t('End the link'), () => ask(t('End the link'), effects, t('End the link'), end, 'danger'));
   }
 
-  const lines = links.map((link) => {
-    const phone = link.caretaker_phone && h('a', { href: `tel:${link.caretaker_phone}` }, link.caretaker_phone);
-    return h('li', {}, h('span', {}, link.caretaker_name, ' ', phone), button(t('End the link'), () => end(link)));
+  const linkLines = links.map(({ id, caretaker_name: name, caretaker_phone: number }) => {
+    const phone = number && h('a', { href: `tel:${number}` }, number);
+    return h('li', {}, h('span', {}, name, ' ', phone), endButton(name, `/v1/care-links/${id}`));
   });
-  return itemList(lines, t('Nobody can see where you are.'));
+  const teamLines = teams.map(({ id, name }) => {
+    const about = h('span', {}, name, h('small', {}, t('Care team')));
+    return h('li', {}, about, endButton(name, `/v1/care-teams/${id}/residents/${patientID}`));
+  });
+  return itemList([...linkLines, ...teamLines], t('Nobody can see where you are.'));
 }
 
-/**
- * The words are worked out here, so that the list is drawn again as a fix grows older.
- * @param {Api.CareLink} link
- */
-async function loadPatient(link) {
-  const care = await loadCare(link.patient);
-  return { link, care, words: lastFixWords(care) };
+/** @param {{care: Api.Care, words: string}} patient */
+function patientLine({ care, words }) {
+  const href = `#/care/${care.person}`;
+  const alarms = care.incidents.map(({ kind }) => h('a', { class: 'badge alarm', href }, incidentNames[kind]));
+  const facts = [...care.incidents.map(responseWords), excuseWords(care), words].filter(Boolean).join(' · ');
+  const about = h('span', {}, h('a', { href }, h('strong', {}, care.name)), h('small', {}, facts));
+  return h('li', {}, about, h('span', {}, alarms, statusBadges(care)));
 }
 
-/** @param {{link: Api.CareLink, care: Api.Care, words: string}} patient */
-function patientLine({ link, care, words }) {
-  const name = h('a', { href: `#/care/${link.patient}` }, h('strong', {}, link.patient_name));
-  const unconfirmed = care.unconfirmed_devices > 0 && badge(t('Unconfirmed device'), 'bad');
-  const alarm = hasAlarm(care) && h('a', { class: 'badge alarm', href: `#/care/${link.patient}` }, t('Alarm'));
-  const badges = h('span', {}, alarm, unconfirmed, whereaboutsBadge(care));
-  return h('li', {}, h('span', {}, name, h('small', {}, words)), badges);
-}
-
-/** @param {Api.Person} me */
-function patientList(me) {
+/** The server puts the worst trouble first. */
+function patientList() {
+  /** The words are worked out here, so that the list is drawn again as a fix grows older. */
   async function load() {
-    const links = await loadLinks();
-    const mine = links.filter((link) => link.caretaker === me.id);
-    return Promise.all(mine.map(loadPatient));
+    /** @type {Api.Care[]} */
+    const patients = await itemsAt('/v1/care');
+    return patients.map((care) => ({ care, words: lastFixWords(care) }));
   }
   const empty = t('You look after nobody yet.');
-  return live(load, (patients) => itemList(patients.map(patientLine), empty), { everySeconds: 10 });
+  return live(load, (patients) => itemList(patients.map(patientLine), empty), { everySeconds: 5 });
 }
 
 function pairingForm() {
@@ -158,12 +117,13 @@ export function carePage(me) {
     button(t('Send me a test alert'), sendTestAlert),
   );
   /** @type {import('../shared/views.js').View} */
-  const myCaretakers = live(() => loadLinksOf(me.id), (links) => caretakerList(links, myCaretakers.reload));
+  const myCaretakers = live(() => loadCircle(me.id), (circle) => caretakerList(circle, myCaretakers.reload));
   return [
-    h('header', {}, h('h1', {}, t('Care')), tools),
+    h('header', {}, h('h1', {}, t('Care')), dutySwitches(me)),
     unconfirmedDevicesNotice(me.id),
-    card(t('In your care'), patientList(me)),
+    card(t('In your care'), patientList(), tools),
     row(card(t('Pair by code'), pairingForm()), card(t('Someone with no account'), dependantForm())),
+    teamsCard(),
     card(t('Who looks after you'), myCaretakers, pairingCodeButton('me')),
   ];
 }

@@ -16,7 +16,7 @@ import { composePage } from './compose.js';
 import { devicePage, devicesPage } from './devices.js';
 import { healthPage, warningsBanner } from './health.js';
 import { lockedBanner, lockedPage } from './locked-roles.js';
-import { patientPage } from './patient.js';
+import { careDetailPage } from './patient.js';
 import { peoplePage } from './people.js';
 import { placesPage } from './places.js';
 import { helpPage, rollCallPage } from './responders.js';
@@ -47,7 +47,7 @@ const sections = [
   { path: 'review', label: t('Review'), roles: ['publisher'], page: reviewPage },
   { path: 'help', label: t('Help'), roles: ['publisher', 'responder'], page: helpPage, detail: rollCallPage },
   { path: 'map', label: t('Map and guides'), roles: ['publisher'], isUnscoped: true, page: placesPage },
-  { path: 'care', label: t('Care'), page: carePage, detail: patientPage },
+  { path: 'care', label: t('Care'), page: carePage, detail: careDetailPage },
   { path: 'messages', label: t('Messages'), page: messagesPage },
   { path: 'runs', label: t('Runs'), page: runsPage, detail: runPage },
   { path: 'health', label: t('Health'), roles: ['admin'], page: healthPage },

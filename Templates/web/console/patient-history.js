@@ -1,28 +1,19 @@
 // The tabs about a patient's past: the replay of their positions, and the reports.
 import { api } from '../shared/api.js';
 import { card, fill, h, hint, row } from '../shared/dom.js';
-import { millisecondsPerMinute, when } from '../shared/format.js';
+import { localTime, millisecondsPerMinute, when } from '../shared/format.js';
 import { field, select } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { L, colours, makeMap, marker } from '../shared/map.js';
 import { openStreetMapURL } from '../shared/position.js';
 import { live, table } from '../shared/views.js';
-import { seenWords } from './care.js';
+import { seenWords } from './care-status.js';
 import { pieChart } from './charts.js';
 
 const millisecondsPerDay = 24 * 60 * millisecondsPerMinute;
 
 /** A longer track would make the map slow. */
 const mostFixes = 20000;
-
-/**
- * Writes a time as a `datetime-local` field takes it.
- * @param {number} time
- */
-function localTime(time) {
-  const offset = new Date(time).getTimezoneOffset() * millisecondsPerMinute;
-  return new Date(time - offset).toISOString().slice(0, 'YYYY-MM-DDThh:mm'.length);
-}
 
 /** @param {string} patientID @param {Date} from @param {Date} to @returns {Promise<Api.Fix[]>} The oldest first. */
 async function loadFixes(patientID, from, to) {
@@ -86,6 +77,12 @@ const alertKindNames = {
   homebound: t('Days at home'),
   in_disaster_area: t('In a warning area'),
   sos: 'SOS',
+  fall: t('Fall'),
+  strap_removed: t('Watch taken off'),
+  still_outside: t('Still outside'),
+  not_arrived: t('Did not arrive'),
+  uncertain: t('May be outside'),
+  wrong_clock: t('Wrong clock'),
 };
 
 const periods = [

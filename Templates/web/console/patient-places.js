@@ -1,18 +1,19 @@
-// The tab with a patient's safe zones and bookmarks.
+// The tab with a patient's safe zones, journeys and bookmarks.
 import { api, itemsAt } from '../shared/api.js';
-import { badge, card, h, itemList, row } from '../shared/dom.js';
+import { badge, card, h, hint, itemList, row } from '../shared/dom.js';
 import { number } from '../shared/format.js';
-import { ask, button, input, tick } from '../shared/forms.js';
-import { language, t } from '../shared/language.js';
+import { ask, button, field, input, select, tick } from '../shared/forms.js';
+import { t } from '../shared/language.js';
 import { L, colours, labelled, makeMap, marker, shape, zooms } from '../shared/map.js';
 import { site } from '../shared/site.js';
 import { live } from '../shared/views.js';
 import { areaEditor } from './area-editor.js';
-import { loadCare } from './care.js';
+import { loadCare } from './care-status.js';
+import { hoursFields, hoursWords, readHours } from './hours.js';
+import { positionFinder } from './position-finder.js';
 
 const usualRadiusMetres = 100;
 const longestName = 100;
-const days = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
 
 /** @param {string} patientID @returns {Promise<Api.SafeZone[]>} */
 export const loadSafeZones = (patientID) => itemsAt(`/v1/people/${patientID}/safe-zones`);
@@ -20,72 +21,33 @@ export const loadSafeZones = (patientID) => itemsAt(`/v1/people/${patientID}/saf
 /** @param {string} patientID @returns {Promise<Api.Bookmark[]>} */
 const loadBookmarks = (patientID) => itemsAt(`/v1/people/${patientID}/bookmarks`);
 
-/** @param {string} day */
-function dayName(day) {
-  // 1 January 2024 was a Monday.
-  const date = new Date(2024, 0, 1 + days.indexOf(day));
-  return date.toLocaleDateString(language, { weekday: 'short' });
-}
+/** @param {string} patientID @returns {Promise<Api.Journey[]>} */
+const loadJourneys = (patientID) => itemsAt(`/v1/people/${patientID}/journeys`);
 
 /**
- * Shows where the patient is, so that a new place starts near them. The map works without it.
+ * The ways to find a place on a map. They work without the patient's position, which a new place starts near.
  * @param {string} patientID
  * @param {Leaflet.Map} map
+ * @param {boolean} isNew
  */
-async function showPatient(patientID, map) {
-  try {
-    const { fix } = await loadCare(patientID);
-    if (!fix) return;
+async function finderOn(patientID, map, isNew) {
+  const fix = await loadCare(patientID).then((care) => care.fix, () => null);
+  if (fix && isNew) {
     map.setView([fix.lat, fix.lon], zooms.district);
     marker(fix, colours.plain).addTo(map);
-  } catch {
-    // The request has failed, or the page was left and its map is gone.
   }
-}
-
-/** @param {Leaflet.Map} map An address that is found counts as a click on it. */
-function addressFinder(map) {
-  const address = h('input', { 'aria-label': t('Address'), placeholder: t('Address') });
-  async function find() {
-    /** @type {Api.Point} */
-    const { lat, lon } = await api(`GET /v1/geocode?address=${encodeURIComponent(address.value)}`);
-    map.setView([lat, lon], zooms.street);
-    map.fire('click', { latlng: L.latLng(lat, lon) });
-  }
-  return row(address, button(t('Find'), find));
-}
-
-/**
- * The API writes the end of a day as 24:00, which a time field does not have.
- * @param {Api.SafeZone['hours'] | undefined} hours
- */
-function hoursFields(hours) {
-  const dayBoxes = days.map((day) =>
-    tick(dayName(day), { name: 'days', value: day, checked: hours?.days.includes(day) ?? true }));
-  const times = row(
-    input(t('From'), 'from', { type: 'time', value: hours?.from }),
-    input(t('To'), 'to', { type: 'time', value: hours?.to.replace('24:', '00:') }),
-  );
-  return h('details', { open: Boolean(hours) }, h('summary', {}, t('Only at certain hours')), row(dayBoxes), times);
-}
-
-/** @param {FormData} data */
-function readHours(data) {
-  const from = data.get('from');
-  const to = data.get('to');
-  if (!from && !to) return null;
-  return { days: data.getAll('days'), from, to: to === '00:00' ? '24:00' : to };
+  return positionFinder(map, fix);
 }
 
 /** @param {string} patientID @param {Api.SafeZone | undefined} zone @param {() => unknown} onSaved */
-function editZone(patientID, zone, onSaved) {
+async function editZone(patientID, zone, onSaved) {
   const editor = areaEditor({ colour: colours.safe, usualRadius: usualRadiusMetres, initial: zone?.area });
-  if (!zone) showPatient(patientID, editor.map);
+  const hours = hoursFields(zone?.hours, { from: t('From'), to: t('To') });
   const fields = [
     input(t('Name'), 'name', { value: zone?.name, required: true, maxlength: longestName }),
-    site.geocoder && addressFinder(editor.map),
+    await finderOn(patientID, editor.map, !zone),
     editor.element,
-    hoursFields(zone?.hours),
+    h('details', { open: Boolean(zone?.hours) }, h('summary', {}, t('Only at certain hours')), hours),
   ];
   ask(t('Safe zone'), fields, t('Save'), async ({ name }, data) => {
     const area = editor.area();
@@ -97,7 +59,7 @@ function editZone(patientID, zone, onSaved) {
 }
 
 /** @param {string} patientID @param {Api.Bookmark | undefined} bookmark @param {() => unknown} onSaved */
-function editBookmark(patientID, bookmark, onSaved) {
+async function editBookmark(patientID, bookmark, onSaved) {
   const { element, map, frame } = makeMap();
   const pin = marker(bookmark ?? site.map, colours.danger);
   /** @type {Api.Point | undefined} */
@@ -119,12 +81,12 @@ function editBookmark(patientID, bookmark, onSaved) {
   }
 
   if (bookmark) frame([pin.addTo(map)]);
-  else showPatient(patientID, map);
   map.on('click', ({ latlng }) => choose(latlng));
   element.classList.add('drawing');
   const fields = [
     input(t('Name'), 'name', { value: bookmark?.name, required: true, maxlength: longestName }),
     input(t('Address'), 'address', { value: bookmark?.address }),
+    await finderOn(patientID, map, !bookmark),
     element,
     button(t('Mark the middle'), () => choose(map.getCenter())),
     tick(t('This is home'), { name: 'home', checked: bookmark?.home }),
@@ -137,9 +99,18 @@ function editBookmark(patientID, bookmark, onSaved) {
   });
 }
 
-/** @param {Api.SafeZone} zone */
-function zoneFacts({ hours }) {
-  return hours ? `${hours.days.map(dayName).join(' ')} ${hours.from}–${hours.to}` : t('Always');
+/** @param {string} patientID @param {Api.SafeZone[]} zones @param {() => unknown} onSaved */
+function addJourney(patientID, zones, onSaved) {
+  const fields = [
+    input(t('Name'), 'name', { required: true, maxlength: longestName, placeholder: t('Bus to the day centre') }),
+    field(t('Where it leads'), select('zone', zones.map(({ id, name }) => ({ value: id, label: name })))),
+    ...hoursFields(undefined, { from: t('Earliest departure'), to: t('Latest arrival'), required: true }),
+    hint(t('The way back is a journey of its own.')),
+  ];
+  ask(t('Regular journey'), fields, t('Save'), async ({ name, zone }, data) => {
+    await api(`POST /v1/people/${patientID}/journeys`, { name, zone, hours: readHours(data) });
+    await onSaved();
+  });
 }
 
 /** @param {Api.Bookmark} bookmark */
@@ -152,14 +123,14 @@ const bookmarkFacts = (bookmark) => [
 
 /**
  * @param {{name: string, facts: import('../shared/dom.js').Child, path: string}} place
- * @param {() => unknown} edit
+ * @param {(() => unknown) | null} edit
  * @param {() => unknown} onDeleted
  */
 function placeLine({ name, facts, path }, edit, onDeleted) {
   const remove = () => api(`DELETE ${path}`).then(onDeleted);
   const askToRemove = () => ask(t('Delete'), [h('p', {}, name)], t('Delete'), remove, 'danger');
   const about = h('span', {}, h('strong', {}, name), h('small', {}, facts));
-  return h('li', {}, about, row(button(t('Edit'), edit), button(t('Delete'), askToRemove)));
+  return h('li', {}, about, row(edit && button(t('Edit'), edit), button(t('Delete'), askToRemove)));
 }
 
 /** @param {string} patientID @param {Api.SafeZone[]} zones @param {() => unknown} onChange */
@@ -167,10 +138,27 @@ function zonesCard(patientID, zones, onChange) {
   const lines = zones.map((zone) => {
     const path = `/v1/people/${patientID}/safe-zones/${zone.id}`;
     const edit = () => editZone(patientID, zone, onChange);
-    return placeLine({ name: zone.name, facts: zoneFacts(zone), path }, edit, onChange);
+    const facts = zone.hours ? hoursWords(zone.hours) : t('Always');
+    return placeLine({ name: zone.name, facts, path }, edit, onChange);
   });
   const add = button(t('Add a safe zone'), () => editZone(patientID, undefined, onChange), 'primary');
   return card(t('Safe zones'), itemList(lines, t('There is no safe zone yet, so leaving raises no alert.')), add);
+}
+
+/**
+ * @param {string} patientID
+ * @param {Api.Journey[]} journeys
+ * @param {Api.SafeZone[]} zones
+ * @param {() => unknown} onChange
+ */
+function journeysCard(patientID, journeys, zones, onChange) {
+  const lines = journeys.map(({ id, name, zone, hours }) => {
+    const facts = `→ ${zones.find((goal) => goal.id === zone)?.name} · ${hoursWords(hours)}`;
+    return placeLine({ name, facts, path: `/v1/people/${patientID}/journeys/${id}` }, null, onChange);
+  });
+  const empty = t('A regular journey raises no alarm on the way, and raises one if they have not arrived in time.');
+  const add = button(t('Add a journey'), () => addJourney(patientID, zones, onChange));
+  return card(t('Regular journeys'), itemList(lines, empty), add);
 }
 
 /** @param {string} patientID @param {Api.Bookmark[]} bookmarks @param {() => unknown} onChange */
@@ -188,14 +176,18 @@ function bookmarksCard(patientID, bookmarks, onChange) {
 export function placesTab(patientID) {
   const { element, map, frame } = makeMap();
   const drawn = L.featureGroup().addTo(map);
-  const load = () => Promise.all([loadSafeZones(patientID), loadBookmarks(patientID)]);
+  const load = () => Promise.all([loadSafeZones(patientID), loadBookmarks(patientID), loadJourneys(patientID)]);
   /** @type {import('../shared/views.js').View} */
-  const view = live(load, ([zones, bookmarks]) => {
+  const view = live(load, ([zones, bookmarks, journeys]) => {
     drawn.clearLayers();
     for (const zone of zones) drawn.addLayer(shape(zone.area, colours.safe));
     for (const bookmark of bookmarks) drawn.addLayer(labelled(marker(bookmark, colours.plain), bookmark.name));
     frame([drawn]);
-    return [zonesCard(patientID, zones, view.reload), bookmarksCard(patientID, bookmarks, view.reload)];
+    return [
+      zonesCard(patientID, zones, view.reload),
+      zones.length > 0 && journeysCard(patientID, journeys, zones, view.reload),
+      bookmarksCard(patientID, bookmarks, view.reload),
+    ];
   });
   return [view, card('', element)];
 }

@@ -8,26 +8,37 @@ import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
 import { list, live } from '../shared/views.js';
 import { careLadderCard } from './care-ladder.js';
-import { caretakerList, loadCare, loadLinksOf, pairingCodeButton } from './care.js';
+import { loadCare } from './care-status.js';
+import { caretakerList, loadCircle, pairingCodeButton } from './care.js';
+import { readinessCard } from './readiness.js';
+import { descriptionCard } from './search.js';
 import { trackerApps } from './trackers.js';
 import { deviceKind } from './unconfirmed-devices.js';
 
 const thresholdLabels = {
   silence_minutes: t('Minutes of silence outside'),
   silence_inside_minutes: t('Minutes of silence inside a zone'),
+  silence_missing_minutes: t('Minutes of silence during an alarm'),
   battery_percent: t('Low battery, in per cent'),
   home_days: t('Days at home'),
   repeat_minutes: t('Minutes between repeats'),
   escalate_after: t('Repeats before an emergency'),
 };
 
+/** @param {string} text @returns {Promise<{image: string}>} */
+const drawQRCode = (text) => api('POST /v1/qr-codes', { text });
+
 /** @param {string} app @param {Api.Registered} device */
-function trackerSteps(app, device) {
-  const { link, text, advice } = trackerApps[app](device);
+async function trackerSteps(app, device) {
+  const { link, text, steps, byHand } = trackerApps[app](device);
+  // The secret is shown only now, so a code that fails must not hide it.
+  const code = link ? await drawQRCode(link).catch(() => undefined) : undefined;
   return [
-    warning(t('Do this on their phone, and allow location “always”. It is shown only now.')),
+    warning(t('Do this now, since it is shown only once.')),
+    h('ol', { class: 'ladder' }, steps.map((step) => h('li', {}, step))),
+    code && h('img', { class: 'qr-code', src: code.image, alt: t('QR code for {app}', { app }) }),
     link && row(linkButton(t('Open in {app}', { app }), link, 'primary'), button(t('Copy the link'), () => copy(link))),
-    hint(advice),
+    hint(byHand),
     h('pre', {}, text),
   ];
 }
@@ -71,23 +82,20 @@ function phoneCard(patientID) {
   const add = form([field(t('Tracker app'), select('app', apps))], t('Set up a tracker'), async ({ app }) => {
     /** @type {Api.Registered} */
     const device = await api('POST /v1/devices', { platform: 'tracker', person: patientID, app: site.app });
-    fill(steps, trackerSteps(app, device));
+    fill(steps, await trackerSteps(app, device));
     await devices.reload();
   });
   return card(t('Their phone'), devices, add, steps);
 }
 
-/** @param {string} patientID */
-function caretakersCard(patientID) {
+/** @param {Api.Person} patient */
+function caretakersCard(patient) {
   function leave() {
     location.hash = '#/care';
   }
-  const view = live(() => loadLinksOf(patientID), (links) => {
-    // A patient with an account shows their own code.
-    const code = links[0]?.dependant ? pairingCodeButton(patientID) : [];
-    return [caretakerList(links, leave), ...code];
-  });
-  return card(t('Caretakers'), view);
+  const view = live(() => loadCircle(patient.id), (circle) => caretakerList(circle, leave));
+  // A patient with an account shows their own code.
+  return card(t('Caretakers'), view, patient.dependant && pairingCodeButton(patient.id));
 }
 
 /** @param {string} patientID @param {Api.Care} care */
@@ -101,12 +109,14 @@ function thresholdsForm(patientID, care) {
   });
 }
 
-/** @param {string} patientID */
-export function setUpTab(patientID) {
+/** @param {string} patientID @param {Api.Person} patient */
+export function setUpTab(patientID, patient) {
   const thresholds = live(() => loadCare(patientID), (care) => thresholdsForm(patientID, care));
   return [
     phoneCard(patientID),
-    caretakersCard(patientID),
+    readinessCard(patientID, true),
+    caretakersCard(patient),
+    descriptionCard(patientID),
     card(t('When to tell you'), thresholds),
     site.ways.length > 0 && careLadderCard(patientID),
   ];

@@ -8,7 +8,7 @@ import { live } from '../shared/views.js';
 
 const kindNames = { apns: t('iPhone or iPad'), fcm: t('Android device'), webpush: t('Web app'), tracker: t('Tracker') };
 
-/** @param {Api.Device} device */
+/** @param {Pick<Api.Device, 'platform'>} device */
 export const deviceKind = ({ platform }) => kindNames[platform];
 
 /** @param {string} path The device's path. @param {() => unknown} onChange */

@@ -308,6 +308,7 @@
  * @property {string} id
  * @property {string} name
  * @property {string | null} email
+ * @property {boolean} dependant Whether they have no sign-in.
  * @property {boolean} email_verified
  * @property {string | null} phone
  * @property {boolean} phone_verified
@@ -475,7 +476,17 @@
 
 /**
  * @typedef {object} Api.Care
- * @property {'unknown' | 'inside' | 'outside' | 'silent'} state
+ * @property {string} person
+ * @property {string} name
+ * @property {boolean} may_act False for someone who may only view.
+ * @property {'unknown' | 'inside' | 'outside' | 'uncertain' | 'silent'} state
+ * @property {string | null} trouble
+ * @property {string | null} checking_until When a doubtful exit will raise its alarm.
+ * @property {boolean} absence_unconfirmed
+ * @property {{reason: string, with: string | null, until: string, note: string | null} | null} outing
+ * @property {{name: string, until: string} | null} journey
+ * @property {Api.Incident[]} incidents The open ones.
+ * @property {Api.Notice[]} notices Those that wait for an acknowledgement, and are no incident's alarm.
  * @property {string[]} inside The names of safe zones.
  * @property {Api.Fix | null} fix
  * @property {number} unconfirmed_devices
@@ -485,6 +496,59 @@
  * @property {Api.Step[] | null} reach Null stands for `usual_reach`.
  * @property {Api.Step[]} usual_reach
  * @property {Api.Way[]} over_limit The ways whose daily limit is used up.
+ */
+
+/** @typedef {{id: string, name: string, phone: string | null}} Api.Caretaker */
+
+/**
+ * @typedef {object} Api.Incident
+ * @property {string} id
+ * @property {'zone_exit' | 'sos' | 'fall' | 'strap_removed'} kind
+ * @property {string} opened_at
+ * @property {string | null} closed_at
+ * @property {'returned' | 'found' | 'false_alarm' | null} outcome
+ * @property {Api.Caretaker[]} on_it
+ * @property {boolean} answered
+ * @property {Api.Notice | null} alarm
+ */
+
+/**
+ * @typedef {{time: string, event: string, by: string | null, note: string | null, fix: Api.Fix | null}}
+ *   Api.LogEntry
+ */
+/** @typedef {Api.Incident & {log: Api.LogEntry[], trail: Api.Fix[]}} Api.IncidentRecord */
+
+/**
+ * @typedef {object} Api.Tracker
+ * @property {string} device
+ * @property {Api.Device['platform']} platform
+ * @property {boolean} confirmed
+ * @property {Api.Care['state'] | 'unheard'} state
+ * @property {string | null} last_heard_at
+ * @property {Api.Fix | null} fix
+ * @property {number | null} battery
+ * @property {'ahead' | 'behind' | null} clock
+ */
+
+/**
+ * @typedef {object} Api.Readiness
+ * @property {string[]} zones
+ * @property {Api.Tracker[]} trackers
+ * @property {(Api.Caretaker & {on_call: boolean, view_only: boolean, ways: ('push' | Api.Way)[]})[]} caretakers
+ * @property {{id: string, name: string}[]} teams
+ * @property {boolean} described
+ */
+
+/**
+ * @typedef {{text: string | null, phone: string | null, contact_phone: string | null, has_photo: boolean}}
+ *   Api.Description
+ */
+/** @typedef {{id: string, url: string | null, made_by: string, expires_at: string}} Api.Search */
+/** @typedef {{id: string, name: string, zone: string, hours: NonNullable<Api.SafeZone['hours']>}} Api.Journey */
+/** @typedef {{person: string, name: string, role: 'manager' | 'staff' | 'viewer', on_duty: boolean}} Api.Member */
+/**
+ * @typedef {{id: string, name: string, members: Api.Member[], residents: {person: string, name: string}[]}}
+ *   Api.Team
  */
 
 /**

@@ -12,6 +12,25 @@ export const number = (value) => value.toLocaleString(locale);
 /** @param {string} time */
 export const when = (time) => new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });
 
+/**
+ * The hour and minute, with the weekday if it is not today.
+ * @param {string | number} time
+ */
+export function clockTime(time) {
+  const date = new Date(time);
+  const weekday = date.toDateString() === new Date().toDateString() ? undefined : 'short';
+  return date.toLocaleString(locale, { weekday, hour: '2-digit', minute: '2-digit' });
+}
+
+/**
+ * Writes a time as a `datetime-local` field takes it.
+ * @param {number} time
+ */
+export function localTime(time) {
+  const offset = new Date(time).getTimezoneOffset() * millisecondsPerMinute;
+  return new Date(time - offset).toISOString().slice(0, 'YYYY-MM-DDThh:mm'.length);
+}
+
 /** @param {string} time */
 export function ago(time) {
   const minutes = Math.round((Date.now() - Date.parse(time)) / millisecondsPerMinute);

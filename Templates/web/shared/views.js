@@ -47,6 +47,7 @@ export function live(load, draw, { everySeconds } = {}) {
   /** @param {unknown} error */
   function showProblem(error) {
     if (!shownJSON) fill(content);
+    content.classList.add('stale');
     if (problem.firstChild) return;
     fill(problem, h('p', { class: 'problem', role: 'alert' }, wordsOf(error)), button(t('Try again'), reload));
   }
@@ -57,6 +58,7 @@ export function live(load, draw, { everySeconds } = {}) {
       const json = JSON.stringify(value);
       setbacks = [];
       fill(problem);
+      content.classList.remove('stale');
       if (signal.aborted || json === shownJSON) return;
       shownJSON = json;
       fill(content, draw(value));

@@ -17,6 +17,7 @@ extension RequestContext {
   }
 
   /// The person that the path names, if the caller is that person or their caretaker. To anyone else they do not exist.
+  /// Someone who may only view counts for a request that reads.
   /// - Parameters:
   ///   - asOwner: A caretaker counts only for a dependant.
   ///   - orManager: An admin counts, except for a dependant, and so does an app's backend for its own people.
@@ -27,9 +28,14 @@ extension RequestContext {
     if signedIn == person.id { return person }
     if orManager, caller.has(.admin), !person.isDependant { return person }
     if orManager, try isBackend(of: person, in: transaction) { return person }
-    guard let signedIn, person.isDependant || !asOwner, try transaction.caretakers(of: person.id).contains(signedIn)
+    guard let signedIn, person.isDependant || !asOwner,
+      let right = try transaction.notify(CareRightWanted(holder: signedIn, person: person.id)).compactMap(\.self).max()
     else {
       throw Problem.notFound("person")
+    }
+    if asOwner, right < .manage { throw Problem.forbidden("Only a manager of the care team can do this.") }
+    if right == .view, !["GET", "HEAD"].contains(http.head.method) {
+      throw Problem.forbidden("Your role in the care team is view-only.")
     }
     return person
   }

@@ -11,6 +11,8 @@ package struct Platform: RawRepresentable, Hashable, Sendable, CustomStringConve
 
   /// A device that only reports its position, and has no provider.
   package static let tracker = Platform(rawValue: "tracker")
+  /// A browser, which can report nothing while its page is closed.
+  package static let webpush = Platform(rawValue: "webpush")
 
   package var description: String { rawValue }
 }

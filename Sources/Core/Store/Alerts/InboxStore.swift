@@ -38,6 +38,11 @@ package struct InboxStore: TransactionScoped {
     }
   }
 
+  /// Puts a personal alert in the list of someone who takes it up without having been sent it.
+  package func address(_ alert: Alert.ID, to person: Person.ID) throws {
+    try sql.run("INSERT INTO person_alerts VALUES (\(person), \(alert)) ON CONFLICT DO NOTHING")
+  }
+
   package func addressees(of alert: Alert.ID) throws -> [Person.ID] {
     try sql.values("SELECT person_id FROM person_alerts WHERE alert_id = \(alert)")
   }

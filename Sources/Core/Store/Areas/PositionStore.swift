@@ -34,7 +34,7 @@ package struct PositionStore: TransactionScoped {
   /// live alerts that it walked into.
   package func report(_ reported: [Fix], from device: Device.ID) throws {
     guard !reported.isEmpty else { return }
-    let inOrder = reported.sorted { $0.time < $1.time }
+    let inOrder = reported.sorted { $0.claimedTime < $1.claimedTime }
     let moved = try sql.first("SELECT person_id, unconfirmed_for FROM devices WHERE id = \(device)") { row in
       try DeviceMoved(device: device, person: row["person_id"], unconfirmedFor: row["unconfirmed_for"], fixes: inOrder)
     }

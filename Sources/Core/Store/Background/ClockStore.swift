@@ -10,6 +10,8 @@ extension AppTransaction {
 /// The latest time at which one node has written, so that it notices at once when the clock goes back.
 final class ClockWatch: Sendable {
   let latest = Mutex<Instant?>(nil)
+  /// The machine's uptime at that write, by which the node notices that it has stood still.
+  let latestUptime = Mutex(0.0)
 }
 
 /// Stored times are read against the wall clock. When that clock is set back, whatever had begun would seem not to
@@ -19,6 +21,8 @@ package struct ClockStore: TransactionScoped {
   package static let heartbeatInterval = 2.0
   /// A clock that goes back by fewer seconds than this delays nothing that anyone would notice.
   private static let setbackTolerance = 1.0
+  /// Seconds without a write on any node that count as an outage.
+  private static let shortestOutage = 60.0
 
   package let transaction: AppTransaction
 
@@ -37,17 +41,44 @@ package struct ClockStore: TransactionScoped {
     try sql.value("SELECT value FROM counters WHERE name = 'last_seen_time'")
   }
 
+  /// The last stretch of time in which no node could store anything.
+  package func lastOutage() throws -> Range<Instant>? {
+    let bounds: [Instant] = try sql.values(
+      "SELECT value FROM counters WHERE name IN ('outage_start', 'outage_end') ORDER BY value")
+    guard let start = bounds.first, let end = bounds.last, end <= now else { return nil }
+    return start..<end
+  }
+
   /// It comes first in every transaction that writes, so that no time from the new clock is ever moved.
   func follow() throws {
     let watch = installation.clockWatch
+    let uptime = SystemClock().uptime
+    let hasStoodStill = watch.latestUptime.withLock { uptime - $0 > Self.shortestOutage }
     let isSteady = watch.latest.withLock { [now] latest in
-      guard let known = latest, now >= known - Self.setbackTolerance else { return false }
+      guard let known = latest, now >= known - Self.setbackTolerance, !hasStoodStill else { return false }
       latest = max(known, now)
       return true
     }
-    guard !isSteady else { return }
-    _ = try transaction.faults.attempt(.upkeep("the clock"), followSetback)
-    sql.afterCommit { [now] in watch.latest.withLock { $0 = now } }
+    guard !isSteady else { return watch.latestUptime.withLock { $0 = uptime } }
+    let isBack = hasStoodStill || watch.latest.withLock { $0 == nil }
+    _ = try transaction.faults.attempt(.upkeep("the clock")) {
+      try followSetback()
+      if isBack { try recordOutage() }
+    }
+    sql.afterCommit { [now] in
+      watch.latest.withLock { $0 = now }
+      watch.latestUptime.withLock { $0 = uptime }
+    }
+  }
+
+  /// There was none if another node has kept writing.
+  private func recordOutage() throws {
+    guard let lastSeen = try lastHeartbeat(), lastSeen > .epoch, lastSeen < now - Self.shortestOutage else { return }
+    try sql.run(
+      """
+      INSERT INTO counters (name, value) VALUES ('outage_start', \(lastSeen)), ('outage_end', \(now))
+      ON CONFLICT (name) DO UPDATE SET value = excluded.value
+      """)
   }
 
   /// Of several nodes, the first moves the times, and the others then find the recorded time in order.

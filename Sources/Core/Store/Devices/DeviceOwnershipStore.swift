@@ -54,7 +54,7 @@ package struct DeviceOwnershipStore: TransactionScoped {
       WHERE id = \(device)
       """)
     try followPerson(device)
-    if wasUnconfirmed { try transaction.notify(TieConfirmed(person: person)) }
+    if wasUnconfirmed { try transaction.notify(TieConfirmed(device: device, person: person)) }
   }
 
   /// Gives a device the topics and the home of the person whose it is now, or takes those of its last person away.
@@ -107,12 +107,24 @@ package struct DeviceOwnershipStore: TransactionScoped {
   }
 
   @discardableResult func untie(where condition: SQL) throws -> Int {
-    try release(
+    try announceParting(where: condition)
+    return try release(
       by: """
         UPDATE devices SET last_person_id = \(Self.presumedPerson), person_id = NULL, unconfirmed_for = NULL,
           session_id = NULL, tied_by = NULL, \(Self.forgetPrivateAlerts)
         WHERE \(Self.presumedPerson) IS NOT NULL AND \(condition)
         """)
+  }
+
+  /// Tells the observers of each device that is about to be taken from its person.
+  func announceParting(where condition: SQL) throws {
+    let tied: [Device.ID] = try sql.values(
+      "SELECT id FROM devices WHERE \(Self.presumedPerson) IS NOT NULL AND \(condition)")
+    for device in try tied.compactMap(transaction.devices.find) {
+      guard let person = device.presumedPerson else { continue }
+      try transaction.notify(
+        DeviceLeftPerson(device: device.id, person: person, isTracker: device.platform == .tracker))
+    }
   }
 
   /// The people behind those of some devices that are anyone's.

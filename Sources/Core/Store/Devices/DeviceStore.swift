@@ -125,6 +125,7 @@ package struct DeviceStore: TransactionScoped {
   }
 
   package func remove(_ id: Device.ID) throws {
+    try transaction.ownership.announceParting(where: "id = \(id)")
     guard let wasStranger: Bool = try sql.value("DELETE FROM devices WHERE id = \(id) RETURNING is_stranger") else {
       throw Problem.notFound("device")
     }

@@ -89,8 +89,16 @@ package struct DeviceChangedHands: Event {
   package let device: Device.ID
 }
 
+/// A device is no longer a person's: it was untied or deleted.
+package struct DeviceLeftPerson: Event {
+  package let device: Device.ID
+  package let person: Person.ID
+  package let isTracker: Bool
+}
+
 /// A device whose tie waited to be confirmed is the person's again.
 package struct TieConfirmed: Event {
+  package let device: Device.ID
   package let person: Person.ID
 }
 

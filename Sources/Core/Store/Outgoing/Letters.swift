@@ -36,6 +36,16 @@ package struct Letters: TransactionScoped {
     }
   }
 
+  /// Those of `people` who were sent a letter of some revision of a personal alert.
+  package func readers(of alert: Alert.ID, among people: [Person.ID]) throws -> Set<Person.ID> {
+    let found: [Person.ID] = try sql.values(
+      """
+      SELECT person_id FROM outgoing WHERE person_id \(in: people) AND person_id IS NOT NULL
+      AND outlet || '' = \(Outlet.email) AND revision_id + 0 IN (SELECT id FROM revisions WHERE alert_id = \(alert))
+      """)
+    return Set(found)
+  }
+
   /// Sends a personal alert by email to those of `people` whom no push can reach.
   package func send(_ alert: Alert, toThoseWithoutPushAmong people: [Person.ID]) throws {
     guard installation.canMail else { return }

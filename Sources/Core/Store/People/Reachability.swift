@@ -36,7 +36,8 @@ package struct Reachability: TransactionScoped {
     return reachable
   }
 
-  private func byEmail(among people: some Sequence<Person.ID>) throws -> [Person.ID] {
+  /// Those of `people` whom an email can reach.
+  package func byEmail(among people: some Sequence<Person.ID>) throws -> [Person.ID] {
     guard installation.canMail, !installation.outages.isDown(.email) else { return [] }
     return try sql.values(
       """
@@ -45,6 +46,13 @@ package struct Reachability: TransactionScoped {
         AND outlet || '' = \(Outlet.email) AND generation > 0 AND (error IS NOT NULL OR outcome + 0 > 0)
         ORDER BY id + 0 DESC LIMIT 1), 0) = 0
       """)
+  }
+
+  /// Whether a provider has taken a push of one revision for some device of a person.
+  package func wasPushed(_ revision: Revision.ID, to person: Person.ID) throws -> Bool {
+    try transaction.devices.all(of: person).contains { device in
+      try transaction.deliveries.record(of: revision, to: device.id)?.outcome == .accepted
+    }
   }
 
   /// Whether a provider has taken a push or a message of a personal alert.

@@ -4,6 +4,7 @@ import TocsinModel
 import TocsinNetworking
 import TocsinStore
 import TocsinSupport
+import TocsinWording
 
 /// Sets up, shows and removes a second factor.
 struct SecondFactorRoutes: Sendable {

@@ -1,8 +1,8 @@
 import TocsinFormats
 import TocsinSupport
 
-/// When a zone counts, on the person's own clock. A span that ends before it starts runs past midnight.
-struct Hours: Sendable {
+/// When a zone counts or a journey takes place, on the person's own clock. A span that ends before it starts runs past midnight.
+struct Hours: Equatable, Sendable {
   private enum Weekday: String, CaseIterable, Encodable {
     case mon, tue, wed, thu, fri, sat, sun
   }
@@ -25,6 +25,24 @@ struct Hours: Sendable {
     if from < to { return starts(on: day) && (from..<to).contains(minute) }
     if minute >= from { return starts(on: day) }
     return minute < to && starts(on: day + -1)
+  }
+
+  /// The length of one span.
+  var minutes: Int { from < to ? to - from : to + TimeOfDay.minutesInDay - from }
+
+  /// The spans that start from two days before an instant to a week after it, in order.
+  func spans(around instant: Instant, in zone: NamedTimeZone) -> [Range<Instant>] {
+    let today = zone.local(instant).day
+    return (-2...7).map { today + $0 }.filter(starts).map { day in
+      let start = Self.instant(ofMinute: from, on: day, in: zone)
+      return start..<max(start, Self.instant(ofMinute: from + minutes, on: day, in: zone))
+    }
+  }
+
+  private static func instant(ofMinute minute: Int, on day: Day, in zone: NamedTimeZone) -> Instant {
+    let midnight = zone.start(of: day)
+    let withoutChangeOfClocks = midnight + Double(minute) * Seconds.minute
+    return withoutChangeOfClocks + Double(zone.offset(at: midnight) - zone.offset(at: withoutChangeOfClocks))
   }
 
   private func starts(on day: Day) -> Bool {

@@ -1,4 +1,3 @@
-import TocsinFormats
 import TocsinGeo
 import TocsinModel
 import TocsinSupport
@@ -15,8 +14,8 @@ struct SafeZone: Sendable, PubliclyIdentified {
 }
 
 extension [SafeZone] {
-  /// Those that count at that time on the person's clock.
-  func active(at time: Instant, in timeZone: NamedTimeZone) -> [SafeZone] {
-    filter { $0.hours?.include(time, in: timeZone) ?? true }
-  }
+  /// Bytes of the names of zones in one alert.
+  private static let namesLimit = 200
+
+  var names: String { map(\.name).joined(separator: ", ").cut(to: Self.namesLimit) }
 }

@@ -6,6 +6,7 @@ import TocsinSupport
 enum Threshold: String, CaseIterable {
   case silenceMinutes = "silence_minutes"
   case silenceInsideMinutes = "silence_inside_minutes"
+  case silenceMissingMinutes = "silence_missing_minutes"
   case batteryPercent = "battery_percent"
   case homeDays = "home_days"
   case repeatMinutes = "repeat_minutes"
@@ -15,6 +16,7 @@ enum Threshold: String, CaseIterable {
     switch self {
     case .silenceMinutes: 75
     case .silenceInsideMinutes: 720
+    case .silenceMissingMinutes: 20
     case .batteryPercent: 15
     case .homeDays, .repeatMinutes, .escalateAfter: 3
     }
@@ -22,7 +24,7 @@ enum Threshold: String, CaseIterable {
 
   fileprivate var range: ClosedRange<Double> {
     switch self {
-    case .silenceMinutes, .silenceInsideMinutes: 5...10_000
+    case .silenceMinutes, .silenceInsideMinutes, .silenceMissingMinutes: 5...10_000
     case .batteryPercent: 0...80
     case .homeDays: 1...365
     case .repeatMinutes: 1...60

@@ -39,7 +39,7 @@ struct BookmarkRoutes: Sendable {
     let given = query["lat"] == nil && query["lon"] == nil ? nil : try Coordinate(query)
     let items = try await request.database.read { transaction in
       let person = try request.subject(in: transaction).id
-      let here = try given ?? transaction.patients.find(person)?.state.zones.newest?.position
+      let here = try given ?? transaction.patients.find(person)?.state.fix?.position
       return try transaction.bookmarks.all(of: person).map { BookmarkAnswer($0, from: here) }
     }
     return try request.answer(items: items)

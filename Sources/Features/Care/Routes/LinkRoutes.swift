@@ -26,13 +26,7 @@ enum LinkRoutes {
   private static func pair(_ request: RequestContext) async throws -> Response {
     let code = try await request.body().only(["code"]).required("code").string(limit: 40)
     let caretaker = try request.signIn().person
-    let guesser = "code \(caretaker.id)"
-    try request.throttle.take(.signIn, from: request.address)
-    try request.throttle.take(.guesses, for: guesser, from: request.address)
-    let link = try await request.database.write { transaction in
-      try transaction.pairing.pair(code: code, caretaker: caretaker)
-    }
-    request.throttle.giveBack(.guesses, for: guesser)
+    let link = try await request.tryingCode { try $0.pairing.pair(code: code, caretaker: caretaker) }
     return try request.answer(link, status: 201)
   }
 

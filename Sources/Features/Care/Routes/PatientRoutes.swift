@@ -12,6 +12,9 @@ enum PatientRoutes {
   private static let refreshLifetime = 5 * Seconds.minute
 
   static let all = [
+    Route("GET", "/v1/care", .person, handler: overview),
+    Route("GET", "/v1/people/{id}/readiness", .careCircle, handler: readiness),
+    Route("DELETE", "/v1/people/{id}/trackers/{device}", .careCircle, handler: stopWatching),
     Route("GET", "/v1/people/{id}/care", .careCircle, handler: status),
     Route("PATCH", "/v1/people/{id}/care", .careCircle, handler: changeThresholds),
     Route("GET", "/v1/people/{id}/locations", .careCircle, handler: locations),
@@ -21,9 +24,38 @@ enum PatientRoutes {
 
   private static func status(_ request: RequestContext) async throws -> Response {
     let answer = try await request.database.read { transaction in
-      try PatientAnswer(request.patient(in: transaction, locking: false), in: transaction)
+      try PatientAnswer(request.patient(in: transaction, locking: false), for: request, in: transaction)
     }
     return try request.answer(answer)
+  }
+
+  /// Everyone whom the caller may see, with the worst trouble first.
+  private static func overview(_ request: RequestContext) async throws -> Response {
+    let caller = try request.signIn().person.id
+    let answers = try await request.database.read { transaction in
+      let patients = try transaction.careCircle.patients(of: caller).compactMap(transaction.patients.find)
+      return try patients.map { try PatientAnswer($0, for: request, in: transaction) }
+    }
+    return try request.answer(items: answers.sorted { $0.comes(before: $1) })
+  }
+
+  private static func readiness(_ request: RequestContext) async throws -> Response {
+    let answer = try await request.database.read { transaction in
+      try ReadinessAnswer(request.patient(in: transaction, locking: false), in: transaction)
+    }
+    return try request.answer(answer)
+  }
+
+  /// For a spare watch in a drawer, whose silence means nothing.
+  private static func stopWatching(_ request: RequestContext) async throws -> Response {
+    try await request.database.write { transaction in
+      var patient = try request.patientAsCaretaker(in: transaction)
+      let device = try transaction.devices.get(request.id(of: Device.self, in: "device"))
+      guard device.presumedPerson == patient.id else { throw Problem.notFound("device") }
+      try transaction.trackerList.forget(device.id, of: &patient)
+      try request.tellOthers("tracker_set_aside", about: patient, in: transaction)
+    }
+    return .noContent
   }
 
   private static func changeThresholds(_ request: RequestContext) async throws -> Response {
@@ -34,9 +66,8 @@ enum PatientRoutes {
       var patient = try request.patientAsCaretaker(in: transaction)
       try patient.state.thresholds.change(by: body)
       if body.json["reach"] != nil { patient.state.reach = reach }
-      try transaction.patients.save(patient)
-      if patient.state.lastGoodFix != nil { try transaction.silenceRule.awaitFix(from: patient) }
-      return try PatientAnswer(patient, in: transaction)
+      try transaction.watch.review(&patient)
+      return try PatientAnswer(patient, for: request, in: transaction)
     }
     return try request.answer(answer)
   }

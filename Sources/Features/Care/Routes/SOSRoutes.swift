@@ -36,7 +36,9 @@ enum SOSRoutes {
     let location = try body["location"].map { try Fix($0, now: request.now) }
     let called = try await request.database.write(.urgent) { transaction -> Int? in
       guard let person = request.caller.person ?? request.caller.device?.unconfirmedFor else { return nil }
-      return try transaction.sos.callCaretakers(of: person, from: location, isConfirmed: request.caller.person != nil)
+      let reporter = Reporter(
+        person: person, device: request.caller.device?.id, isConfirmed: request.caller.person != nil)
+      return try transaction.sos.callCaretakers(by: reporter, saying: nil, reporting: location)
     }
     guard let called else {
       let advice = HelpAnswer.phrases.fill("help.call_emergency", in: "en", request.installation.emergencyPhraseValues)

@@ -32,34 +32,34 @@ struct SafeZoneRoutes: Sendable {
   }
 
   private func add(_ request: RequestContext) async throws -> Response {
-    let body = try await authorizedBody(of: request)
+    let body = try await request.caretakersBody(Self.fields)
     let name = try body.required("name").string(limit: Self.nameLimit).trimmed
     let area = try await area(body.required("area"))
     let hours = try body["hours"].read(Hours.init)
     let zone = try await request.database.write { transaction in
-      let person = try request.patientAsCaretaker(in: transaction).id
+      var patient = try request.patientAsCaretaker(in: transaction)
       var zone = SafeZone(name: name, area: area, hours: hours)
-      zone.id = try transaction.safeZones.add(zone, for: person)
-      try transaction.fixRules.forget(zone.id, of: person)
+      zone.id = try transaction.safeZones.add(zone, for: patient.id)
+      try transaction.watch.redraw(zone.id, of: &patient)
       return zone
     }
     return try request.answer(SafeZoneAnswer(zone), status: 201)
   }
 
   private func change(_ request: RequestContext) async throws -> Response {
-    let body = try await authorizedBody(of: request)
+    let body = try await request.caretakersBody(Self.fields)
     let name = try body["name"]?.string(limit: Self.nameLimit).trimmed
     let area: Area? = if let field = body["area"] { try await area(field) } else { nil }
     let hours: Change<Hours> = body.json["hours"] == nil ? .keep : .set(try body["hours"].read(Hours.init))
     let zone = try await request.database.write { transaction in
-      let person = try request.patientAsCaretaker(in: transaction).id
-      let id = try request.id(of: SafeZone.self, in: "zone")
-      guard let old = try transaction.safeZones.all(of: person).first(where: { $0.id == id }) else {
-        throw Problem.notFound("zone")
-      }
-      let zone = SafeZone(id: id, name: name ?? old.name, area: area ?? old.area, hours: hours.applied(to: old.hours))
+      var patient = try request.patientAsCaretaker(in: transaction)
+      let old = try namedZone(of: patient, by: request, in: transaction)
+      let zone = SafeZone(
+        id: old.id, name: name ?? old.name, area: area ?? old.area, hours: hours.applied(to: old.hours))
       try transaction.safeZones.update(zone)
-      if zone.area.stored != old.area.stored { try transaction.fixRules.forget(id, of: person) }
+      guard zone.area.stored != old.area.stored || zone.hours != old.hours else { return zone }
+      try request.tellOthers("zone_changed", ["zone": zone.name], about: patient, in: transaction)
+      try transaction.watch.redraw(zone.id, of: &patient)
       return zone
     }
     return try request.answer(SafeZoneAnswer(zone))
@@ -67,18 +67,23 @@ struct SafeZoneRoutes: Sendable {
 
   private func remove(_ request: RequestContext) async throws -> Response {
     try await request.database.write { transaction in
-      let person = try request.patientAsCaretaker(in: transaction).id
-      let id = try request.id(of: SafeZone.self, in: "zone")
-      try transaction.safeZones.remove(id, of: person)
-      try transaction.fixRules.forget(id, of: person)
+      var patient = try request.patientAsCaretaker(in: transaction)
+      let zone = try namedZone(of: patient, by: request, in: transaction)
+      try transaction.safeZones.remove(zone.id, of: patient.id)
+      try request.tellOthers("zone_removed", ["zone": zone.name], about: patient, in: transaction)
+      try transaction.watch.redraw(zone.id, of: &patient)
     }
     return .noContent
   }
 
-  /// The caller is checked first, so that a stranger cannot make the server ask the geocoder.
-  private func authorizedBody(of request: RequestContext) async throws -> Field {
-    _ = try await request.database.read { try request.subject(in: $0) }
-    return try await request.body().only(Self.fields)
+  private func namedZone(of patient: Patient, by request: RequestContext, in transaction: AppTransaction) throws
+    -> SafeZone
+  {
+    let id = try request.id(of: SafeZone.self, in: "zone")
+    guard let zone = try transaction.safeZones.all(of: patient.id).first(where: { $0.id == id }) else {
+      throw Problem.notFound("zone")
+    }
+    return zone
   }
 
   /// Reads an area, or a circle given as `{"address", "radius"}`.

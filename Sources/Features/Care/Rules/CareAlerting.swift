@@ -2,99 +2,107 @@ import TocsinFormats
 import TocsinModel
 import TocsinStore
 import TocsinSupport
-import TocsinWording
 
 extension AppTransaction {
   var careAlerting: CareAlerting { CareAlerting(transaction: self) }
 }
 
-/// Tells caretakers about a patient, and repeats an alarm until one of them has seen it.
+/// Tells caretakers about a patient, by email too where a push does not get through.
 struct CareAlerting: TransactionScoped {
-  private static let repeatLimit = 20
   private static let alertLifetime = 12 * Seconds.hour
+  /// Seconds after an alert at which those with no working device are looked for. A device often proves dead only when
+  /// it is pushed to.
+  private static let mailLooks = [1.0, 3, 10, 30]
 
   let transaction: AppTransaction
 
-  /// A caretaker whom no push can reach gets an email, unless the alert is routine. All get one for an SOS.
-  /// - Parameters:
-  ///   - values: What the phrase needs beside the patient's `name`.
-  ///   - phrase: It takes the place of the kind's own phrase.
-  ///   - chosen: They are told in place of the caretakers.
+  /// A caretaker whom no push can reach gets an email, unless the news is routine.
+  /// - Parameter chosen: They are told in place of the caretakers on call.
   /// - Returns: Nil if there is nobody to tell.
-  @discardableResult func raise(
-    _ kind: CareAlertKind, _ priority: Priority, about patient: Patient, _ values: [String: String] = [:],
-    phrase: String? = nil, cause: Alert.ID? = nil, to chosen: [Person.ID]? = nil
-  ) throws -> Alert? {
-    let people = try chosen ?? transaction.careLinks.caretakers(of: patient.id)
+  @discardableResult func tell(_ news: CareNews, about patient: Patient, to chosen: [Person.ID]? = nil) throws -> Alert?
+  {
+    let people = try chosen ?? audience(for: patient)
     guard !people.isEmpty else { return nil }
-
-    let allValues = values.merging(["name": patient.person.name]) { given, _ in given }
-    var content = Content(phrase: phrase ?? "care.\(kind.rawValue)", from: .care, kind: kind.rawValue, allValues)
-    let publicID = ids.text(patient.id)
-    content.data = ["url": "\(installation.url)/console#/care/\(publicID)", "person": publicID]
-    content.breaksQuietHours = true
-    if priority.isUrgent { content.reach = patient.reach(at: installation) }
     let alert = try transaction.publishing.sendPersonalAlert(
-      content, to: Audience(people: people), priority: priority, lifetime: Self.alertLifetime)
-    try transaction.careAlerts.add(alert.id, kind, about: patient.id, cause: cause)
-
-    if priority.isUrgent, kind == .zoneExit || kind == .sos {
-      try scheduleRepeat(of: alert.id, about: patient)
-    }
-    if kind == .sos {
+      content(of: news, about: patient), to: Audience(people: people), priority: news.priority,
+      lifetime: Self.alertLifetime)
+    try transaction.careAlerts.add(
+      alert.id, news.kind, about: patient.id, cause: news.cause, incident: news.incident, isOpen: news.isLasting)
+    if news.priority == .emergency, news.incident != nil {
       try transaction.letters.send(alert, to: people)
-    } else if !priority.isRoutine {
+    } else if !news.priority.isRoutine, installation.canMail {
       try transaction.letters.send(alert, toThoseWithoutPushAmong: people)
+      try transaction.timers.set(.careMail, for: alert.id, at: now + Self.mailLooks[0])
     }
     return alert
   }
 
-  /// Repeats an alert that nobody has acknowledged. After a few times it rises to priority 5 and is emailed too.
-  func repeatUnacknowledged(_ id: Alert.ID) throws {
+  /// Tells the other caretakers what one of them has done. The phrase has their name as `caretaker`.
+  @discardableResult func tell(_ news: CareNews, about patient: Patient, doneBy actor: Person.ID) throws -> Alert? {
+    var values = news.values
+    values["caretaker"] = try transaction.people.get(actor).name
+    let named = CareNews(news.kind, news.priority, phrase: news.phrase, values, sighting: news.sighting)
+    return try tell(named, about: patient, to: audience(for: patient).filter { $0 != actor })
+  }
+
+  /// Those on call, and whoever is on an open incident even if they are off duty.
+  func audience(for patient: Patient) throws -> [Person.ID] {
+    let responders = try transaction.incidents.open(of: patient.id).flatMap { $0.state.responders ?? [] }
+    return try Set(transaction.careCircle.onCall(for: patient) + responders).sorted()
+  }
+
+  func content(of news: CareNews, about patient: Patient) -> Content {
+    var content = news.content(about: patient)
+    let publicID = ids.text(patient.id)
+    content.data = ["url": "\(installation.url)/console#/care/\(publicID)", "person": publicID]
+    content.data["incident"] = news.incident.map { ids.text($0).json }
+    if news.priority.isUrgent { content.reach = patient.reach(at: installation) }
+    if news.kind == .stillOutside { content.apple.collapse(withOwn: "outside/\(publicID)") }
+    return content
+  }
+
+  /// Emails those whose devices have proved dead, and at the last look all for whom no provider has taken the push.
+  func mailThoseMissed(by id: Alert.ID) throws {
     let alert = try transaction.alerts.get(id)
-    guard alert.isLive(at: now), alert.acknowledged == 0, let patient = try transaction.careAlerts.patient(of: id)
-    else {
-      return
-    }
-    let timesSent = alert.revision.number
-    let escalateAfter = Int(patient.state.thresholds[.escalateAfter])
-    let caretakers = try transaction.careLinks.caretakers(of: patient.id)
-    var change = Amendment(alert.revision.content)
-    change.restates = true
-    change.audience = Audience(people: caretakers)
-    if timesSent >= escalateAfter { change.priority = .emergency }
-    try transaction.publishing.update(id, with: change, by: .system)
-    if timesSent == escalateAfter { try transaction.letters.send(alert, to: caretakers) }
-    if timesSent < Self.repeatLimit { try scheduleRepeat(of: id, about: patient) }
+    guard alert.isLive(at: now), alert.acknowledged == 0 else { return }
+    let people = try transaction.inbox.addressees(of: id)
+    let nextLook = Self.mailLooks.map { alert.createdAt + $0 }.first { $0 > now }
+    let pushed =
+      if nextLook == nil, alert.revision.number == 1 {
+        try Set(people.filter { try transaction.reachability.wasPushed(alert.revision.id, to: $0) })
+      } else {
+        try transaction.reachability.byPush(among: people)
+      }
+    let mailed = try transaction.letters.readers(of: id, among: people)
+    try transaction.letters.send(alert, to: Set(people).subtracting(pushed).subtracting(mailed))
+    if let nextLook { try transaction.timers.set(.careMail, for: id, at: nextLook) }
   }
 
-  /// The first acknowledgement of an important alert ends its repeats, and the other caretakers hear of it.
-  func noteAcknowledgement(of alert: Alert, by person: Person.ID) throws {
-    guard alert.isPersonal, alert.acknowledged == 0, alert.revision.priority >= .high,
-      alert.revision.content.kind != CareAlertKind.acknowledged.rawValue,
-      let patient = try transaction.careAlerts.patient(of: alert.id)
-    else { return }
-    try transaction.timers.clear(.careRepeat, for: alert.id)
-    let others = try transaction.careLinks.caretakers(of: patient.id).filter { $0 != person }
-    let name = try transaction.people.get(person).name
-    guard let news = try raise(.acknowledged, .high, about: patient, ["caretaker": name], to: others) else { return }
-    try transaction.ladder.send(news, byTheWaysOf: alert.id)
-  }
-
-  /// Ends the alerts of a kind, with their repeats and their ladders.
+  /// Ends the open alerts of a kind in silence.
   /// - Returns: Those alerts.
   @discardableResult func close(_ kind: CareAlertKind, about patient: Person.ID) throws -> [Alert] {
     let open = try transaction.careAlerts.open([kind], about: patient)
-    for alert in open {
-      try transaction.publishing.cancel(alert.id, allClear: nil, by: .system)
-      try transaction.timers.clear(.careRepeat, for: alert.id)
-      try transaction.careAlerts.markClosed(alert.id)
-    }
+    for alert in open { try close(alert.id) }
     return open
   }
 
-  private func scheduleRepeat(of alert: Alert.ID, about patient: Patient) throws {
-    let interval = patient.state.thresholds[.repeatMinutes] * Seconds.minute
-    try transaction.timers.set(.careRepeat, for: alert, at: now + interval)
+  /// Ends an alert, with its repeats and its ladder. An all-clear goes by every way that the alert has taken.
+  @discardableResult func close(_ id: Alert.ID, allClear news: (news: CareNews, patient: Patient)? = nil) throws
+    -> Alert
+  {
+    var allClear: Amendment?
+    if let (news, patient) = news {
+      var words = content(of: news, about: patient)
+      words.kind = "all_clear"
+      allClear = Amendment(words)
+      allClear?.priority = news.priority
+    }
+    let ended = try transaction.publishing.cancel(id, allClear: allClear, by: .system)
+    try transaction.timers.clear(.careRepeat, for: id)
+    try transaction.careAlerts.markClosed(id)
+    guard allClear != nil else { return ended }
+    let people = try transaction.inbox.addressees(of: id)
+    try transaction.letters.send(ended, to: transaction.letters.readers(of: id, among: people))
+    return ended
   }
 }

@@ -15,7 +15,7 @@ struct CaretakerChecks: TransactionScoped {
 
   /// It runs daily for each caretaker.
   func checkDevices(of caretaker: Person.ID) throws {
-    guard try !transaction.careLinks.links(ofCaretaker: caretaker).isEmpty else { return }
+    guard try transaction.careCircle.looksAfterAnyone(caretaker) else { return }
     if try transaction.reachability.byPush(among: [caretaker]).isEmpty {
       try warnOfNoDevice(transaction.people.get(caretaker))
     }
@@ -34,7 +34,7 @@ struct CaretakerChecks: TransactionScoped {
 
   /// The warning names nobody, since who is in care is no admin's business.
   func warnings() throws -> [Warning] {
-    let caretakers = try transaction.careLinks.caretakersByPatient()
+    let caretakers = try transaction.careCircle.caretakersByPatient()
     let reachable = try transaction.reachability.byAnyMeans(among: Set(caretakers.values.joined()))
     let alone = try transaction.patients.allIDs().count { id in
       let own = caretakers[id] ?? []

@@ -27,14 +27,15 @@ struct DisasterRule: TransactionScoped {
     guard let shape = alert.revision.audience.shapes.first else { return }
     let box = Box(around: try transaction.shapes.area(shape).boxes(margin: PositionStore.worstAccuracy))
     for person in try transaction.patients.lastSeen(in: box) {
-      if let patient = try transaction.patients.lock(person) { try check(alert, for: patient) }
+      guard let patient = try transaction.patients.lock(person) else { continue }
+      for fix in patient.state.trackers.confirmed.compactMap(\.zones.newest) { try check(alert, for: patient, at: fix) }
     }
   }
 
   /// For a patient who has moved.
   func checkAlerts(near fix: Fix, for patient: Patient) throws {
     for id in try transaction.liveAreas.alerts(near: fix) {
-      if let alert = try transaction.alerts.findReadable(id) { try check(alert, for: patient) }
+      if let alert = try transaction.alerts.findReadable(id) { try check(alert, for: patient, at: fix) }
     }
   }
 
@@ -49,15 +50,17 @@ struct DisasterRule: TransactionScoped {
     }
   }
 
-  private func check(_ alert: Alert, for patient: Patient) throws {
+  private func check(_ alert: Alert, for patient: Patient, at fix: Fix) throws {
     let content = alert.revision.content
     let priority = alert.revision.priority
     guard alert.isLive(at: now), alert.isPublic, !content.isDrill, priority >= .high else { return }
-    guard let fix = patient.state.zones.newest, fix.time > now - Seconds.day,
+    guard fix.time > now - Seconds.day,
       try transaction.liveAreas.covers(fix, alert), try isWithinScope(patient, of: alert),
       try !transaction.careAlerts.exists(about: patient.id, causedBy: alert)
     else { return }
     let title = content.main.title ?? content.main.body.cut(to: Self.titleLimit)
-    try transaction.careAlerting.raise(.disaster, priority, about: patient, ["title": title], cause: alert.id)
+    var news = CareNews(.disaster, priority, ["title": title])
+    news.cause = alert.id
+    try transaction.careAlerting.tell(news, about: patient)
   }
 }

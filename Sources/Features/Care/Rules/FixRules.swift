@@ -7,111 +7,144 @@ extension AppTransaction {
   var fixRules: FixRules { FixRules(transaction: self) }
 }
 
-/// What a patient's fixes lead to. It all happens in the transaction that stores them.
+/// What a tracker's fixes and pings lead to. It all happens in the transaction that stores them.
 struct FixRules: TransactionScoped {
+  /// What the fixes of one request have changed, taken together.
+  private struct Summary {
+    var left: [SafeZone] = []
+    var entered: [SafeZone] = []
+    /// The absences that have ended with nobody told of them.
+    var untold: [(absence: Absence, end: Instant)] = []
+    var hasReturned = false
+    var wasSeenInside = false
+  }
+
+  /// The newest absences of one request that are told of, after the event.
+  private static let mostPastAbsences = 5
   /// Metres within which a patient is at home.
   private static let homeRadius = 100.0
   /// Percent above its threshold to which a low battery must be charged before it is told of again.
   private static let rechargeMargin = 10.0
-  /// Bytes of the names of zones in one alert.
-  private static let zoneNamesLimit = 200
 
   let transaction: AppTransaction
 
   private var alerting: CareAlerting { transaction.careAlerting }
 
-  /// It passes over noise, and does nothing for someone whom nobody looks after.
-  /// - Parameter reported: Oldest first.
-  func judge(_ reported: [Fix], of person: Person.ID) throws {
+  /// It does nothing for someone whom nobody looks after.
+  /// - Parameters:
+  ///   - reported: Oldest first. Noise among them is only a sign of life.
+  ///   - ping: Set if the tracker says that it is alive, with or without a new position.
+  func judge(_ reported: [Fix], ping: Ping? = nil, from reporter: Reporter) throws {
+    guard var patient = try transaction.patients.lock(reporter.person) else { return }
+    let routine = try Routine(of: patient, in: transaction)
+    let index = try transaction.trackerList.index(of: reporter, in: &patient)
+    let before = patient.state.trackers[index]
+    var tracker = before
     let fixes = reported.filter { !$0.isNoise }
-    guard !fixes.isEmpty, var patient = try transaction.patients.lock(person) else { return }
-    let zones = try transaction.safeZones.all(of: person)
-    let home = try transaction.bookmarks.all(of: person).first(where: \.isHome)?.position
-    let newestBefore = patient.state.zones.newest
-    for fix in fixes {
-      guard try checkZones(zones, with: fix, of: &patient)?.isGood == true else { continue }
-      patient.state.lastGoodFix = fix.time
-      if let home { try checkHome(home, with: fix, of: &patient) }
+    let sorted = tracker.clock.sort(fixes, after: tracker.zones.previous?.time, arrivingAt: now)
+    tracker.lastHeard = now
+    if ping != nil || sorted.hasRepeated || fixes.isEmpty { tracker.lastPing = now }
+
+    if tracker.isConfirmed {
+      for fix in sorted.late + sorted.fresh {
+        try transaction.history.remember(fix, of: patient.id, from: tracker.device)
+      }
     }
-    if let fix = patient.state.zones.newest, fix != newestBefore {
-      try checkBattery(with: fix, of: &patient)
+    let summary = judge(sorted.fresh, with: &tracker, of: patient, by: routine)
+    try checkBattery(ping?.battery ?? sorted.fresh.compactMap(\.battery).last, of: &tracker, about: patient)
+    patient.state.trackers[index] = tracker
+    if tracker.isConfirmed {
+      try announce(summary, of: tracker, about: &patient, by: routine)
+      try checkHome(with: sorted.fresh, of: &patient)
+      try checkClock(of: tracker, before: before, about: patient)
+    }
+    if let fix = tracker.zones.newest, fix != before.zones.newest {
       try transaction.disasterRule.checkAlerts(near: fix, for: patient)
     }
-    try transaction.silenceRule.endSilenceIfHeard(from: &patient)
-    try transaction.patients.save(patient)
-    try transaction.silenceRule.awaitFix(from: patient)
+    try transaction.watch.review(&patient, by: routine)
   }
 
-  /// For a zone that is new, has moved or is gone: whether the patient is inside it is unknown.
-  func forget(_ zone: SafeZone.ID, of person: Person.ID) throws {
-    guard var patient = try transaction.patients.lock(person) else { return }
-    patient.state.zones.isInside[zone] = nil
-    patient.state.unconfirmed?.zones.isInside[zone] = nil
-    try transaction.patients.save(patient)
-    if patient.state.lastGoodFix == nil { try transaction.silenceRule.awaitFix(from: patient) }
+  private func judge(_ fixes: [Fix], with tracker: inout Tracker, of patient: Patient, by routine: Routine) -> Summary {
+    var summary = Summary()
+    for fix in fixes {
+      let before = tracker
+      let change = tracker.zones.judge(fix, in: routine.zones(for: tracker, at: fix.time), receivedAt: now)
+      func isExcused(_ absence: Absence) -> Bool {
+        absence.wasExcused || transaction.exitRule.isExcused(before, of: patient, at: absence.since, by: routine)
+      }
+      if let absence = tracker.zones.absence { tracker.zones.absence?.wasExcused = isExcused(absence) }
+      if let ended = change.endedAbsence {
+        summary.hasReturned = true
+        if !ended.isTold, !isExcused(ended) { summary.untold.append((ended, fix.time)) }
+      }
+      summary.left += change.left
+      summary.entered += change.entered
+      summary.wasSeenInside = summary.wasSeenInside || change.isInside
+    }
+    if !tracker.isConfirmed, let absence = tracker.zones.absence, absence.isTold {
+      tracker.unrefutedAbsence = absence.latest.time
+    }
+    return summary
   }
 
-  /// It also keeps the fix in the history, unless the fix is held.
-  /// - Returns: Nil for a fix that is held or late.
-  private func checkZones(_ zones: [SafeZone], with fix: Fix, of patient: inout Patient) throws -> SafeZoneState.Change?
-  {
-    let active = zones.active(at: fix.time, in: patient.person.timeZone)
-    let wasAway = patient.state.zones.isAway
-    let judgement = patient.state.zones.judge(fix, in: active)
-    if case .held = judgement { return nil }
-    try transaction.history.remember(fix, of: patient.id)
-    guard case .judged(let change) = judgement else { return nil }
-
-    let isBack = wasAway && !active.isEmpty && !patient.state.zones.isAway
-    let ended = isBack || !change.entered.isEmpty ? try alerting.close(.zoneExit, about: patient.id) : []
-    try announce(change, among: active, of: patient, ending: ended)
-    return change
-  }
-
-  /// - Parameter ended: The alarms that the change has ended. Whoever was texted or called about them hears of the return so.
-  private func announce(
-    _ change: SafeZoneState.Change, among active: [SafeZone], of patient: Patient, ending ended: [Alert]
-  )
+  /// It says only what still holds after the last fix, and nothing calm while some tracker is away.
+  private func announce(_ summary: Summary, of tracker: Tracker, about patient: inout Patient, by routine: Routine)
     throws
   {
-    func names(_ zones: [SafeZone]) -> [String: String] {
-      ["zone": zones.map(\.name).joined(separator: ", ").cut(to: Self.zoneNamesLimit)]
+    let exitRule = transaction.exitRule
+    transaction.trackerList.dropOutdated(by: tracker, hasReturned: summary.hasReturned, in: &patient)
+    for (absence, end) in summary.untold.suffix(Self.mostPastAbsences) {
+      try exitRule.tellOfPast(absence, endedAt: end, about: patient, by: routine)
     }
-    if change.isAlarm, change.left.isEmpty {
-      try alerting.raise(.zoneExit, .urgent, about: patient, names(active), phrase: "care.outside")
-    } else if change.isAlarm {
-      try alerting.raise(.zoneExit, .urgent, about: patient, names(change.left))
-    } else if !change.left.isEmpty {
-      try alerting.raise(.zoneExit, .normal, about: patient, names(change.left), phrase: "care.zone_exit_calm")
+    if summary.wasSeenInside {
+      try exitRule.noteInside(tracker, hasReturned: summary.hasReturned, about: &patient, by: routine)
     }
-    guard !change.entered.isEmpty,
-      let arrival = try alerting.raise(.zoneEnter, .normal, about: patient, names(change.entered))
+    guard !summary.left.isEmpty || !summary.entered.isEmpty, !patient.state.trackers.contains(where: \.isAway),
+      try transaction.incidents.open(.zoneExit, of: patient.id) == nil
     else { return }
-    for alarm in ended { try transaction.ladder.send(arrival, byTheWaysOf: alarm.id) }
+    let left = routine.zones(summary.left.map(\.id)).filter { tracker.zones.isInside[$0.id] == false }
+    let entered = routine.zones(summary.entered.map(\.id)).filter { tracker.zones.isInside[$0.id] == true }
+    if !left.isEmpty {
+      try alerting.tell(CareNews(.zoneExit, .normal, phrase: "zone_exit_calm", ["zone": left.names]), about: patient)
+    }
+    guard !entered.isEmpty else { return }
+    if patient.state.outing?.reason == .found { patient.state.outing = nil }
+    try alerting.tell(CareNews(.zoneEnter, .normal, ["zone": entered.names]), about: patient)
   }
 
-  func checkBattery(with fix: Fix, of patient: inout Patient) throws {
+  private func checkClock(of tracker: Tracker, before: Tracker, about patient: Patient) throws {
+    guard let fault = tracker.clock.knownFault, before.clock.knownFault == nil else { return }
+    try alerting.tell(CareNews(.clock, .normal, phrase: "clock_\(fault.rawValue)"), about: patient)
+  }
+
+  private func checkBattery(_ level: Double?, of tracker: inout Tracker, about patient: Patient) throws {
+    guard let level else { return }
     let limit = patient.state.thresholds[.batteryPercent]
-    guard let level = fix.battery, limit > 0 else { return }
-    if patient.state.isBatteryLow {
-      patient.state.isBatteryLow = level <= limit + Self.rechargeMargin
-    } else if level <= limit {
-      patient.state.isBatteryLow = true
-      try alerting.raise(.battery, .high, about: patient, ["percent": "\(Int(level))"])
+    tracker.battery = level
+    if tracker.isBatteryLow {
+      tracker.isBatteryLow = level <= limit + Self.rechargeMargin
+    } else if level <= limit, limit > 0 {
+      tracker.isBatteryLow = true
+      try alerting.tell(CareNews(.battery, .high, ["percent": "\(Int(level))"]), about: patient)
     }
   }
 
-  private func checkHome(_ home: Coordinate, with fix: Fix, of patient: inout Patient) throws {
-    guard fix.position.distance(to: home) <= Self.homeRadius + fix.accuracy else {
-      patient.state.homeSince = nil
-      patient.state.isHomebound = false
+  private func checkHome(with fixes: [Fix], of patient: inout Patient) throws {
+    guard !fixes.isEmpty, let home = try transaction.bookmarks.all(of: patient.id).first(where: \.isHome) else {
       return
     }
-    let since = patient.state.homeSince ?? fix.time
-    patient.state.homeSince = since
-    let days = fix.time.seconds(since: since) / Seconds.day
-    guard days >= patient.state.thresholds[.homeDays], !patient.state.isHomebound else { return }
-    patient.state.isHomebound = true
-    try alerting.raise(.homebound, .high, about: patient, ["days": "\(Int(days))"])
+    for fix in fixes where fix.accuracy <= Self.homeRadius {
+      guard fix.position.distance(to: home.position) <= Self.homeRadius + fix.accuracy else {
+        patient.state.homeSince = nil
+        patient.state.isHomebound = false
+        continue
+      }
+      let since = patient.state.homeSince ?? fix.time
+      patient.state.homeSince = since
+      let days = fix.time.seconds(since: since) / Seconds.day
+      guard days >= patient.state.thresholds[.homeDays], !patient.state.isHomebound else { continue }
+      patient.state.isHomebound = true
+      try alerting.tell(CareNews(.homebound, .high, ["days": "\(Int(days))"]), about: patient)
+    }
   }
 }

@@ -9,12 +9,14 @@ extension AppTransaction {
   var sos: SOS { SOS(transaction: self) }
 }
 
-/// A patient's call to their caretakers.
+/// A patient's call to their caretakers, or their watch's.
 struct SOS: TransactionScoped {
   /// Seconds after a press within which further presses are the same one.
   private static let samePress = 10.0
   /// Seconds by which a provider that works has taken a push or a letter.
   private static let pushSettled = 15.0
+  /// Seconds after an alarm within which a watch's word of a fall is about the same fall.
+  private static let sameFall = 10 * Seconds.minute
   /// Bytes of the patient's own words that the alert quotes.
   private static let quoteLimit = 500
 
@@ -24,28 +26,53 @@ struct SOS: TransactionScoped {
   /// - Parameters:
   ///   - text: What the person wrote.
   ///   - location: Where they say they are.
-  ///   - isConfirmed: False for a device whose tie to the person waits to be confirmed.
   /// - Returns: How many caretakers can be reached, or nil if nobody looks after the person.
-  @discardableResult func callCaretakers(
-    of person: Person.ID, saying text: String? = nil, from location: Fix? = nil, isConfirmed: Bool
-  ) throws -> Int? {
-    guard let patient = try transaction.patients.lock(person) else { return nil }
-    let caretakers = try transaction.careLinks.caretakers(of: person)
+  @discardableResult func callCaretakers(by reporter: Reporter, saying text: String? = nil, from location: Fix? = nil)
+    throws -> Int?
+  {
+    guard let patient = try transaction.patients.lock(reporter.person) else { return nil }
+    let caretakers = try transaction.careAlerting.audience(for: patient)
     let quote = text.map { "“\($0.cut(to: Self.quoteLimit))”" } ?? ""
     let called = try transaction.reachability.byAnyMeans(among: caretakers, orBy: patient.reach(at: installation)).count
-    if try !isSamePress(by: person, saying: quote, to: caretakers) {
-      try transaction.careAlerting.close(.sos, about: person)
-      if let alert = try transaction.careAlerting.raise(.sos, .emergency, about: patient, ["text": quote]) {
-        try transaction.notify(HelpCalled.alert(alert))
-        if called > 0 { try transaction.timers.set(.sosReach, for: alert.id, at: now + Self.pushSettled) }
-      }
-    }
-    if let location, isConfirmed {
-      try transaction.fixRules.judge([location], of: person)
-    } else if let location {
-      try transaction.unconfirmedFixRules.judge([location], of: person)
+    if try !isSamePress(by: patient.id, saying: quote, to: caretakers),
+      let alert = try sound(.sos, ["text": quote], about: patient, by: reporter, from: location)
+    {
+      try transaction.notify(HelpCalled.alert(alert))
+      if called > 0 { try transaction.timers.set(.sosReach, for: alert.id, at: now + Self.pushSettled) }
     }
     return called
+  }
+
+  /// As `callCaretakers`, for a call whose position comes by no other way and so is judged here.
+  @discardableResult func callCaretakers(by reporter: Reporter, saying text: String?, reporting location: Fix?) throws
+    -> Int?
+  {
+    let called = try callCaretakers(by: reporter, saying: text, from: location)
+    if let location { try transaction.fixRules.judge([location], from: reporter) }
+    return called
+  }
+
+  /// A fall or a removed strap. A watch repeats these in each message, so an open incident sounds again only for a fall
+  /// that comes long after its last alarm.
+  func noteAlarm(_ kind: CareAlertKind, by reporter: Reporter, from location: Fix?) throws {
+    guard let patient = try transaction.patients.lock(reporter.person) else { return }
+    if let open = try transaction.incidents.open(kind, of: patient.id) {
+      let isNewFall = kind == .fall && now > (open.state.lastAlarmAt ?? .epoch) + Self.sameFall
+      guard isNewFall, try !transaction.alarms.isSounding(open) else { return }
+    }
+    try sound(kind, about: patient, by: reporter, from: location)
+  }
+
+  @discardableResult private func sound(
+    _ kind: CareAlertKind, _ values: [String: String] = [:], about patient: Patient, by reporter: Reporter,
+    from location: Fix?
+  ) throws -> Alert? {
+    let own = patient.state.trackers.filter { $0.device == reporter.device }.leading?.zones.newest
+    let sighting = try transaction.watch.sighting(of: patient, at: location?.isNoise == false ? location : own)
+    return try transaction.alarms.sound(CareNews(kind, kind.alarmPriority, values, sighting: sighting), about: patient)
+    {
+      $0.state.tracker = reporter.device
+    }
   }
 
   /// The patient has heard that their caretakers are being told, and must hear it if that has proved untrue.

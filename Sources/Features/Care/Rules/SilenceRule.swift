@@ -6,56 +6,87 @@ extension AppTransaction {
   var silenceRule: SilenceRule { SilenceRule(transaction: self) }
 }
 
-/// Tells caretakers when no good fix has come from a patient for too long.
+/// Tells caretakers when one of a patient's trackers has given no sign of life for too long.
 struct SilenceRule: TransactionScoped {
   /// A phone that is catching up sends its old fixes first, and gets so many seconds for the rest.
   private static let catchUpTime = 60.0
+  /// Seconds that a tracker gets to report again after an outage of the server. A heartbeat comes every 15 minutes.
+  private static let graceAfterOutage = 20 * Seconds.minute
+  /// The same for a patient who is missing.
+  private static let graceWhileMissing = 5 * Seconds.minute
   /// From so many minutes on, a silence is told in hours.
   private static let longSilence = 120.0
 
   let transaction: AppTransaction
 
-  /// Starts the clock for someone who has never sent a good fix, and moves it for the others.
-  func awaitFix(from patient: Patient) throws {
-    guard !patient.state.isSilent else { return }
-    if let deadline = deadline(of: patient) {
-      try transaction.timers.set(.silence, for: patient.id, at: max(deadline, now + Self.catchUpTime))
-    } else {
-      let wait = patient.state.thresholds[.silenceMinutes] * Seconds.minute
-      try transaction.timers.setIfAbsent(.silence, for: patient.id, at: now + wait)
-    }
-  }
-
-  func raiseIfSilent(_ person: Person.ID) throws {
-    guard var patient = try transaction.patients.lock(person), !patient.state.isSilent else { return }
-    // After the clock was set back, the timer can come too early.
-    guard !hasRecentFix(patient) else { return try awaitFix(from: patient) }
-    patient.state.isSilent = true
-    try transaction.patients.save(patient)
-
-    let state = patient.state
-    let minutes = state.lastGoodFix.map { now.seconds(since: $0) / Seconds.minute } ?? state.thresholds[.silenceMinutes]
-    let span = minutes < Self.longSilence ? "\(Int(minutes)) min" : "\(Int(minutes / 60)) h"
-    try transaction.careAlerting.raise(.silence, state.zones.isAway ? .urgent : .high, about: patient, ["span": span])
-  }
-
   /// The caller saves the patient.
-  func endSilenceIfHeard(from patient: inout Patient) throws {
-    guard patient.state.isSilent, hasRecentFix(patient) else { return }
-    patient.state.isSilent = false
-    try transaction.careAlerting.close(.silence, about: patient.id)
+  /// - Returns: When it wants to look again.
+  func check(_ patient: inout Patient, by routine: Routine) throws -> Instant? {
+    let wasSilent = patient.state.isSilent
+    var due = try [checkUntracked(&patient, by: routine)]
+    for index in patient.state.trackers.indices {
+      let tracker = patient.state.trackers[index]
+      let limit = tracker.silenceLimit(by: patient.state.thresholds)
+      guard patient.state.trackers.isWatched(tracker) else { continue }
+      guard limit <= now else {
+        patient.state.trackers[index].isSilent = false
+        due.append(limit)
+        continue
+      }
+      guard !tracker.isSilent else { continue }
+      let outage = try transaction.clock.lastOutage().flatMap { $0.upperBound > tracker.lastSignOfLife ? $0 : nil }
+      let grace = tracker.zones.absence?.isTold == true ? Self.graceWhileMissing : Self.graceAfterOutage
+      let patienceEnd = max(tracker.lastHeard + Self.catchUpTime, outage.map { $0.upperBound + grace } ?? .epoch)
+      guard patienceEnd <= now else {
+        due.append(patienceEnd)
+        continue
+      }
+      patient.state.trackers[index].isSilent = true
+      try tell(of: tracker, about: patient, after: outage, by: routine)
+    }
+    if wasSilent, !patient.state.isSilent { try transaction.careAlerting.close(.silence, about: patient.id) }
+    return due.compactMap(\.self).min()
   }
 
-  private func hasRecentFix(_ patient: Patient) -> Bool {
-    guard let deadline = deadline(of: patient) else { return false }
-    return now < deadline
+  private func tell(of tracker: Tracker, about patient: Patient, after outage: Range<Instant>?, by routine: Routine)
+    throws
+  {
+    var values = ["span": Self.words(forSeconds: now.seconds(since: tracker.lastSignOfLife))]
+    var phrase = tracker.isBatteryLow ? "silence_battery" : "silence"
+    if let outage, outage.upperBound.seconds(since: outage.lowerBound) > Self.graceAfterOutage {
+      phrase = "silence_outage"
+      values["from"] = patient.clockTime(of: outage.lowerBound, now: now)
+      values["to"] = patient.clockTime(of: outage.upperBound, now: now)
+    }
+    let sighting = try tracker.zones.newest.flatMap { try transaction.watch.sighting(of: patient, at: $0, by: routine) }
+    let news = CareNews(.silence, tracker.isAway ? .urgent : .high, phrase: phrase, values, sighting: sighting)
+    try transaction.careAlerting.tell(news, about: patient)
+    guard var incident = try transaction.incidents.open(.zoneExit, of: patient.id) else { return }
+    try transaction.incidents.log(.silent, in: incident.id, fix: tracker.zones.newest)
+    // The next fix is news, wherever it lies.
+    if tracker.isAway { incident.state.silentSince = tracker.zones.lastGoodFix }
+    try transaction.incidents.save(incident)
   }
 
-  /// Nil for someone who has never sent a good fix.
-  private func deadline(of patient: Patient) -> Instant? {
-    let state = patient.state
-    guard let lastGoodFix = state.lastGoodFix else { return nil }
-    let minutes = state.thresholds[state.zones.isInsideAnyZone ? .silenceInsideMinutes : .silenceMinutes]
-    return lastGoodFix + minutes * Seconds.minute
+  /// A patient with a zone and no tracker that reports is as unwatched as one whose tracker is silent.
+  private func checkUntracked(_ patient: inout Patient, by routine: Routine) throws -> Instant? {
+    guard patient.state.trackers.confirmed.isEmpty, !routine.zones.isEmpty else {
+      patient.state.untrackedSince = nil
+      patient.state.isUntrackedTold = false
+      return nil
+    }
+    let since = patient.state.untrackedSince ?? now
+    let limit = since + patient.state.thresholds[.silenceMinutes] * Seconds.minute
+    patient.state.untrackedSince = since
+    guard limit <= now, !patient.state.isUntrackedTold else { return limit }
+    patient.state.isUntrackedTold = true
+    let values = ["span": Self.words(forSeconds: now.seconds(since: since))]
+    try transaction.careAlerting.tell(CareNews(.silence, .high, values), about: patient)
+    return nil
+  }
+
+  private static func words(forSeconds seconds: Double) -> String {
+    let minutes = seconds / Seconds.minute
+    return minutes < longSilence ? "\(Int(minutes)) min" : "\(Int(minutes / 60)) h"
   }
 }

@@ -16,13 +16,33 @@ struct CareAlertStore: TransactionScoped {
 
   let transaction: AppTransaction
 
-  /// - Parameter cause: The public alert in whose area the patient is.
-  func add(_ alert: Alert.ID, _ kind: CareAlertKind, about patient: Person.ID, cause: Alert.ID?) throws {
+  /// - Parameters:
+  ///   - cause: The public alert in whose area the patient is.
+  ///   - isOpen: Whether it stands until its cause has passed.
+  func add(
+    _ alert: Alert.ID, _ kind: CareAlertKind, about patient: Person.ID, cause: Alert.ID?, incident: Incident.ID?,
+    isOpen: Bool
+  ) throws {
     try sql.run(
       """
-      INSERT INTO care_alerts (alert_id, patient_id, kind, at, cause)
-      VALUES (\(alert), \(patient), \(kind), \(now), \(cause))
+      INSERT INTO care_alerts (alert_id, patient_id, kind, at, cause, incident_id, is_open)
+      VALUES (\(alert), \(patient), \(kind), \(now), \(cause), \(incident), \(isOpen))
       """)
+  }
+
+  /// Nil for an alert that is no incident's alarm.
+  func incident(of alert: Alert.ID) throws -> Incident.ID? {
+    try sql.value("SELECT incident_id FROM care_alerts WHERE alert_id = \(alert) AND incident_id IS NOT NULL")
+  }
+
+  /// An incident's alarms, newest first. Each has ended the one before.
+  func alarms(of incident: Incident, limit: Int) throws -> [Alert] {
+    let found: [Alert.ID] = try sql.values(
+      """
+      SELECT alert_id FROM care_alerts WHERE patient_id = \(incident.patient) AND incident_id = \(incident.id)
+      ORDER BY alert_id DESC LIMIT \(limit)
+      """)
+    return try found.compactMap(transaction.alerts.findReadable)
   }
 
   func markClosed(_ alert: Alert.ID) throws {
@@ -61,7 +81,7 @@ struct CareAlertStore: TransactionScoped {
     try sql.all(
       """
       SELECT kind, COUNT(*) AS count FROM care_alerts WHERE patient_id = \(patient) AND at >= \(start) AND at < \(end)
-      AND kind NOT IN \(list: [CareAlertKind.acknowledged, .linkChanged]) GROUP BY kind ORDER BY 2 DESC, kind
+      AND kind NOT IN \(list: CareAlertKind.caretakersDoings) GROUP BY kind ORDER BY 2 DESC, kind
       """
     ) { row in
       try KindCount(kind: row["kind"], count: row["count"])

@@ -7,7 +7,7 @@ extension AppTransaction {
   var careLinks: CareLinkStore { CareLinkStore(transaction: self) }
 }
 
-/// Who looks after whom.
+/// The links of single caretakers. `CareCircle` joins them with the teams.
 struct CareLinkStore: TransactionScoped {
   private static let linkLimit = 100
 
@@ -30,14 +30,6 @@ struct CareLinkStore: TransactionScoped {
 
   func caretakers(of patient: Person.ID) throws -> [Person.ID] {
     try sql.values("SELECT caretaker_id FROM care_links WHERE patient_id = \(patient)")
-  }
-
-  func caretakersByPatient() throws -> [Person.ID: [Person.ID]] {
-    var caretakers: [Person.ID: [Person.ID]] = [:]
-    try sql.each("SELECT patient_id, caretaker_id FROM care_links") { row in
-      caretakers[try row["patient_id"], default: []].append(try row["caretaker_id"])
-    }
-    return caretakers
   }
 
   func add(patient: Person.ID, caretaker: Person.ID) throws -> CareLink.ID {

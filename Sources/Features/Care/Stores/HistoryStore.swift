@@ -24,10 +24,10 @@ struct HistoryStore: TransactionScoped {
 
   let transaction: AppTransaction
 
-  /// Keeps a fix unless one from close by was kept in the hour before it.
-  func remember(_ fix: Fix, of person: Person.ID) throws {
+  /// Keeps a fix unless one of the same device from close by was kept in the hour before it.
+  func remember(_ fix: Fix, of person: Person.ID, from device: Device.ID?) throws {
     let end = Instant(milliseconds: fix.time.milliseconds + 1)
-    let last = try entries(of: person, from: end - Seconds.hour, before: end, limit: 1).first
+    let last = try entries(of: person, from: end - Seconds.hour, before: end, limit: 1, device: device).first
     if let last, last.fix.position.distance(to: fix.position) <= Self.smallestMove { return }
     // Trackers count in whole seconds, so two fixes can have one time.
     let nextKey: Instant? = try sql.value(
@@ -35,22 +35,31 @@ struct HistoryStore: TransactionScoped {
       SELECT MAX(at) + 1 FROM history
       WHERE person_id = \(person) AND at BETWEEN \(fix.time) AND \(fix.time + Self.keySpread)
       """)
-    try sql.run("INSERT INTO history VALUES (\(person), \(nextKey ?? fix.time), \(json: fix)) ON CONFLICT DO NOTHING")
+    try sql.run(
+      """
+      INSERT INTO history (person_id, at, fix, device_id)
+      VALUES (\(person), \(nextKey ?? fix.time), \(json: fix), \(device)) ON CONFLICT DO NOTHING
+      """)
   }
 
   /// Newest first. A fix that cannot be read is left out, so that it hides no other.
-  func entries(of person: Person.ID, from start: Instant, before end: Instant, limit: Int) throws -> [Entry] {
-    try slice(of: person, from: start, before: end, limit: limit).items
+  /// - Parameter device: With it, the fixes of other devices are left out.
+  func entries(of person: Person.ID, from start: Instant, before end: Instant, limit: Int, device: Device.ID? = nil)
+    throws -> [Entry]
+  {
+    try slice(of: person, from: start, before: end, limit: limit, device: device).items
   }
 
   /// The same entries, and the `end` with which older ones are read.
-  func slice(of person: Person.ID, from start: Instant, before end: Instant, limit: Int) throws -> Slice<Entry, Instant>
+  func slice(of person: Person.ID, from start: Instant, before end: Instant, limit: Int, device: Device.ID? = nil)
+    throws -> Slice<Entry, Instant>
   {
+    let isOfDevice: SQL = device.map { "AND COALESCE(device_id, \($0)) = \($0)" } ?? ""
     var entries: [Entry] = []
     var keys: [Instant] = []
     try sql.each(
       """
-      SELECT at, fix FROM history WHERE person_id = \(person) AND at >= \(start) AND at < \(end)
+      SELECT at, fix FROM history WHERE person_id = \(person) AND at >= \(start) AND at < \(end) \(isOfDevice)
       ORDER BY at DESC LIMIT \(limit)
       """
     ) { row in

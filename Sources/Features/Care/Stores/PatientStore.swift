@@ -45,7 +45,7 @@ struct PatientStore: TransactionScoped {
   }
 
   func save(_ patient: Patient) throws {
-    let position = patient.state.zones.newest?.position
+    let position = patient.state.fix?.position
     try sql.run(
       """
       UPDATE patients SET state = \(json: patient.state), lat = \(position?.lat), lon = \(position?.lon)
@@ -62,10 +62,9 @@ struct PatientStore: TransactionScoped {
   func clampTimesToNow() throws {
     for id in try allIDs() {
       guard var patient = try lock(id) else { continue }
-      let hasChanged = patient.state.zones.clampTimes(to: now)
-      _ = patient.state.unconfirmed?.absence?.clampTimes(to: now)
-      guard patient.state.unconfirmed?.zones.clampTimes(to: now) == true || hasChanged else { continue }
-      patient.state.lastGoodFix = patient.state.lastGoodFix.map { min($0, now) }
+      patient.state.changeTrackers { $0.clampTimes(to: now) }
+      patient.state.journeysCheckedThrough = patient.state.journeysCheckedThrough.map { min($0, now) }
+      patient.state.zonesSettleAt = nil
       try save(patient)
     }
   }

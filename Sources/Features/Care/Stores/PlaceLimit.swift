@@ -1,6 +1,6 @@
 import TocsinSupport
 
-/// How many safe zones a person may have, and how many bookmarks.
+/// How many safe zones a person may have, and how many bookmarks or journeys.
 enum PlaceLimit {
   private static let limit = 100
 

@@ -6,8 +6,6 @@ import TocsinSupport
 /// A request in the OsmAnd protocol, which comes as a query, as a form or as JSON.
 struct OsmAndRequest {
   private static let fieldLimit = 200
-  /// Metres per second.
-  private static let knot = 1852.0 / 3600
 
   private let json: JSON?
   /// The fields of the form and of the query.
@@ -37,8 +35,9 @@ struct OsmAndRequest {
       facts["timestamp"] = location["timestamp"]
       facts["battery"] = location["battery"]?["level"]
       if let fix = dialect.fix(from: facts, now: now) { message.fixes.append(fix) }
-      let alarm = location["alarm"] ?? location["extras"]?["alarm"]
-      if alarm?.string == "sos" { message.isSOS = true }
+      message.addAlarms(named: location["alarm"] ?? location["extras"]?["alarm"])
+      message.isPing = location["event"]?.string == "heartbeat"
+      message.battery = dialect.charge(in: facts)
     }
     return message
   }
@@ -51,8 +50,10 @@ struct OsmAndRequest {
     }
     let dialect = TrackerDialect(
       accuracy: firstGiven("accuracy", "hacc", "hdop"), speed: firstGiven("speed_ms", "speed"),
-      heading: firstGiven("bearing", "heading"), battery: "batt", speedUnit: fields["speed_ms"] == nil ? Self.knot : 1)
-    var message = TrackerMessage(isSOS: fields["alarm"]?.string == "sos")
+      heading: firstGiven("bearing", "heading"), battery: "batt",
+      speedUnit: fields["speed_ms"] == nil ? TrackerDialect.knot : 1)
+    var message = TrackerMessage(battery: dialect.charge(in: facts))
+    message.addAlarms(named: fields["alarm"])
     let isValid = !["false", "0"].contains(fields["valid"]?.string)
     if isValid, let fix = dialect.fix(from: facts, now: now) { message.fixes = [fix] }
     return message

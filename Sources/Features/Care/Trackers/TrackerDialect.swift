@@ -4,6 +4,8 @@ import TocsinSupport
 
 /// One app's names and units for the parts of a fix.
 struct TrackerDialect {
+  /// Metres per second.
+  static let knot = 1852.0 / 3600
   /// A count since 1970 from this size on is in milliseconds, and a smaller one in seconds.
   private static let smallestMilliseconds = 1e11
   /// Metres. No position is vaguer than the earth is large.
@@ -28,16 +30,20 @@ struct TrackerDialect {
       let position = Coordinate(lenient: north, lon: east)
     else { return nil }
     let radius = min(Self.number(facts[accuracy]) ?? 0, Self.worstAccuracy)
-    var fix = Fix(position, accuracy: radius, time: min(now, Self.instant(facts[time]) ?? now))
+    var fix = Fix(position, accuracy: radius, time: now)
+    fix.setTime(Self.instant(facts[time]) ?? now, now: now)
     fix.altitude = Self.number(facts[altitude])
     fix.heading = Self.number(facts[heading])?.nonNegative
     if let value = Self.number(facts[speed])?.nonNegative {
       fix.speed = (value * speedUnit * 100).rounded() / 100
     }
-    if let value = Self.number(facts[battery])?.nonNegative {
-      fix.battery = min(100, (value * batteryUnit).rounded())
-    }
+    fix.battery = charge(in: facts)
     return fix
+  }
+
+  /// The battery's charge in percent.
+  func charge(in facts: JSON) -> Double? {
+    Self.number(facts[battery])?.nonNegative.map { min(100, ($0 * batteryUnit).rounded()) }
   }
 
   private static func number(_ value: JSON?) -> Double? {

@@ -28,6 +28,9 @@ static const unsigned char pages_frame_html[] = {
 static const unsigned char pages_link_html[] = {
 #embed "../../../../Templates/pages/link.html"
 };
+static const unsigned char pages_search_html[] = {
+#embed "../../../../Templates/pages/search.html"
+};
 static const unsigned char tocsin_yaml[] = {
 #embed "../../../../Templates/tocsin.yaml"
 };
@@ -109,6 +112,12 @@ static const unsigned char web_console_audit_js[] = {
 static const unsigned char web_console_care_ladder_js[] = {
 #embed "../../../../Templates/web/console/care-ladder.js"
 };
+static const unsigned char web_console_care_status_js[] = {
+#embed "../../../../Templates/web/console/care-status.js"
+};
+static const unsigned char web_console_care_teams_js[] = {
+#embed "../../../../Templates/web/console/care-teams.js"
+};
 static const unsigned char web_console_care_js[] = {
 #embed "../../../../Templates/web/console/care.js"
 };
@@ -139,6 +148,12 @@ static const unsigned char web_console_guide_editor_js[] = {
 static const unsigned char web_console_health_js[] = {
 #embed "../../../../Templates/web/console/health.js"
 };
+static const unsigned char web_console_hours_js[] = {
+#embed "../../../../Templates/web/console/hours.js"
+};
+static const unsigned char web_console_incident_js[] = {
+#embed "../../../../Templates/web/console/incident.js"
+};
 static const unsigned char web_console_keys_js[] = {
 #embed "../../../../Templates/web/console/keys.js"
 };
@@ -151,11 +166,17 @@ static const unsigned char web_console_locked_roles_js[] = {
 static const unsigned char web_console_main_js[] = {
 #embed "../../../../Templates/web/console/main.js"
 };
+static const unsigned char web_console_outing_js[] = {
+#embed "../../../../Templates/web/console/outing.js"
+};
 static const unsigned char web_console_own_phone_js[] = {
 #embed "../../../../Templates/web/console/own-phone.js"
 };
 static const unsigned char web_console_patient_history_js[] = {
 #embed "../../../../Templates/web/console/patient-history.js"
+};
+static const unsigned char web_console_patient_now_js[] = {
+#embed "../../../../Templates/web/console/patient-now.js"
 };
 static const unsigned char web_console_patient_places_js[] = {
 #embed "../../../../Templates/web/console/patient-places.js"
@@ -175,8 +196,14 @@ static const unsigned char web_console_place_editor_js[] = {
 static const unsigned char web_console_places_js[] = {
 #embed "../../../../Templates/web/console/places.js"
 };
+static const unsigned char web_console_position_finder_js[] = {
+#embed "../../../../Templates/web/console/position-finder.js"
+};
 static const unsigned char web_console_quiet_hours_js[] = {
 #embed "../../../../Templates/web/console/quiet-hours.js"
+};
+static const unsigned char web_console_readiness_js[] = {
+#embed "../../../../Templates/web/console/readiness.js"
 };
 static const unsigned char web_console_recipients_js[] = {
 #embed "../../../../Templates/web/console/recipients.js"
@@ -198,6 +225,9 @@ static const unsigned char web_console_runs_js[] = {
 };
 static const unsigned char web_console_scope_js[] = {
 #embed "../../../../Templates/web/console/scope.js"
+};
+static const unsigned char web_console_search_js[] = {
+#embed "../../../../Templates/web/console/search.js"
 };
 static const unsigned char web_console_second_factor_setup_js[] = {
 #embed "../../../../Templates/web/console/second-factor-setup.js"
@@ -222,6 +252,9 @@ static const unsigned char web_console_ways_js[] = {
 };
 static const unsigned char web_public_main_js[] = {
 #embed "../../../../Templates/web/public/main.js"
+};
+static const unsigned char web_public_search_js[] = {
+#embed "../../../../Templates/web/public/search.js"
 };
 static const unsigned char web_shared_api_types_js[] = {
 #embed "../../../../Templates/web/shared/api-types.js"
@@ -299,6 +332,7 @@ static const embedded_template templates[] = {
     ENTRY("pages/console.html", pages_console_html),
     ENTRY("pages/frame.html", pages_frame_html),
     ENTRY("pages/link.html", pages_link_html),
+    ENTRY("pages/search.html", pages_search_html),
     ENTRY("tocsin.yaml", tocsin_yaml),
     ENTRY("web/app/alerts.js", web_app_alerts_js),
     ENTRY("web/app/bundle.js", web_app_bundle_js),
@@ -326,6 +360,8 @@ static const embedded_template templates[] = {
     ENTRY("web/console/audit-words.js", web_console_audit_words_js),
     ENTRY("web/console/audit.js", web_console_audit_js),
     ENTRY("web/console/care-ladder.js", web_console_care_ladder_js),
+    ENTRY("web/console/care-status.js", web_console_care_status_js),
+    ENTRY("web/console/care-teams.js", web_console_care_teams_js),
     ENTRY("web/console/care.js", web_console_care_js),
     ENTRY("web/console/charts.js", web_console_charts_js),
     ENTRY("web/console/compose-fields.js", web_console_compose_fields_js),
@@ -336,19 +372,25 @@ static const embedded_template templates[] = {
     ENTRY("web/console/grants.js", web_console_grants_js),
     ENTRY("web/console/guide-editor.js", web_console_guide_editor_js),
     ENTRY("web/console/health.js", web_console_health_js),
+    ENTRY("web/console/hours.js", web_console_hours_js),
+    ENTRY("web/console/incident.js", web_console_incident_js),
     ENTRY("web/console/keys.js", web_console_keys_js),
     ENTRY("web/console/ladder-editor.js", web_console_ladder_editor_js),
     ENTRY("web/console/locked-roles.js", web_console_locked_roles_js),
     ENTRY("web/console/main.js", web_console_main_js),
+    ENTRY("web/console/outing.js", web_console_outing_js),
     ENTRY("web/console/own-phone.js", web_console_own_phone_js),
     ENTRY("web/console/patient-history.js", web_console_patient_history_js),
+    ENTRY("web/console/patient-now.js", web_console_patient_now_js),
     ENTRY("web/console/patient-places.js", web_console_patient_places_js),
     ENTRY("web/console/patient-setup.js", web_console_patient_setup_js),
     ENTRY("web/console/patient.js", web_console_patient_js),
     ENTRY("web/console/people.js", web_console_people_js),
     ENTRY("web/console/place-editor.js", web_console_place_editor_js),
     ENTRY("web/console/places.js", web_console_places_js),
+    ENTRY("web/console/position-finder.js", web_console_position_finder_js),
     ENTRY("web/console/quiet-hours.js", web_console_quiet_hours_js),
+    ENTRY("web/console/readiness.js", web_console_readiness_js),
     ENTRY("web/console/recipients.js", web_console_recipients_js),
     ENTRY("web/console/responders.js", web_console_responders_js),
     ENTRY("web/console/review.js", web_console_review_js),
@@ -356,6 +398,7 @@ static const embedded_template templates[] = {
     ENTRY("web/console/run-contacts.js", web_console_run_contacts_js),
     ENTRY("web/console/runs.js", web_console_runs_js),
     ENTRY("web/console/scope.js", web_console_scope_js),
+    ENTRY("web/console/search.js", web_console_search_js),
     ENTRY("web/console/second-factor-setup.js", web_console_second_factor_setup_js),
     ENTRY("web/console/second-factor.js", web_console_second_factor_js),
     ENTRY("web/console/sender-parts.js", web_console_sender_parts_js),
@@ -364,6 +407,7 @@ static const embedded_template templates[] = {
     ENTRY("web/console/unconfirmed-devices.js", web_console_unconfirmed_devices_js),
     ENTRY("web/console/ways.js", web_console_ways_js),
     ENTRY("web/public/main.js", web_public_main_js),
+    ENTRY("web/public/search.js", web_public_search_js),
     ENTRY("web/shared/api-types.js", web_shared_api_types_js),
     ENTRY("web/shared/api.js", web_shared_api_js),
     ENTRY("web/shared/browser-types.js", web_shared_browser_types_js),

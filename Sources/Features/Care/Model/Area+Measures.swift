@@ -1,6 +1,15 @@
 import TocsinGeo
 
 extension Area {
+  /// How far a point outside lies from the area's edge, and the bearing from there to it. Nil for an empty area.
+  func offset(of point: Coordinate) -> (metres: Double, bearing: Double)? {
+    var offsets = circles.map { circle in
+      (metres: max(0, circle.centre.distance(to: point) - circle.radius), bearing: circle.centre.bearing(to: point))
+    }
+    if let edge = nearestEdge(to: point) { offsets.append((edge.distance(to: point), edge.bearing(to: point))) }
+    return offsets.min { $0.metres < $1.metres }
+  }
+
   /// The radius in metres of a circle with the same surface.
   var equalRadius: Double {
     var squaredRadius = polygons.reduce(0) { sum, polygon in sum + Self.surface(within: polygon.shell.points) } / .pi

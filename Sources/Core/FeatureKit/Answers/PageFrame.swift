@@ -1,4 +1,3 @@
-import TocsinFeatureKit
 import TocsinFormats
 import TocsinModel
 import TocsinNetworking
@@ -7,13 +6,13 @@ import TocsinSupport
 import TocsinWording
 
 /// What all pages have in common: the settings of the site, and the frame around each page.
-struct Site: Sendable {
-  let name: String
+package struct PageFrame: Sendable {
+  package let name: String
   /// The topics that the web app offers.
   private let topics: [String]
   private let map: MapSettings
 
-  init(_ root: Field) throws(Problem) {
+  package init(_ root: Field) throws(Problem) {
     name = try root["name"]?.string(limit: 100) ?? "Tocsin"
     topics =
       try root["web_app"]?["topics"].read { list throws(Problem) in try Topic.names(list, mayBeEmpty: true) } ?? []
@@ -21,7 +20,7 @@ struct Site: Sendable {
   }
 
   /// Fills a template of `Templates/pages`.
-  func page(
+  package func page(
     _ template: String, status: Int = 200, script: String, in language: String?, _ ownValues: JSON,
     for request: RequestContext
   ) throws -> Response {

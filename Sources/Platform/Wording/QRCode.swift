@@ -1,12 +1,12 @@
 import TocsinCQREncode
 import TocsinSupport
 
-enum QRCode {
+package enum QRCode {
   /// The light squares around a code, as the standard demands.
   private static let margin = 4
 
   /// A `data:` URL of an SVG image that holds `text`. Nil if the text is too long for a QR code.
-  static func imageURL(of text: String) -> String? {
+  package static func imageURL(of text: String) -> String? {
     let smallestVersion: Int32 = 0
     guard let code = QRcode_encodeString8bit(text, smallestVersion, QR_ECLEVEL_M) else { return nil }
     defer { QRcode_free(code) }
