@@ -32,4 +32,24 @@
       #expect(devices["items.*.confirmed"] == [false])
     }
   }
+
+  @Test(arguments: [true, false]) func `an exit is an incident after the upgrade only if the patient is still away`(
+    isAway: Bool
+  ) async throws {
+    let release = projectRoot + "/Tests/Releases/0.1.0"
+    let record = try JSON(parsing: File.contents(of: release + ".json"))
+    try await withSite(started: false) { site in
+      let copy = try site.scratch.write("release", File.contents(of: release + ".db"))
+      let recordedAt = try #require(Instant(rfc3339: record.at("time").text))
+      site.clock.jump(by: recordedAt.seconds(since: site.clock.now))
+      try Session(.sqlite(path: copy), clock: site.clock).transaction { sql in
+        if !isAway { try sql.run("UPDATE patients SET state = json_set(state, '$.watch.away', json('false'))") }
+      }
+      _ = try Backup.restore(copy, to: site.database, replacing: false, migrations: Plugins.standard.migrations)
+      try await site.start()
+      let ana = try await site.signIn("ana@example.org")["token"].text
+      let care = try await site.ok("GET /v1/care", as: ana)["items.0"]
+      #expect(care.at("incidents.*.alarm.title") == (isAway ? ["Tomás has left Home"] : []))
+    }
+  }
 }

@@ -82,7 +82,7 @@
       #expect(family.told().count == 3)
 
       try await site.pass(3 * CareTime.minute)
-      #expect(family.told() == ["silence 3", "zone_exit 4", "all_clear 3", "silence 3"])
+      #expect(family.told() == ["silence 3", "zone_exit 4", "all_clear 3", "silence 4"])
     }
   }
 

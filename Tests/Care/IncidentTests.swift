@@ -199,4 +199,51 @@
   private static func path(of search: Reply) -> String {
     "/search/" + (search["url"].text.split(separator: "/").last ?? "")
   }
+
+  @Test func `pressing SOS again and again puts off neither the text nor the call`() async throws {
+    try await withCampus { campus in
+      let family = try await Family(campus.site)
+      let number = "+12025550121"
+      try await campus.verify(number, of: family.caretaker)
+      for _ in 0..<5 {
+        try await family.pressSOS()
+        try await campus.pass(50)
+      }
+      #expect(campus.texts(to: number).count { $0.contains("SOS") } == 1)
+      #expect(campus.calls(to: number).count == 1)
+    }
+  }
+
+  @Test func `a former caretaker gets no all-clear`() async throws {
+    try await withSite { site in
+      let family = try await Family(site)
+      let nurse = try await family.invite("Nuria")
+      try await family.send(900)
+      try await site.ok("DELETE /v1/care-links/\(nurse.link)", as: family.caretaker.session)
+      try await family.walk(0)
+      #expect(family.told(nurse.phone) == ["zone_exit 4"])
+      #expect(try await site.inbox(of: nurse.user)["items.*.kind"] == ["care_link"])
+    }
+  }
+
+  @Test func `someone who is found and never gets home raises an alarm without a new fix`() async throws {
+    try await withSite { site in
+      let family = try await Family(site)
+      try await family.send(900)
+      try await family.act("found")
+      try await site.pass(61 * CareTime.minute)
+      #expect(family.told() == ["zone_exit 4", "all_clear 3", "zone_exit 4"])
+    }
+  }
+
+  @Test func `another tracker's return does not speak for one that was removed while away`() async throws {
+    try await withSite { site in
+      let family = try await Family(site)
+      let watch = try await family.addTracker()
+      try await family.send(900, from: watch)
+      try await family.call("DELETE", "devices/\(watch.id)")
+      try await family.walk(0, 300, 0)
+      #expect(try await family.overview()["trouble"] == "missing")
+    }
+  }
 }

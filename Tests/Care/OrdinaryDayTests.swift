@@ -98,4 +98,38 @@
       #expect(family.lastWords().hasPrefix("Tomás has not arrived at Day centre: “Bus” was due by 09:15"))
     }
   }
+
+  @Test func `tower fixes amid an outing raise nothing, and an overdue absence in one batch is told`() async throws {
+    try await withSite { site in
+      let family = try await Family(site)
+      try await family.call("POST", "outings", "{until: '\(site.clock.now + CareTime.hour)'}")
+      for (metres, accuracy) in [(800.0, 8.0), (0, 500), (800, 8), (0, 8)] {
+        try await site.pass(11 * CareTime.minute)
+        try await family.send(metres, accuracy: accuracy)
+      }
+      #expect(family.told() == ["zone_enter 2"])
+
+      try await site.pass(CareTime.hour)
+      try await family.sendBatch((800, 3300), (0, 0))
+      #expect(family.told().contains("zone_exit 3"))
+    }
+  }
+
+  @Test func `a tablet that lies at the goal hides no missed journey`() async throws {
+    try await withSite { site in
+      let family = try await familyWithBus(site)
+      try await family.send(3000, from: family.addTracker())
+      try await site.pass(41 * CareTime.minute)
+      #expect(aloud(to: family) == ["zone_exit 4"])
+    }
+  }
+
+  @Test func `a quick move from home into the safe neighbourhood is told once it is confirmed`() async throws {
+    try await withSite { site in
+      let family = try await Family(site)
+      try await family.call("POST", "safe-zones", "{name: Town, area: \(campus.circle(1000))}")
+      try await family.walk(0, 400, 410, every: 30)
+      #expect(family.told() == ["zone_exit 2"])
+    }
+  }
 }

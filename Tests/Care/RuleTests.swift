@@ -91,7 +91,8 @@
   }
 
   @Test func `a return by vague fixes ends no alarm, and arms the next exit`() throws {
-    #expect(try judge("0 600 5/150 600") == ". ALARM-Home . ALARM-Home")
+    #expect(try judge("0 600 5/150/600 600") == ". ALARM-Home . ALARM-Home")
+    #expect(try judge("0 600 5/150 600") == ". ALARM-Home . .")
     #expect(try judge("0 600 5/1500 5/1500/600 600") == ". ALARM-Home . . ALARM-Home")
     #expect(try judge("0 600 5/1500 600") == ". ALARM-Home . .")
   }

@@ -7,7 +7,7 @@ import TocsinSupport
 
 /// Caretakers look after a patient, and are told when the patient leaves a safe zone, falls silent or calls for help.
 package struct CareFeature: Feature {
-  package static let migrations = [Migration.care, .careTies, .careIncidents]
+  package static let migrations = [Migration.care, .careTies, .careIncidents, .careOpenAlarms]
   package static let settingKeys = ["geocoder_url", "retention.history_days"]
 
   private let geocoder: Geocoder

@@ -37,7 +37,6 @@ extension Migration {
     WHERE person_id IN (SELECT person_id FROM patients) AND person_id IS NOT NULL AND session_id IS NULL
     """)
 
-  /// An alarm that is open at the upgrade becomes an incident.
   static let careIncidents = Migration(
     29, "incidents, searches, journeys and care teams",
     """
@@ -53,13 +52,6 @@ extension Migration {
     CREATE INDEX log_by_incident ON care_incident_log (incident_id, id);
     CREATE INDEX log_by_person ON care_incident_log (person_id);
     ALTER TABLE care_alerts ADD COLUMN incident_id BIGINT;
-    INSERT INTO care_incidents (patient_id, kind, opened_at, state)
-    SELECT c.patient_id, c.kind, MAX(c.at), '{}' FROM care_alerts c JOIN alerts a ON a.id = c.alert_id
-    WHERE c.is_open = 1 AND a.priority >= 4 AND a.is_cancelled = 0 AND c.patient_id IN (SELECT person_id FROM patients)
-    AND (c.kind = 'zone_exit' OR (c.kind = 'sos' AND a.acknowledged = 0)) GROUP BY c.patient_id, c.kind;
-    UPDATE care_alerts SET incident_id = (
-      SELECT id FROM care_incidents i WHERE i.patient_id = care_alerts.patient_id AND i.kind = care_alerts.kind)
-    WHERE is_open = 1 AND alert_id IN (SELECT id FROM alerts WHERE priority >= 4);
     CREATE TABLE care_descriptions (
       person_id {key} REFERENCES patients ON DELETE CASCADE, words TEXT, own_phone TEXT, contact_phone TEXT, photo {bytes});
     CREATE TABLE care_searches (
@@ -86,4 +78,27 @@ extension Migration {
       expires_at BIGINT NOT NULL);
     CREATE INDEX invitations_by_team ON care_team_invitations (team_id)
     """)
+
+  /// Release 0.1 left an exit marked as open if the return came over a day later, so the patient's state decides.
+  static let careOpenAlarms = Migration(30, "the alarms that are open become incidents") { sql in
+    let isOpen: SQL = """
+      c.is_open = 1 AND a.priority >= 4 AND a.is_cancelled = 0 AND (
+        (c.kind = 'zone_exit' AND {find}(p.state, \(#""away":true"#)) > 0)
+        OR (c.kind = 'sos' AND a.acknowledged = 0 AND a.expires_at > \(sql.now)))
+      """
+    let alarms: SQL = """
+      FROM care_alerts c JOIN alerts a ON a.id = c.alert_id JOIN patients p ON p.person_id = c.patient_id WHERE \(isOpen)
+      """
+    try sql.run(
+      """
+      INSERT INTO care_incidents (patient_id, kind, opened_at, state)
+      SELECT c.patient_id, c.kind, MAX(c.at), '{}' \(alarms) GROUP BY c.patient_id, c.kind
+      """)
+    try sql.run(
+      """
+      UPDATE care_alerts SET incident_id = (
+        SELECT id FROM care_incidents i WHERE i.patient_id = care_alerts.patient_id AND i.kind = care_alerts.kind)
+      WHERE alert_id IN (SELECT c.alert_id \(alarms))
+      """)
+  }
 }

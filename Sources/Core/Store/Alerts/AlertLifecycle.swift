@@ -188,7 +188,8 @@ struct AlertLifecycle: TransactionScoped {
         \(revision.expiresAt), \(revision.plannedThrough), \(revision.nonce), \(revision.content.json),
         \(revision.audience), \(revision.escalation))
       """, as: Revision.self)
-    if !alert.isConfined { try transaction.inbox.address(alert.revision) }
+    // An all-clear must not give the alert back to someone from whom it was withdrawn.
+    if !alert.isConfined, revision.scope != .reached { try transaction.inbox.address(alert.revision) }
     if revision.number > 1 { try transaction.ladder.follow(alert) }
     try transaction.planner.plan(&alert.revision)
   }

@@ -16,22 +16,29 @@ struct Alarms: TransactionScoped {
 
   private var alerting: CareAlerting { transaction.careAlerting }
 
-  /// Opens an incident of the news's kind, unless one is open. The new alarm takes the place of the one before.
+  /// Opens an incident of the news's kind, unless one is open. The new alarm takes the place of the one before,
+  /// and goes on with its texts, calls and escalation, so that pressing again never puts those off.
   /// - Parameter prepare: Completes the incident before it is stored.
   @discardableResult func sound(
     _ news: CareNews, about patient: Patient, prepare: (inout Incident) -> Void = { _ in }
   ) throws -> Alert? {
     let store = transaction.incidents
     var incident = try store.open(news.kind, of: patient.id) ?? store.add(news.kind, of: patient.id)
+    let soundingSince = try isSounding(incident) ? incident.state.soundingSince ?? now : now
     try alerting.close(news.kind, about: patient.id)
     incident.state.lastAlarmAt = now
+    incident.state.soundingSince = soundingSince
     prepare(&incident)
     try store.save(incident)
     try store.log(.alarm, in: incident.id, note: news.values["text"]?.nonEmpty, fix: news.sighting?.fix)
 
     var alarm = news
     alarm.incident = incident.id
-    guard let alert = try alerting.tell(alarm, about: patient) else { return nil }
+    alarm.unansweredFor = now.seconds(since: soundingSince)
+    let thresholds = patient.state.thresholds
+    let isEscalated = alarm.unansweredFor >= thresholds[.escalateAfter] * thresholds[.repeatMinutes] * Seconds.minute
+    let everyone = try isEscalated ? transaction.careCircle.caretakers(of: patient.id) : nil
+    guard let alert = try alerting.tell(alarm, about: patient, to: everyone) else { return nil }
     try scheduleRepeat(of: alert.id, about: patient)
     return alert
   }

@@ -37,6 +37,10 @@ struct IncidentState: Codable, Sendable {
   /// Where the caretakers were last told that the patient is.
   var lastTold: Fix?
   var lastAlarmAt: Instant?
+  /// The first of the alarms in a row that nobody has taken up.
+  var soundingSince: Instant?
+  /// A tracker that was removed or set aside while it was away. No other tracker's return speaks for it.
+  var lostTracker: Device.ID?
   /// The time of the last good fix before the tracker fell silent.
   var silentSince: Instant?
   /// Set if no steady tracker has put the patient outside, so that none needs to come back for it to end.

@@ -71,7 +71,11 @@ struct IncidentResponse: TransactionScoped {
     try end(incident, as: outcome, with: CareNews(incident.kind, .high, phrase: phrase, values), about: patient)
     guard incident.kind == .zoneExit else { return }
     patient.state.changeTrackers { tracker in
-      tracker.zones.forgetAbsence()
+      if isFound, tracker.kind == .steady, !tracker.isSilent, tracker.zones.absence != nil {
+        tracker.zones.absence?.excuse()
+      } else {
+        tracker.zones.forgetAbsence()
+      }
       tracker.unrefutedAbsence = nil
       tracker.uncertainSince = nil
     }

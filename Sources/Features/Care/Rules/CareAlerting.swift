@@ -13,6 +13,8 @@ struct CareAlerting: TransactionScoped {
   /// Seconds after an alert at which those with no working device are looked for. A device often proves dead only when
   /// it is pushed to.
   private static let mailLooks = [1.0, 3, 10, 30]
+  /// Seconds after a text or a call from which a further alarm brings the next one closer.
+  private static let ladderPause = 600
 
   let transaction: AppTransaction
 
@@ -56,9 +58,17 @@ struct CareAlerting: TransactionScoped {
     let publicID = ids.text(patient.id)
     content.data = ["url": "\(installation.url)/console#/care/\(publicID)", "person": publicID]
     content.data["incident"] = news.incident.map { ids.text($0).json }
-    if news.priority.isUrgent { content.reach = patient.reach(at: installation) }
+    if news.priority.isUrgent {
+      content.reach = patient.reach(at: installation).map { Self.hastened($0, by: news.unansweredFor) }
+    }
     if news.kind == .stillOutside { content.apple.collapse(withOwn: "outside/\(publicID)") }
     return content
+  }
+
+  /// A step that is still to come keeps its time. While alarms follow each other, the ladder starts over now and then.
+  private static func hastened(_ step: LadderStep, by seconds: Double) -> LadderStep {
+    let elapsed = Int(seconds) % (step.after + ladderPause)
+    return elapsed <= step.after ? LadderStep(by: step.way, after: step.after - elapsed, unless: step.unless) : step
   }
 
   /// Emails those whose devices have proved dead, and at the last look all for whom no provider has taken the push.

@@ -16,6 +16,8 @@ struct CareNews {
   var cause: Alert.ID?
   /// The incident whose alarm it is.
   var incident: Incident.ID?
+  /// Seconds for which earlier alarms of that incident have sounded in vain.
+  var unansweredFor = 0.0
   /// Whether it stands until its cause has passed. An exit that is calm or over does not.
   var isLasting: Bool { CareAlertKind.lasting.contains(kind) && (kind != .zoneExit || incident != nil) }
 

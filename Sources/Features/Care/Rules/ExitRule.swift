@@ -114,7 +114,11 @@ struct ExitRule: TransactionScoped {
     patient.state.journeysCheckedThrough = routine.journeys.isEmpty ? nil : now
     let trackers = patient.state.trackers.watched
     return routine.trips(endingAfter: max(checkedThrough, now - Self.lateCheck), upTo: now).filter { trip in
-      let hasArrived = trackers.contains { trip.isFinished(by: $0) || $0.zones.isInside[trip.journey.zone] == true }
+      let goal = trip.journey.zone
+      // A tracker that has lain at the goal all along says nothing of the one that is carried.
+      let hasComeIn = trackers.contains { $0.zones.lastEntered[goal] ?? .epoch >= trip.span.lowerBound }
+      let areAllThere = trackers.allSatisfy { trip.isFinished(by: $0) || $0.zones.isInside[goal] == true }
+      let hasArrived = hasComeIn || (areAllThere && !trackers.isEmpty)
       return !hasArrived && patient.state.outing?.covers(now) != true
     }
   }
@@ -179,7 +183,8 @@ struct ExitRule: TransactionScoped {
     guard let incident = try transaction.incidents.open(.zoneExit, of: patient.id) else { return }
     let others = patient.state.trackers.watched.filter { $0.device != tracker.device }
     let areAllInside = others.allSatisfy { $0.isSafe && $0.lastSignOfLife > incident.openedAt }
-    guard hasReturned || (incident.state.isUnproven == true && areAllInside) else { return }
+    let isOver = incident.state.lostTracker.map { $0 == tracker.device }
+    guard isOver ?? (hasReturned || (incident.state.isUnproven == true && areAllInside)) else { return }
     let zones = routine.zones.filter { tracker.zones.isInside[$0.id] == true }
     try transaction.incidents.log(.returned, in: incident.id, fix: tracker.zones.newest)
     let allClear = CareNews(.zoneExit, .high, phrase: "back", ["zone": zones.names])

@@ -69,13 +69,13 @@ struct FixRules: TransactionScoped {
     for fix in fixes {
       let before = tracker
       let change = tracker.zones.judge(fix, in: routine.zones(for: tracker, at: fix.time), receivedAt: now)
-      func isExcused(_ absence: Absence) -> Bool {
-        absence.wasExcused || transaction.exitRule.isExcused(before, of: patient, at: absence.since, by: routine)
+      func isExcused(at time: Instant) -> Bool {
+        transaction.exitRule.isExcused(before, of: patient, at: time, by: routine)
       }
-      if let absence = tracker.zones.absence { tracker.zones.absence?.wasExcused = isExcused(absence) }
+      if let absence = tracker.zones.absence, isExcused(at: absence.since) { tracker.zones.absence?.wasExcused = true }
       if let ended = change.endedAbsence {
         summary.hasReturned = true
-        if !ended.isTold, !isExcused(ended) { summary.untold.append((ended, fix.time)) }
+        if !ended.isTold, !isExcused(at: fix.time) { summary.untold.append((ended, fix.time)) }
       }
       summary.left += change.left
       summary.entered += change.entered

@@ -80,7 +80,13 @@ struct TrackerList: TransactionScoped {
   /// Its silence no longer counts, until it reports again. An incident that it has raised stays open.
   func forget(_ device: Device.ID, of patient: inout Patient) throws {
     let wasSilent = patient.state.isSilent
-    if let index = try inheritance(for: device, of: patient) { patient.state.trackers.remove(at: index) }
+    if let index = try inheritance(for: device, of: patient) { patient.state.trackers[index].device = device }
+    if patient.state.trackers.confirmed.contains(where: { $0.device == device && $0.isAway }),
+      var incident = try transaction.incidents.open(.zoneExit, of: patient.id)
+    {
+      incident.state.lostTracker = device
+      try transaction.incidents.save(incident)
+    }
     patient.state.trackers.removeAll { $0.device == device }
     if wasSilent, !patient.state.isSilent { try transaction.careAlerting.close(.silence, about: patient.id) }
     if !patient.state.trackers.contains(where: \.isUncertain) {

@@ -15,8 +15,12 @@ struct UncertaintyRule: TransactionScoped {
   func check(_ patient: inout Patient, by routine: Routine) throws -> Instant? {
     let wasUncertain = patient.state.trackers.contains(where: \.isUncertain)
     var due: [Instant] = []
-    for index in patient.state.trackers.indices where patient.state.trackers.isWatched(patient.state.trackers[index]) {
+    for index in patient.state.trackers.indices {
       let tracker = patient.state.trackers[index]
+      guard patient.state.trackers.isWatched(tracker) else {
+        patient.state.trackers[index].uncertainSince = nil
+        continue
+      }
       if let good = tracker.zones.lastGoodFix, let since = tracker.uncertainSince, good > since {
         patient.state.trackers[index].uncertainSince = nil
       }

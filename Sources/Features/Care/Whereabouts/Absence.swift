@@ -4,7 +4,7 @@ import TocsinSupport
 
 /// A stretch of time in which one tracker is in no safe zone.
 struct Absence: Codable, Sendable {
-  /// Seconds for which fixes of any vagueness must point inside to suggest a return.
+  /// Seconds with no good fix outside after which vague ones can suggest a return. Amid good fixes they are noise.
   private static let vagueStay = 10 * Seconds.minute
 
   let since: Instant
@@ -46,14 +46,23 @@ struct Absence: Codable, Sendable {
   }
 
   mutating func add(vague placement: Placement) {
-    guard placement.pointsInside else {
+    guard isTold, placement.pointsInside else {
       pointsInsideSince = nil
       return
     }
     let fix = placement.fix
     let start = pointsInsideSince ?? fix.time
     pointsInsideSince = start
-    let hasMovedBack = fix.position.distance(to: latest.position) > fix.accuracy
+    let hasMovedBack =
+      fix.position.distance(to: latest.position) > fix.accuracy && fix.time >= latest.time + Self.vagueStay
     if hasMovedBack || fix.time >= start + Self.vagueStay { mayBeOver = true }
+  }
+
+  /// The patient is found. If the absence outlasts the way home, it raises a new alarm.
+  mutating func excuse() {
+    toldAt = nil
+    isRenewed = false
+    mayBeOver = false
+    wasExcused = true
   }
 }

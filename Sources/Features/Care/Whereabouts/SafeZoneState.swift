@@ -29,6 +29,8 @@ struct SafeZoneState: Codable, Sendable {
   private(set) var isInside: [SafeZone.ID: Bool] = [:]
   /// Until when the tracker counted as inside each zone.
   private(set) var lastInside: [SafeZone.ID: Instant] = [:]
+  /// When it last came into each zone from outside.
+  private(set) var lastEntered: [SafeZone.ID: Instant] = [:]
   private(set) var wait: ExitWait?
   var absence: Absence?
   private(set) var vagueRun: VagueRun?
@@ -79,17 +81,17 @@ struct SafeZoneState: Codable, Sendable {
   mutating func reconsider(in zones: [SafeZone], at now: Instant, mayLeave: Bool) {
     guard wait == nil, absence == nil, let decisive else { return }
     let placement = Placement(decisive, among: zones)
-    if !isExit(placement) {
-      isInside = verdicts(after: placement)
-    } else if mayLeave {
-      beginAbsence(placement, since: now)
-    }
+    guard !isExit(placement) || !mayLeave else { return beginAbsence(placement, since: now) }
+    // What is known of a zone that still counts was decided when the fix came.
+    let known = isInside.filter { id, _ in zones.contains { $0.id == id } }
+    isInside = known.merging(verdicts(after: placement)) { decided, _ in decided }
   }
 
   /// For a zone that is new, has moved or is gone.
   mutating func forget(_ zone: SafeZone.ID) {
     isInside[zone] = nil
     lastInside[zone] = nil
+    lastEntered[zone] = nil
   }
 
   /// A caretaker knows better than the fixes so far. Only a new fix can put the tracker outside again.
@@ -109,6 +111,7 @@ struct SafeZoneState: Codable, Sendable {
     }
     lastGoodFix = lastGoodFix.map { min($0, now) }
     lastInside = lastInside.mapValues { min($0, now) }
+    lastEntered = lastEntered.mapValues { min($0, now) }
     wait?.clampTimes(to: now)
     vagueRun?.clampTimes(to: now)
   }
@@ -154,6 +157,9 @@ struct SafeZoneState: Codable, Sendable {
       if agreedOn.contains(where: { $0.id == zone.id }) { change.left.append(zone) } else { verdicts[zone.id] = true }
     }
     change.entered = placement.inside.filter { isInside[$0.id] == false || absence != nil }
+    for zone in placement.inside where isInside[zone.id] != true && lastGoodFix != nil {
+      lastEntered[zone.id] = placement.fix.time
+    }
     if change.isInside { change.endedAbsence = exchange(&absence, with: nil) }
     absence?.add(good: placement)
     record(placement, verdicts: verdicts)
