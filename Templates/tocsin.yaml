@@ -37,10 +37,20 @@ apps:
 # web_app: {emergency_number: "112", topics: [residents, north-campus]}
 # webhooks:
 #   - {name: sms, url: "http://127.0.0.1:8090/", secret: whsec_…, events: [alert.sent], min_priority: 4}
+#   - {name: office, url: "https://hooks.slack.com/services/…", format: slack, topics: [staff]}
 
-# The web pages. Without tiles, maps show a grid.
+# The web pages.
 # name: Campus safety
-# map: {lat: 40.3325, lon: -3.766, zoom: 15, tiles: "https://tiles.example.org/{z}/{x}/{y}.png", attribution: "© …"}
+map:
+  # Each browser that shows a map fetches its streets from OpenStreetMap, which so learns the viewer's address and the
+  # place that they look at, such as a patient's home. To keep that to yourself, and to have a map when the internet is
+  # down, give `mbtiles` a file of image tiles. It is served in place of `tiles`.
+  tiles: "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+  attribution: "© OpenStreetMap contributors, openstreetmap.org/copyright"
+  # mbtiles: campus.mbtiles
+  # lat: 40.3325 # where maps start
+  # lon: -3.766
+  # zoom: 15
 # approval_from: 5 # a second person approves emergencies
 
 # Whether a device can register without a key, and how many can.

@@ -29,6 +29,7 @@ BENCHMARKS = {
         delivery.million,
         crowds.overtaking,
         crowds.visitors,
+        crowds.streams,
         crowds.public_pages,
         delivery.singles,
         imports.importing,

@@ -1,10 +1,11 @@
 """How long an emergency waits behind a fan-out and behind visitors, and how fast visitors are served."""
 
 import signal
+import socket
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -150,6 +151,39 @@ def visitors(rig: Rig) -> None:
     print_waits(f"beside {VISITORS:,} visitors", alone, target=100)
     print_waits(f"beside {VISITORS:,} visitors and a fan-out", with_fan_out, target=100)
     print(f"pages for the visitors: {median(rates_alone):,.0f}/s, and {median(rates_with_fan_out):,.0f}/s in a fan-out")
+
+
+@contextmanager
+def streaming(tocsin: Tocsin) -> Iterator[None]:
+    """Keeps streams open meanwhile, and fails unless each has been sent the probes."""
+    host, _, port = tocsin.address.partition(":")
+    with ExitStack() as stack:
+        streams = [stack.enter_context(socket.create_connection((host, int(port)), 60)) for _ in range(VISITORS)]
+        for stream in streams:
+            stream.sendall(b"GET /v1/stream HTTP/1.1\r\nhost: tocsin\r\n\r\n")
+        for stream in streams:
+            assert stream.recv(4096).startswith(b"HTTP/1.1 200")
+        yield
+        for stream in streams:
+            while b"probe" not in (piece := stream.recv(65536)):
+                assert piece, "A stream has ended"
+
+
+def streams(rig: Rig) -> None:
+    """Each probe is public, so each also goes out on every stream."""
+    tocsin = Tocsin(rig, Sink(rig))
+    probe = Probe(tocsin)
+    probe.alert |= {"public": True, "ttl": 1}
+    idle, busy = [], []
+    for _ in RUNS:
+        idle.append(probe.samples())
+        with streaming(tocsin):
+            busy.append(probe.samples())
+    print_waits("on an idle server", idle)
+    print_waits(f"beside {VISITORS:,} open streams", busy)
+    print(
+        "Its median beside the streams is", ratio(median(map(median, busy)) / median(map(median, idle))), "the idle one"
+    )
 
 
 def public_pages(rig: Rig) -> None:

@@ -35,12 +35,13 @@
     },
   ]
 
-  /// What else a publisher can change. None of it sends anything.
+  /// What else a publisher can change. None of it sends any new words.
   private static let silentRoutes: Set = [
     "DELETE /v1/hazards/{id}", "POST /v1/templates", "DELETE /v1/templates/{id}", "POST /v1/places",
     "PATCH /v1/places/{id}", "DELETE /v1/places/{id}", "POST /v1/places/import",
     "PUT /v1/guides/{subject}/{language}/{level}", "DELETE /v1/guides/{subject}/{language}/{level}",
-    "POST /v1/guide-media",
+    "POST /v1/guide-media", "POST /v1/templates/starters", "PUT /v1/templates/{id}", "POST /v1/alerts/{id}/reminders",
+    "PUT /v1/alerts/{id}/marks/{person}", "DELETE /v1/alerts/{id}/marks/{person}",
   ]
 
   private static func extreme(_ words: String) -> String {

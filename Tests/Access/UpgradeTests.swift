@@ -16,6 +16,11 @@
           INSERT INTO audit (at, actor, actor_name, action, subject, detail)
           VALUES (0, 'key:gone', 'Gone', 'alert.update', \(record.at("scheduled").text), '{}')
           """)
+        try sql.run(
+          """
+          INSERT INTO audit (at, actor, actor_name, action, subject, detail)
+          VALUES (0, 'person:x', 'Berta', 'alert.approve', \(record.at("scheduled").text), \(#"{"revision": 1}"#))
+          """)
         try sql.migrate(to: Plugins.standard.migrations)
       }
       _ = try Backup.restore(copy, to: site.database, replacing: false, migrations: Plugins.standard.migrations)
@@ -23,6 +28,9 @@
       try await site.settle()
       #expect(try await site.ok("GET /v1/keys")["items.*.created_by_name"] == ["admin"])
       #expect(try await site.alert(record.at("scheduled").text)["held_because"] == "sender_lost_rights")
+      let revisions = try await site.ok("GET /v1/alerts/\(record.at("scheduled").text)/revisions")
+      #expect(revisions["items.0.approved.by"] == "Berta")
+      #expect(try await site.ok("GET /v1/templates")["items.*.name"] == ["Evacuate"])
 
       // The tracker's patient has two caretakers, and either may have tied it.
       let ana = try await site.signIn("ana@example.org")["token"].text

@@ -56,6 +56,29 @@
     }
   }
 
+  @Test(arguments: dialects) func `row: An after-action report, which names staff and no recipient`(dialect: Dialect)
+    async throws
+  {
+    try await withSite(dialect) { site in
+      let phone = try await site.register(1, "topics: [staff]")
+      let scoped = try await site.key("roles: [publisher], scope: {topics: [other]}")
+      let id = try await site.publish(5, "title: Inundación, audience: {topics: [staff]}")
+      let single = try await site.publish(5, "audience: {devices: ['\(phone.id)']}")
+      try await site.settle()
+
+      site.clock.jump(by: 6.9 * 365 * 86400)
+      try await until(hurrying: site.clock) { try site.count("SELECT COUNT(*) FROM alerts") == 0 }
+      let report = try await site.ok("GET /v1/alerts/\(id)/report")
+      #expect([report["ending"], report["revisions.0.counts.accepted"]] == ["expired", 1])
+      #expect(try await site.ok("GET /v1/reports?search=inundacion")["items.*.id"] == [id].json)
+      #expect(try await site.call("GET /v1/alerts/\(single)/report").status == 404)
+      #expect(try await site.call("GET /v1/alerts/\(id)/report", as: scoped).status == 404)
+
+      site.clock.jump(by: 0.2 * 365 * 86400)
+      try await until(hurrying: site.clock) { try site.count("SELECT COUNT(*) FROM alert_reports") == 0 }
+    }
+  }
+
   @Test func `row: Closed requests for help, reports of hazards`() async throws {
     try await withSite { site in
       let ana = try await site.person("Ana")

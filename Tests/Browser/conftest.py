@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import socket
+import sqlite3
 import subprocess
 import threading
 import time
@@ -82,6 +83,9 @@ class Site(ExitStack):
         self.call(f"PUT /v1/people/{person['id']}/roles", {"roles": roles})
         return person | self.call("POST /v1/sessions", login)
 
+    def database(self):
+        return sqlite3.connect(self.folder / "tocsin.db")
+
     def pushes(self, kind):
         lines = (self.folder / "mock.out").read_text().split("\n")[:-1]
         return [push for push in map(json.loads, lines) if push["payload"]["tocsin"]["kind"] == kind]
@@ -113,6 +117,12 @@ def press(scope, name):
 
 def go(page, name):
     page.get_by_role("link", name=name, exact=True).click()
+
+
+def visit(page, section):
+    """Opens a section of the console through the page More, which lists them all."""
+    page.get_by_role("navigation", name="Menu").get_by_role("link", name="More").click()
+    page.locator(".more").get_by_role("link", name=section, exact=True).click()
 
 
 def tile(page, card, label):

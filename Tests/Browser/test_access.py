@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pyotp
-from conftest import CAMPUS, PASSWORD, go, press, until
+from conftest import CAMPUS, PASSWORD, go, press, until, visit
 from playwright.sync_api import expect
 from test_app import open_app
 
@@ -50,12 +50,12 @@ def test_an_admin_keeps_a_scope_limits_a_key_resets_an_account_and_reads_it_in_t
     expect(key).to_contain_text("Ada")
     expect(key).not_to_contain_text("Has expired")
 
-    go(page, "Audit log")
+    visit(page, "Audit log")
     page.get_by_label("Show").select_option("Second factor")
     expect(page.locator("tbody tr")).to_contain_text(["Reset a second factor", "Added a second factor"])
     expect(page.locator("tbody tr").first).to_contain_text("Officer")
     page.clock.set_fixed_time(datetime.now(UTC) + timedelta(days=4))
-    go(page, "Access")
+    visit(page, "Access")
     expect(key).to_contain_text("Has expired")
 
 
@@ -72,16 +72,17 @@ def test_an_officer_with_a_scope_sends_within_it_and_is_offered_nothing_else(sit
     page = site.open(f"/console#/alerts/{other['id']}", officer)
     expect(page.get_by_text("This alert reaches beyond your scope")).to_be_visible()
     expect(page.get_by_role("link", name="Map and guides")).to_have_count(0)
-    go(page, "Review")
+    visit(page, "Review")
     expect(page.get_by_text("Nothing waits for approval.")).to_be_visible()
     expect(page.locator("h2")).to_have_text(["Waits for approval"])
 
-    go(page, "New alert")
+    visit(page, "New alert")
+    page.get_by_text("Start from a scenario").click()
     press(page, "Town")
-    expect(page.get_by_text("The template reaches beyond your scope.")).to_be_visible()
+    expect(page.get_by_text("The scenario reaches beyond your scope.")).to_be_visible()
     expect(page.get_by_text("Zones: CAMPUS:NORTH")).to_be_visible()
     expect(page.get_by_role("radio", name="Everyone")).to_have_count(0)
-    expect(page.get_by_role("button", name="template")).to_have_count(0)
+    expect(page.get_by_role("button", name="scenario")).to_have_count(0)
     press(page, "Send")
     press(page, "Send now")
     expect(page.locator(".tiles div", has_text="Accepted")).to_contain_text("1")
@@ -102,7 +103,7 @@ def test_a_held_alert_says_why_and_an_update_holds_it_again(site):
     expect(page.get_by_text("This alert is held.")).to_be_visible()
 
     site.call(f"PUT /v1/people/{author['id']}/roles", {"roles": []})
-    go(page, "Review")
+    visit(page, "Review")
     expect(page.locator("tr", has_text="Orphan")).to_contain_text("Its sender may no longer send it")
     go(page, "Orphan")
     expect(page.locator(".warning")).to_contain_text("Its sender may no longer send it")
@@ -124,7 +125,7 @@ def test_a_held_alert_shows_its_times_and_says_when_it_was_never_sent(site):
     expect(page.locator(".badge")).to_have_text("Cancelled")
     expect(page.locator("main").get_by_role("button")).to_have_count(0)
 
-    go(page, "Review")
+    visit(page, "Review")
     go(page, "Late")
     expect(page.get_by_text("This alert is held.")).to_be_visible()
     page.clock.set_fixed_time(datetime.now(UTC) + timedelta(days=2))

@@ -164,7 +164,7 @@ def test_the_zone_editor_reads_coordinates_as_maps_apps_copy_them(site):
         "140.5, 3.1": "Give coordinates such as",
     }
     for typed, shown in readings.items():
-        page.get_by_label("Coordinates").fill(typed)
+        page.get_by_label("Name or coordinates").fill(typed)
         page.keyboard.press("Enter")
         expect(page.get_by_role("dialog").get_by_role("status")).to_contain_text(shown)
 

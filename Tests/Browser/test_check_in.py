@@ -1,4 +1,4 @@
-from conftest import go, press, until
+from conftest import go, press, until, visit
 from playwright.sync_api import expect
 from test_app import HERE, PHONE, hand_over, open_app
 
@@ -73,7 +73,7 @@ def test_a_message_is_read_and_a_hazard_becomes_an_alert(site):
     expect(desk.get_by_role("img", name="Photo")).to_have_js_property("naturalWidth", 512)
     desk.keyboard.press("Escape")
     expect(desk.get_by_text("1 unread")).to_have_count(0)
-    go(desk, "Review")
+    visit(desk, "Review")
     press(desk, "Make an alert")
     press(desk, "Send")
     assert until(lambda: site.pushes("notice"))[0]["payload"]["aps"]["alert"]["body"] == "A fallen tree"

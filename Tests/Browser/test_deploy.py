@@ -10,7 +10,7 @@ from http.client import HTTPSConnection
 from pathlib import Path
 
 import pytest
-from conftest import go, press, until
+from conftest import go, press, until, visit
 from playwright.sync_api import expect
 
 DEPLOY = Path(__file__).parents[2] / "Deploy"
@@ -57,7 +57,7 @@ def test_the_console_works_behind_the_nginx_front(site):
     officer = site.person("Officer", "publisher")
     site.url = f"https://{front}"
     page = site.open(person=officer, ignore_https_errors=True)
-    go(page, "Account")
+    visit(page, "Account")
     press(page.locator("main"), "Save")
     expect(page.get_by_text("Saved.")).to_be_visible()
 

@@ -1,10 +1,12 @@
 import re
 
 import pytest
-from conftest import CAMPUS, go, press
+from axe_playwright_python.sync_playwright import Axe
+from conftest import CAMPUS, go, press, visit
 from playwright.sync_api import expect
 
 MARKUP = '"><img src=x class=injected>'
+SHOWS_NO_TEXT = "health|devices/|account|help|messages|runs|more|#/setup|#/reports$"
 
 
 def fill_and(scope, name):
@@ -19,16 +21,17 @@ def tour(site, page):
     """Opens every page of the console, and yields once each has loaded."""
     alert, device = (site.call(f"GET /v1/{kind}")["items"][0]["id"] for kind in ("alerts", "devices"))
     patient = page.request.get(site.url + "/v1/care-links").json()["items"][0]["patient"]
-    paths = "new alerts review help map messages runs care health people devices access audit account".split() + [
-        f"alerts/{alert}",
-        f"devices/{device}",
-    ]
-    paths += [f"care/{patient}/{tab}" for tab in ("", "places", "history", "reports", "setup")]
-    for path in [f"/console#/{path}" for path in paths] + ["/", f"/alerts/{alert}"]:
+    scenario = site.call("GET /v1/templates")["items"][0]["id"]
+    paths = "now new alerts review help scenarios reports map messages runs care more setup".split()
+    paths += "health people devices access audit account".split()
+    paths += [f"alerts/{alert}", f"reports/{alert}", f"devices/{device}", f"send/{scenario}", f"scenarios/{scenario}"]
+    paths += [f"help/{roll_call['id']}" for roll_call in site.call("GET /v1/roll-calls")["items"]]
+    paths += [f"care/{patient}/{tab}" for tab in ("", "places", "history", "incidents", "reports", "setup")]
+    for path in [f"/console#/{path}" for path in paths] + ["/", f"/alerts/{alert}", "/screen"]:
         page.goto("about:blank")
         page.goto(site.url + path)
-        expect(page.locator("h1")).to_be_visible()
-        expect(page.locator(".hint[role=status]")).to_have_count(0)
+        expect(page.locator("h1")).to_be_attached()
+        expect(page.locator(".hint[role=status]:visible")).to_have_count(0)
         expect(page.locator(".problem[role=alert]:visible")).to_have_count(0)
         yield path
 
@@ -37,7 +40,7 @@ def test_markup_in_any_text_field_stays_text(site):
     site.start(name=MARKUP).device(location=CAMPUS, topics=[MARKUP])
     cap = f"<alert><identifier>1</identifier><info><event><![CDATA[{MARKUP[:-1]}]]></event></info></alert>"
     site.call("POST /v1/ingest", cap.encode())
-    page = site.open(person=site.person(MARKUP, "admin"))
+    page = site.open("/console#/new", site.person(MARKUP, "admin"))
     dialog = page.get_by_role("dialog")
 
     def answer(opener, name):
@@ -47,22 +50,22 @@ def test_markup_in_any_text_field_stays_text(site):
 
     press(page, "Add a translation")
     page.locator(".map").click()
-    fill_and(page.locator("main"), "Save as a template")
+    fill_and(page.locator("main"), "Save as a scenario")
     fill_and(dialog, "Save")
     expect(dialog).to_have_count(0)
     press(page, "Send")
     answer("Update", "Send now")
-    go(page, "Access")
+    visit(page, "Access")
     answer("New key", "Save")
-    go(page, "Map and guides")
+    visit(page, "Map and guides")
     press(page, "Add a place")
     dialog.locator(".map").click()
     dialog.locator("[name=name]").fill(MARKUP)
     press(dialog, "Save")
     answer("Guide", "Save")
-    go(page, "Account")
+    visit(page, "Account")
     fill_and(page.locator("main"), "Save")
-    go(page, "Care")
+    visit(page, "Care")
     fill_and(page.locator("main"), "Add")
     go(page, "Places")
     for opener in "Add a safe zone", "Add a bookmark":
@@ -70,13 +73,13 @@ def test_markup_in_any_text_field_stays_text(site):
         dialog.locator(".map").click()
         fill_and(dialog, "Save")
         expect(dialog).to_have_count(0)
+    site.call("POST /v1/places", {"kind": "building", "name": MARKUP} | CAMPUS)
     for path in tour(site, page):
         assert page.locator(".injected").count() == 0, path
-        shows_no_text = any(part in path for part in ("health", "devices/", "account", "help", "messages", "runs"))
-        assert shows_no_text or MARKUP[:-1] in page.locator("main").inner_text(), path
+        assert re.search(SHOWS_NO_TEXT, path) or MARKUP[:-1] in page.locator("main").text_content(), path
 
 
-@pytest.mark.parametrize("locale, word", [("es-MX", "Nueva alerta"), ("ca", "Alerta nova")])
+@pytest.mark.parametrize("locale, word", [("es-MX", "Ahora"), ("ca", "Ara")])
 def test_every_page_fits_a_phone_with_large_text_and_names_its_controls(site, twilio, locale, word):
     site.start(**twilio.settings()).device(location=CAMPUS)
     person = site.person("Officer", "admin")
@@ -92,6 +95,39 @@ def test_every_page_fits_a_phone_with_large_text_and_names_its_controls(site, tw
             page.locator("body").aria_snapshot(),
         )
         assert nameless == [], path
+
+
+@pytest.mark.parametrize("scheme, width", [("light", 360), ("dark", 1280)])
+def test_axe_finds_nothing_serious_on_any_page(site, twilio, scheme, width):
+    def serious_findings(page):
+        violations = Axe().run(page).response["violations"]
+        serious = [violation for violation in violations if violation["impact"] in ("serious", "critical")]
+        return [(violation["id"], node["html"][:150]) for violation in serious for node in violation["nodes"]]
+
+    device = site.start(**twilio.settings()).device(location=CAMPUS, topics=["staff"])
+    person = site.person("Officer", "admin")
+    patient = site.call("POST /v1/people", {"name": "Patient", "dependant": True}, person["token"])["id"]
+    site.call("POST /v1/places", {"kind": "building", "name": "Library"} | CAMPUS)
+    area = {"area": CAMPUS | {"radius": 300}}
+    alert = site.call("POST /v1/alerts", {"priority": 5, "body": "Flood", "check_in": True, "audience": area})["id"]
+    site.call(f"POST /v1/alerts/{alert}/check-ins", {"status": "help", "location": CAMPUS}, device["secret"])
+    options = {"viewport": {"width": width, "height": 740}, "color_scheme": scheme}
+    page = site.open(person=person, **options)
+    findings = {path: serious_findings(page) for path in tour(site, page)}
+
+    page.goto(f"{site.url}/console#/alerts/{alert}")
+    for opener in "Update", "All clear…", "Retract…":
+        press(page, opener)
+        expect(page.get_by_role("dialog")).to_be_visible()
+        findings[opener] = serious_findings(page)
+        page.keyboard.press("Escape")
+    search = page.request.post(f"{site.url}/v1/people/{patient}/searches", data={}, headers={"X-Requested-With": "x"})
+    stranger = site.open("/", **options)
+    for path in "/console", "/app", "/embed", "/account/reset?token=x", search.json()["url"].removeprefix(site.url):
+        stranger.goto(site.url + path)
+        expect(stranger.locator("main > *").first).to_be_attached()
+        findings[path] = serious_findings(stranger)
+    assert {path: found for path, found in findings.items() if found} == {}
 
 
 def test_a_public_alert_has_a_page_that_needs_no_script(site):

@@ -1,4 +1,4 @@
-from conftest import CAMPUS, go, press, until
+from conftest import CAMPUS, go, press, until, visit
 from playwright.sync_api import expect
 from test_app import open_app
 
@@ -47,7 +47,7 @@ def test_a_run_is_imported_shown_renamed_and_deleted(site):
     page.locator("[name=name]").fill("<i>Hill</i>")
     press(page, "Save")
     expect(page.locator("h1")).to_have_text("<i>Hill</i>")
-    go(page, "Runs")
+    visit(page, "Runs")
     go(page, "<i>Hill</i>")
     press(page, "Delete")
     press(page.get_by_role("dialog"), "Delete")

@@ -2,7 +2,7 @@
 
 import re
 
-from conftest import CAMPUS, go, press, tile, until
+from conftest import CAMPUS, go, press, tile, until, visit
 from playwright.sync_api import expect
 from test_publisher import write
 from test_roster import ONE, PHONE, TWO, import_roster
@@ -10,7 +10,7 @@ from test_roster import ONE, PHONE, TWO, import_roster
 
 def test_an_officer_sends_a_ladder_from_a_template_and_learns_who_was_warned(site, twilio):
     import_roster(site.start(**twilio.settings()))
-    page = site.open(person=site.person("Officer", "publisher"), **PHONE)
+    page = site.open("/console#/new", site.person("Officer", "publisher"), **PHONE)
     write(page, "Leave now.", "3 · High")
     page.get_by_role("radio", name="Topics").check()
     page.get_by_label("north").check()
@@ -22,12 +22,14 @@ def test_an_officer_sends_a_ladder_from_a_template_and_learns_who_was_warned(sit
     page.get_by_label("Seconds after the push").fill("90")
     expect(page.locator(".count")).to_contain_text("People whom it cannot reach: 1")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    press(page, "Save as a template")
+    press(page, "Save as a scenario")
     page.get_by_role("dialog").get_by_label("Name").fill("North")
     press(page, "Save")
     expect(page.get_by_role("dialog")).to_have_count(0)
 
     page.reload()
+    press(page, "Start afresh")
+    page.get_by_text("Start from a scenario").click()
     press(page, "North")
     press(page, "Send")
     for words in "3 people · 0 devices", "cannot reach: 1", "up to 2 · Segments: 2 · Sending takes about":
@@ -81,7 +83,7 @@ def test_a_refused_text_shows_for_the_person_and_under_health(site, twilio):
     expect(page.locator(".badge.bad")).to_have_text("Reached nobody")
     press(page, "Show the names")
     expect(page.locator("[data-name=Attempts]")).to_contain_text("Text message: Failed · ")
-    go(page, "Health")
+    visit(page, "Health")
     texts = page.locator("tr", has=page.get_by_role("cell", name="Texts", exact=True))
     expect(texts.locator("[data-name^=Undelivered]")).to_have_text("1")
     expect(texts.locator(".good")).to_have_count(0)
@@ -152,7 +154,7 @@ def test_a_caretaker_chooses_steps_verifies_a_number_and_sets_quiet_hours(site, 
     assert until(quiet_hours) == {"from": "23:30", "to": "07:00"}
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     go(page, "Care")
-    go(page, "Account")
+    visit(page, "Account")
     expect(page.get_by_label("Phone", exact=True)).not_to_have_value("")
     page.get_by_label("Keep quiet hours").uncheck()
     press(page, "Save the quiet hours")

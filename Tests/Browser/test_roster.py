@@ -2,7 +2,7 @@
 
 import re
 
-from conftest import go, press, tile
+from conftest import go, press, tile, visit
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
@@ -53,7 +53,7 @@ def test_an_admin_previews_a_roster_sees_its_bad_cell_and_then_who_can_be_reache
         page.get_by_role("searchbox").fill(search)
         expect(ways).to_have_text([words])
     expect(page.get_by_text("Replied STOP")).to_be_visible()
-    go(page, "New alert")
+    visit(page, "New alert")
     page.get_by_role("radio", name="Topics").check()
     expect(page.locator("label", has_text="north")).to_contain_text("People: 3 · Devices: 0 · No way at all: 1")
 

@@ -2,7 +2,7 @@ import time
 from pathlib import Path
 
 import pyotp
-from conftest import PASSWORD, go, press
+from conftest import PASSWORD, go, press, visit
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
@@ -40,7 +40,7 @@ def test_a_locked_responder_sets_up_a_factor_on_the_help_page_and_then_signs_in_
     expect(page.get_by_role("alert")).to_contain_text("The code is wrong")
     # A code works once, and the server also takes that of the next half minute.
     type_and_enter(page, "recovery code", app.at(int(time.time()) + app.interval))
-    go(page, "Account")
+    visit(page, "Account")
     press(page, "Turn it off")
     page.get_by_label("Your password").fill(PASSWORD)
     type_and_enter(page, "recovery code", recovery_codes[0])

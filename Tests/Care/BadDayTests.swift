@@ -255,4 +255,46 @@
       #expect(monitor.visits(to: "/secret-ping").count >= 2)
     }
   }
+
+  @Test func `hours of tower fixes around home, or a day of pings, are not green`() async throws {
+    try await withSite { site in
+      let family = try await Family(site)
+      try await family.send(0, ago: 2 * CareTime.hour)
+      #expect(try await family.overview()["trouble"] == .null)
+      try await family.send(60, accuracy: 2000)
+      #expect(try await family.overview()["trouble"] == "old_position")
+
+      try await site.pass(CareTime.minute)
+      try await family.send(0)
+      for _ in 0..<3 {
+        #expect(try await family.overview()["trouble"] == .null)
+        try await site.pass(5 * CareTime.hour)
+        try await site.ok("GET /track/osmand?id=\(family.tracker.secret)&batt=70", as: nil)
+      }
+      #expect(try await family.overview()["trouble"] == "old_position")
+    }
+  }
+
+  @Test func `a tower fix does not send searchers to the house`() async throws {
+    try await withSite { site in
+      let family = try await Family(site)
+      try await family.walk(0, 800)
+      let link = try await family.call("POST", "searches", "{}")["url"].text
+      try await site.pass(CareTime.minute)
+      try await family.send(0, accuracy: 3000)
+      let path = link.suffix(from: try #require(link.firstRange(of: "/search/")).lowerBound)
+      let seen = try await site.call("GET \(path)", as: nil, headers: ["accept": "application/json"])
+      #expect(seen["fix.accuracy"].double == 5)
+    }
+  }
+
+  @Test func `after a false alarm, a tracker that lies at home does not speak for the other`() async throws {
+    try await withSite { site in
+      let family = try await Family(site)
+      try await family.send(0, from: family.addTracker())
+      try await family.walk(0, 800)
+      try await family.act("false-alarm")
+      #expect(try await family.state() == "unknown")
+    }
+  }
 }

@@ -190,4 +190,21 @@
       #expect(try await family.call("GET", "readiness")["teams"] == [])
     }
   }
+
+  @Test func `going off duty hands back an incident`() async throws {
+    try await withSite { site in
+      let home = try await Home(site)
+      let resident = try await home.admit("Resident")
+      let nurse = try await home.hire("Nurse", as: "staff", phone: 2)
+      try await home.setDuty(of: nurse, true)
+      try await site.ok("POST /v1/sos", as: resident.tracker.secret)
+      let path = "/v1/people/\(resident.id)"
+      let incident = try await site.ok("GET \(path)/care", as: nurse.user.session)["incidents.0.id"].text
+      try await site.ok("POST \(path)/incidents/\(incident)/take", as: nurse.user.session)
+      #expect(try await home.pushes("sos", to: home.manager) == [0])
+
+      try await home.setDuty(of: nurse, false)
+      #expect(try await home.pushes("sos", to: home.manager) == [1])
+    }
+  }
 }

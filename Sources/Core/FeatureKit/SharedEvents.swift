@@ -105,6 +105,45 @@ package struct AccountReclaimed: Event {
   }
 }
 
+/// How a roll call stands.
+package struct RollCallTotals: Encodable, Sendable {
+  let safe: Int
+  let help: Int
+  let silent: Int
+
+  package init(safe: Int, help: Int, silent: Int) {
+    self.safe = safe
+    self.help = help
+    self.silent = silent
+  }
+}
+
+/// Asks how an alert's question has been answered. Nil if it asks none.
+package struct RollCallWanted: Event {
+  package typealias Reply = RollCallTotals?
+
+  package let alert: Alert.ID
+
+  package init(alert: Alert.ID) {
+    self.alert = alert
+  }
+}
+
+/// Asks for the name of the building at each of some points. Nil where there is none.
+package struct BuildingsWanted: Event {
+  package typealias Reply = [String?]
+
+  package let points: [Coordinate?]
+}
+
+/// Asks which parts of Tocsin are in use, so that the console can leave the others out of someone's menu.
+package struct UsesWanted: Event {
+  /// Names such as `care`.
+  package typealias Reply = [String]
+
+  package let person: Person
+}
+
 /// Asks for all that is stored of a person. Each reply holds members of the export, by name. A list that can grow
 /// long is not read in the observer, but in slices while the export is sent.
 package struct PersonExportWanted: Event {
@@ -117,6 +156,15 @@ package struct PersonExportWanted: Event {
 }
 
 extension AppTransaction {
+  package func buildings(at points: [Coordinate?]) throws -> [String?] {
+    let found = points.contains { $0 != nil } ? try notify(BuildingsWanted(points: points)).first : nil
+    return found ?? points.map { _ in nil }
+  }
+
+  package func uses(for person: Person) throws -> [String] {
+    try notify(UsesWanted(person: person)).joined().sorted()
+  }
+
   package func caretakers(of person: Person.ID) throws -> [Person.ID] {
     Array(try notify(CaretakersWanted(person: person)).joined())
   }

@@ -60,6 +60,9 @@ package struct CareFeature: Feature {
 
   package var observers: [Observer] {
     [
+      Observer(of: UsesWanted.self) { event, transaction in
+        try transaction.careCircle.includes(event.person.id) ? ["care"] : []
+      },
       Observer(of: CaretakersWanted.self) { event, transaction in
         try transaction.careCircle.caretakers(of: event.person)
       },

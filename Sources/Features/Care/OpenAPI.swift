@@ -158,7 +158,7 @@ extension CareFeature {
             may_act: {type: boolean, description: False for someone who may only view.}
             state: {enum: [unknown, inside, outside, uncertain, silent]}
             trouble:
-              enum: [sos, fall, missing, strap_removed, uncertain, silent, checking, unreachable, unconfirmed_device, battery_low, not_ready, null]
+              enum: [sos, fall, missing, strap_removed, uncertain, silent, checking, old_position, unreachable, unconfirmed_device, battery_low, not_ready, null]
             checking_until: {type: [string, "null"], format: date-time, description: When a doubtful exit will raise its alarm.}
             absence_unconfirmed: {type: boolean, description: Only an unconfirmed device says that the patient is outside.}
             outing: {oneOf: [{$ref: Outing}, {type: "null"}]}

@@ -36,9 +36,9 @@ extension PhraseBook {
     care.zone_enter.body: {en: "{name} is inside {zone}.", ca: "{name} és a: {zone}.", es: "{name} está en: {zone}."}
     care.silence.title: {en: "No position from {name}", ca: "Sense posició: {name}", es: "Sin posición de {name}"}
     care.silence.body:
-      en: "No usable position has come for {span}. The phone may be off or out of coverage. {seen}"
-      ca: "Fa {span} que no arriba cap posició útil. El telèfon pot estar apagat o sense cobertura. {seen}"
-      es: "Hace {span} que no llega una posición útil. El teléfono puede estar apagado o sin cobertura. {seen}"
+      en: "No usable position has come for {span}. The phone may be off, or unable to tell where it is. {seen}"
+      ca: "Fa {span} que no arriba cap posició útil. El telèfon pot estar apagat, o no saber on és. {seen}"
+      es: "Hace {span} que no llega una posición útil. El teléfono puede estar apagado, o no saber dónde está. {seen}"
     care.battery_low.title: {en: "Low battery: {name}", ca: "Bateria baixa: {name}", es: "Batería baja: {name}"}
     care.battery_low.body:
       en: The phone is at {percent}%. When it goes off, you get no positions.
@@ -106,6 +106,10 @@ extension PhraseBook {
       en: "Seen in {zone} at {time}{accuracy}."
       ca: "Posició: a {zone}, a les {time}{accuracy}."
       es: "Posición: en {zone}, a las {time}{accuracy}."
+    care.seen.near:
+      en: "Seen near {zone} at {time}{accuracy}."
+      ca: "Posició a prop de: {zone}, a les {time}{accuracy}."
+      es: "Posición cerca de {zone} a las {time}{accuracy}."
     care.seen.somewhere:
       en: "Last seen at {time}{accuracy}."
       ca: "Última posició: a les {time}{accuracy}."
@@ -190,6 +194,11 @@ extension PhraseBook {
       en: "The battery was low, and nothing has come for {span}. {seen}"
       ca: "La bateria era baixa, i fa {span} que no arriba res. {seen}"
       es: "La batería estaba baja, y hace {span} que no llega nada. {seen}"
+    care.silence_one.title: {en: "A tracker is silent: {name}", ca: "Un localitzador calla: {name}", es: "Un localizador calla: {name}"}
+    care.silence_one.body:
+      en: "One tracker has given no usable position for {span}, while another still reports. Check which one is carried. {seen}"
+      ca: "Fa {span} que un localitzador no dona cap posició útil, i un altre encara informa. Comproveu quin porta. {seen}"
+      es: "Hace {span} que un localizador no da una posición útil, y otro sigue informando. Compruebe cuál lleva. {seen}"
     care.silence_outage.title: {en: "No position from {name}", ca: "Sense posició: {name}", es: "Sin posición de {name}"}
     care.silence_outage.body:
       en: "The server was down from {from} to {to}, and the phone has not reported since. {seen}"
@@ -290,6 +299,11 @@ extension PhraseBook {
       es: "{time}: {place}, con un margen de {metres} m"
     search.no_position: {en: "No position is known.", ca: "No se’n coneix cap posició.", es: "No se conoce ninguna posición."}
     search.directions: {en: "Directions", ca: "Com arribar-hi", es: "Cómo llegar"}
+    search.position_unmeasured: {en: "{time}: {place}", ca: "{time}: {place}", es: "{time}: {place}"}
+    search.help_emergency:
+      en: "If you find this person, stay with them and call the emergency number."
+      ca: "Si trobeu aquesta persona, quedeu-vos-hi i truqueu al número d’emergències."
+      es: "Si encuentra a esta persona, quédese con ella y llame al número de emergencias."
     search.help:
       en: "If you find this person, stay with them and call."
       ca: "Si trobeu aquesta persona, quedeu-vos-hi i truqueu."

@@ -6,7 +6,7 @@ import TocsinSupport
 
 /// Alerts that ask "Are you safe?", and requests for help to the response team.
 package struct CheckInFeature: Feature {
-  package static let migrations: [Migration] = [.checkIns, .helpCalls, .checkInSearch]
+  package static let migrations: [Migration] = [.checkIns, .helpCalls, .checkInSearch, .checkInMarks]
 
   /// Seconds for which a closed request for help is kept.
   private let retention: Double
@@ -15,7 +15,7 @@ package struct CheckInFeature: Feature {
     retention = settings.retention.alerts
   }
 
-  package var routes: [Route] { CheckInRoutes().all + HelpRoutes().all }
+  package var routes: [Route] { CheckInRoutes().all + RollCallRoutes().all + HelpRoutes().all }
 
   package var timers: [TimerHandler] {
     [
@@ -35,7 +35,15 @@ package struct CheckInFeature: Feature {
         try transaction.rollCall.answered(among: event.devices, to: event.alert)
       },
       Observer(of: AnsweredPeopleWanted.self) { event, transaction in
-        try transaction.checkIns.people(answering: event.alert, among: event.people, since: event.since)
+        try transaction.checkIns.people(
+          answering: event.alert, among: event.people, since: event.since, orMarked: event.includesVouchedFor)
+      },
+      Observer(of: RollCallWanted.self) { event, transaction in
+        guard try transaction.checkIns.isRollCall(event.alert) else { return nil }
+        return try Headcount(of: event.alert, in: transaction).totals
+      },
+      Observer(of: UsesWanted.self) { _, transaction in
+        try transaction.helpRequests.list(in: nil, after: .lowest, limit: 1).isEmpty ? [] : ["help"]
       },
       Observer(of: SafetyAnswered.self) { event, transaction in try transaction.rollCall.take(event) },
       Observer(of: PeopleMerging.self) { event, transaction in

@@ -12,9 +12,13 @@ protocol Exportable: Encodable, Sendable {
 
   /// The columns of the CSV file, before `lat`, `lon` and `name_vouched`.
   static var columns: [String] { get }
+  /// The columns after those three.
+  static var laterColumns: [String] { get }
   var id: RowID<Subject> { get }
   var location: Coordinate? { get }
   var nameVouched: Bool { get }
+  /// A value for each of `laterColumns`.
+  var laterCells: [String?] { get }
   /// A value for each of `columns`.
   func cells(ids: PublicIDs) -> [String?]
 }
@@ -43,8 +47,9 @@ struct ListExport<Item: Exportable>: Sendable {
   let request: RequestContext
   let readPage: PageReader
 
-  func response() throws -> Response {
-    let format = try request.query("format")["format"]?.choice() ?? Format.csv
+  /// - Parameter query: The caller has checked which parameters it has.
+  func response(to query: Field) throws -> Response {
+    let format = try query["format"]?.choice() ?? Format.csv
     let headers: Headers = [
       "content-type": format == .csv ? "text/csv; charset=utf-8" : "application/geo+json",
       "content-disposition": "attachment; filename=\"\(fileName).\(format)\"",
@@ -58,7 +63,7 @@ struct ListExport<Item: Exportable>: Sendable {
   }
 
   private func writeCSV(to write: Response.Writer) async throws {
-    try await write(CSVWriter.row(Item.columns + ["lat", "lon", "name_vouched"]))
+    try await write(CSVWriter.row(Item.columns + ["lat", "lon", "name_vouched"] + Item.laterColumns))
     try await forEachPage { items in
       try await write(items.flatMap(line))
     }
@@ -69,7 +74,7 @@ struct ListExport<Item: Exportable>: Sendable {
     cells.append(item.location?.lat.json.description)
     cells.append(item.location?.lon.json.description)
     cells.append(String(item.nameVouched))
-    return CSVWriter.row(cells.map { $0 ?? "" })
+    return CSVWriter.row((cells + item.laterCells).map { $0 ?? "" })
   }
 
   private func writeGeoJSON(to write: Response.Writer) async throws {

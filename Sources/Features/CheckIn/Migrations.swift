@@ -28,6 +28,9 @@ extension Migration {
     ALTER TABLE help_requests ADD COLUMN first_call_id BIGINT
     """)
 
+  static let checkInMarks = Migration(
+    33, "who has marked someone as safe", "ALTER TABLE check_ins ADD COLUMN marked_by TEXT")
+
   static let checkInSearch = Migration(18, "search of check-ins without any Latin accent") {
     try $0.refold(table: "check_ins")
   }

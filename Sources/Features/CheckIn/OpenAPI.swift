@@ -8,12 +8,17 @@ extension CheckInFeature {
         get:
           operationId: listCheckIns
           summary: "The roll call, with `counts`. For responders and the alert's author, and positions for responders alone"
-          query: {status: {enum: [safe, help, silent]}}
+          query: {status: {enum: [safe, help, silent]}, search: {type: string, description: Parts of a name.}}
           responses: {200: [Answer]}
       /v1/alerts/{id}/check-ins/export:
-        get: {operationId: exportCheckIns, summary: All answers, query: {format: {enum: [csv, geojson]}}, responses: {200: {description: The file.}}}
+        get: {operationId: exportCheckIns, summary: "All answers, or one group", query: {format: {enum: [csv, geojson]}, status: {enum: [safe, help, silent]}}, responses: {200: {description: The file.}}}
       /v1/alerts/{id}/safe:
         get: {operationId: listSafe, summary: Those who agreed to be shown as safe, query: {search: {type: string}}, responses: {200: [Answer]}}
+      /v1/alerts/{id}/marks/{person}:
+        put: {operationId: markSafe, summary: Say for a silent person that they are safe, responses: {204: {description: Marked.}}}
+        delete: {operationId: removeMark, summary: Take that back, responses: {204: {description: Removed.}}}
+      /v1/alerts/{id}/reminders:
+        post: {operationId: askSilentAgain, summary: Ask the silent again by every way of the alert, responses: {204: {description: Queued.}}}
       /v1/roll-calls:
         get: {operationId: listRollCalls, summary: The alerts that ask for a check-in, responses: {200: [Notice]}}
       /v1/check-ins/{id}/photo:
@@ -49,11 +54,11 @@ extension CheckInFeature {
           properties: {status: {enum: [safe, help]}, listed: {type: boolean}, name: {type: string}, photo: {type: string}, location: {$ref: Whereabouts}}
         Answer:
           type: object
-          properties: {id: {type: string}, status: {enum: [safe, help, silent]}, name: {type: [string, "null"]}, name_vouched: {$ref: NameVouched}, time: {$ref: Time}, location: {$ref: Whereabouts}, photo: {type: boolean}}
+          properties: {id: {type: string}, status: {enum: [safe, help, silent]}, name: {type: [string, "null"]}, name_vouched: {$ref: NameVouched}, time: {$ref: Time}, location: {$ref: Whereabouts}, photo: {type: boolean}, person: {type: string}, phone: {type: [string, "null"]}, building: {type: [string, "null"]}, marked_by: {type: [string, "null"]}}
         Plea: {type: object, properties: {text: {type: string}, name: {type: string}, photo: {type: string}, location: {$ref: Whereabouts}}}
         Handling: {type: object, properties: {state: {enum: [open, taken, closed]}, note: {type: string}}}
         HelpRequest:
           type: object
-          properties: {id: {type: string}, state: {enum: [open, taken, closed]}, name: {type: [string, "null"]}, name_vouched: {$ref: NameVouched}, text: {type: [string, "null"]}, location: {$ref: Whereabouts}, time: {$ref: Time}, taken_by: {type: [string, "null"]}, notes: {type: array}, photo: {type: boolean}}
+          properties: {id: {type: string}, state: {enum: [open, taken, closed]}, name: {type: [string, "null"]}, name_vouched: {$ref: NameVouched}, text: {type: [string, "null"]}, location: {$ref: Whereabouts}, time: {$ref: Time}, taken_by: {type: [string, "null"]}, notes: {type: array}, photo: {type: boolean}, phone: {type: [string, "null"]}, building: {type: [string, "null"]}}
     """#
 }

@@ -59,8 +59,13 @@ extension DevicesFeature {
         get: {operationId: listTopics, summary: "The topics, the largest first", responses: {200: [Topic]}}
       /v1/topics/{name}:
         put: {operationId: restrictTopic, summary: Restrict a topic or open it, body: Topic, responses: {200: Topic}}
+      /v1/topics/{name}/titles:
+        put: {operationId: setTopicTitles, summary: What readers see in place of its name, body: Titles, responses: {204: {description: Saved.}}}
+      /v1/topic-titles:
+        get: {operationId: listTopicTitles, summary: "Each `name` with its `titles`. Anyone gets those that the web app offers", responses: {200: {description: The list.}}}
     components:
       schemas:
+        Titles: {type: object, description: By language tag., maxProperties: 50, additionalProperties: {type: string, maxLength: 200}}
         Platform: {enum: [apns, fcm, webpush, tracker]}
         Environment: {enum: [production, sandbox]}
         Topics: {type: array, maxItems: 100, items: {type: string, maxLength: 128}}

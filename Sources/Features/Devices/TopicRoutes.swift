@@ -40,9 +40,14 @@ enum TopicRoutes {
     return try request.answer(page.answer(counted: answers))
   }
 
-  private static func setRestricted(_ request: RequestContext) async throws -> Response {
+  static func topic(namedBy request: RequestContext) throws -> String {
     let names = try Topic.names(Field([request.parameters["name"]].json, at: "name"), mayBeEmpty: false)
     guard let name = names.first else { throw Problem.notFound("topic") }
+    return name
+  }
+
+  private static func setRestricted(_ request: RequestContext) async throws -> Response {
+    let name = try topic(namedBy: request)
     let isRestricted = try await request.body().only(["restricted"]).required("restricted").bool()
     let topic = try await request.database.write { transaction in
       try transaction.audit.record(

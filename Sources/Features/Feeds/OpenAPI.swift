@@ -8,6 +8,8 @@ extension FeedsFeature {
           operationId: getAlertArea
           summary: The area of a public alert, or for a publisher of any
           responses: {200: Shapes}
+      /v1/zones/outlines:
+        get: {operationId: listZoneOutlines, summary: "The site's own zones with their `outline`, for a map", responses: {200: [Zone]}}
       /v1/zones:
         get: {operationId: listZones, summary: The named zones, query: {search: {type: string}}, responses: {200: [Zone]}}
       /v1/zones/{scheme}/{code}:

@@ -25,6 +25,9 @@ package struct MessagesFeature: Feature {
 
   package var observers: [Observer] {
     [
+      Observer(of: UsesWanted.self) { event, transaction in
+        try transaction.conversations.hasAny(with: event.person.id) ? ["messages"] : []
+      },
       Observer(of: ContactsWanted.self) { event, transaction in
         try transaction.relations.reachableContacts(of: event.person)
       },

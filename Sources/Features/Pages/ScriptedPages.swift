@@ -1,6 +1,8 @@
 import TocsinFeatureKit
 import TocsinFormats
+import TocsinModel
 import TocsinNetworking
+import TocsinStore
 import TocsinSupport
 import TocsinWording
 
@@ -22,6 +24,11 @@ struct ScriptedPages {
         // cannot replace the page that it has kept with one whose scripts it does not have.
         response.headers.add("vary", "*")
         return response
+      },
+      Route("GET", "/v1/console", .person) { request in
+        guard let person = request.caller.signIn?.person else { throw Problem.notFound("person") }
+        let uses = try await request.database.read { try $0.uses(for: person) }
+        return Response(json: ["uses": uses])
       },
       Route("GET", "/app/manifest", .probe, sharing: Sharing(.fixed)) { _ in
         let icon: JSON = ["src": "/assets/icon.png", "sizes": "512x512", "type": "image/png"]

@@ -37,6 +37,8 @@ extension PlacesFeature {
           summary: The outline that a visitor is looking at
           query: {lat: {$ref: Degrees}, lon: {$ref: Degrees}, heading: {type: number}, kind: {type: string}}
           responses: {200: {description: "`place` is the place, or null."}}
+      /v1/buildings:
+        get: {operationId: listBuildings, summary: "Up to 500 buildings by name, each with its `outline` and an `area` for alerts", query: {search: {type: string}}, responses: {200: {description: The list.}}}
       /v1/places/kinds:
         get: {operationId: listPlaceKinds, summary: Each kind and its count, responses: {200: {description: The list.}}}
       /v1/places/bundle:

@@ -13,13 +13,14 @@ package struct PlacesFeature: Feature {
   package static let migrations: [Migration] = [.places, .placeSearch, .placeChanges]
 
   private let indexes = PlaceIndexCache()
+  private let buildings = BuildingList()
 
   package init(_ settings: Settings) {}
 
   package var routes: [Route] {
     let groups = [
       PlaceSearchRoutes(indexes: indexes).all, PlaceRoutes(indexes: indexes).all, GuideRoutes.all,
-      [OfflineBundle.route],
+      [OfflineBundle.route, buildings.route],
     ]
     return Array(groups.joined())
   }
@@ -28,6 +29,12 @@ package struct PlacesFeature: Feature {
     [
       Observer(of: DirectionsWanted.self) { wanted, transaction in
         try indexes.current(of: wanted.kind, in: transaction).first?.directions(in: wanted.languages)
+      },
+      Observer(of: BuildingsWanted.self) { wanted, transaction in
+        try buildings.names(at: wanted.points, in: transaction)
+      },
+      Observer(of: UsesWanted.self) { _, transaction in
+        try transaction.placeKinds.versions(of: nil).isEmpty ? [] : ["places"]
       },
       Observer(of: DeviceChangedHands.self) { event, transaction in try transaction.visitors.optOut(event.device) },
       Observer(of: DeviceMoved.self) { moved, transaction in

@@ -11,7 +11,7 @@ enum AlertExport {
 
   private static let headings = [
     "id", "send_at", "priority", "state", "drill", "author", "title", "body", "targeted", "accepted", "failed",
-    "expired", "cancelled", "acknowledged",
+    "expired", "cancelled", "acknowledged", "first_title", "first_body", "first_author",
   ]
   /// Without the byte order mark, spreadsheets garble accents.
   private static let byteOrderMark = "\u{FEFF}"
@@ -38,21 +38,23 @@ enum AlertExport {
     -> Slice<Bytes, Alert.ID>
   {
     let alerts = try transaction.rights(of: reader).readableAlerts(before: before, limit: alertsInPiece)
-    return Slice(items: alerts.items.map { CSVWriter.row(cells(of: $0, in: transaction)) }, next: alerts.next)
+    return Slice(items: try alerts.items.map { CSVWriter.row(try cells(of: $0, in: transaction)) }, next: alerts.next)
   }
 
   /// In the order of `headings`.
-  private static func cells(of alert: Alert, in transaction: AppTransaction) -> [String] {
+  private static func cells(of alert: Alert, in transaction: AppTransaction) throws -> [String] {
     let content = alert.revision.content
     let counts = alert.revision.counts
     let facts: [String] = [
       transaction.ids.text(alert.id), alert.startsAt.description, String(alert.revision.priority.rawValue),
-      alert.state(at: transaction.now).rawValue, String(content.isDrill), alert.author, content.main.title ?? "",
+      alert.state(at: transaction.now).rawValue, String(content.isDrill), alert.latestAuthor, content.main.title ?? "",
       content.main.body,
     ]
     let numbers = [
       counts.targeted, counts.accepted, counts.failed, counts.expired, counts.cancelled, alert.acknowledged,
     ]
-    return facts + numbers.map(\.description)
+    let first = try transaction.history(of: alert).first()
+    let opening = [first.content.main.title ?? "", first.content.main.body, first.author ?? alert.author]
+    return facts + numbers.map(\.description) + opening
   }
 }

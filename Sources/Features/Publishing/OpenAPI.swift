@@ -16,8 +16,18 @@ extension PublishingFeature {
           summary: All alerts, newest first
           query:
             held: {type: boolean, description: Only those that wait for approval.}
-            search: {type: string, description: "A part of the title, the body or the author."}
+            search: {type: string, description: "A part of a title, a body or an author, in any revision and language."}
           responses: {200: [Alert]}
+      /v1/alerts/current:
+        get: {operationId: listCurrentAlerts, summary: "The incidents that are live or scheduled, and emergencies that expired in the last day with no all-clear", responses: {200: [Alert]}}
+      /v1/alerts/{id}/revisions:
+        get: {operationId: listRevisions, summary: "All that it has said, oldest first", responses: {200: [Revision]}}
+      /v1/alerts/{id}/endings:
+        get: {operationId: getEndings, summary: Words for an all-clear and a retraction that name it in each language, query: {language: {type: string, description: That of the main text.}}, responses: {200: Endings}}
+      /v1/alerts/{id}/report:
+        get: {operationId: getAlertReport, summary: The after-action report. It outlives the alert, responses: {200: AfterActionReport}}
+      /v1/reports:
+        get: {operationId: listAlertReports, summary: "The filed reports, newest first", query: {search: {type: string}}, responses: {200: [ReportListing]}}
       /v1/alerts/{id}:
         get: {operationId: getAlert, summary: An alert and its counts, responses: {200: Alert}}
       /v1/alerts/{id}/deliveries:
@@ -36,9 +46,9 @@ extension PublishingFeature {
       /v1/alerts/{id}/cancel:
         post:
           operationId: cancelAlert
-          summary: Stop an alert. With a body it also sends that all-clear
+          summary: Stop an alert. With a body it also sends that all-clear, and with `retract` it says that the alert was a mistake
           parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
-          body: Wording
+          body: Cancellation
           responses: {202: Alert}
       /v1/alerts/{id}/ack:
         post: {operationId: acknowledgeAlert, summary: Say that it was seen, responses: {204: {description: Recorded.}}}
@@ -66,7 +76,10 @@ extension PublishingFeature {
       /v1/templates:
         get: {operationId: listTemplates, summary: Saved alerts by name, responses: {200: [Template]}}
         post: {operationId: saveTemplate, summary: Save an alert or replace one of that name, body: Template, responses: {201: Template}}
+      /v1/templates/starters:
+        post: {operationId: addStarterTemplates, summary: Add those of the starter set whose names are free, responses: {200: [Template]}}
       /v1/templates/{id}:
+        put: {operationId: replaceTemplate, summary: Change or rename a template, body: Template, responses: {200: Template}}
         delete: {operationId: removeTemplate, summary: Remove a template, responses: {204: {description: Removed.}}}
       /v1/alerts/export:
         get: {operationId: exportAlerts, summary: All alerts with their counts, responses: {200: {description: CSV.}}}
@@ -104,6 +117,8 @@ extension PublishingFeature {
             area: {$ref: Area}
             zones: {type: array, maxItems: 1000, items: {type: string, examples: ["UGC:MNZ020"]}}
             unlocated: {type: boolean, description: Adds the devices with no fix in the last 24 hours.}
+            stale: {type: boolean, description: Adds the devices with no fix in the last hour.}
+            area_name: {type: string, maxLength: 500, description: What people call the area.}
             people: {type: array, maxItems: 10000, items: {type: string}}
             external_people: {type: array, maxItems: 10000, items: {type: string}, description: People by the ids of a roster. They add to `people`.}
         Reach:
@@ -177,6 +192,8 @@ extension PublishingFeature {
           properties:
             recipients: {type: integer, description: Devices.}
             unlocated: {type: integer}
+            stale: {type: integer, description: "Those that `stale` adds beyond `unlocated`."}
+            approvers: {type: integer, description: "If it would be held, how many approvers can be reached."}
             public: {type: boolean}
             held: {type: boolean, description: Whether it would wait for a second person.}
             people: {type: object, properties: {targeted: {type: integer}, unreachable: {type: integer}}}
@@ -194,6 +211,8 @@ extension PublishingFeature {
             state: {enum: [held, scheduled, sending, sent, cancelled]}
             held_because: {enum: [sender_lost_rights, needs_second_person, null], description: Set if Tocsin itself has held it.}
             may_approve: {type: boolean, description: Whether it waits for an approval that the reader can give.}
+            approvers: {type: integer, description: "While it is held, how many approvers can be reached."}
+            first: {allOf: [{$ref: Text}], description: "How it began, with its `priority` and `author`. Only in a read."}
             live: {type: boolean}
             created_at: {$ref: Time}
             expires_at: {$ref: Time}
@@ -217,6 +236,43 @@ extension PublishingFeature {
               description: targeted = pending + accepted + failed + expired + cancelled
               required: [targeted, pending, accepted, failed, expired, cancelled, received, acknowledged]
               additionalProperties: {type: integer}
+        Cancellation: {allOf: [{$ref: Wording}], properties: {retract: {const: true, description: It stands alone.}}}
+        Endings: {type: object, properties: {all_clear: {$ref: Wording}, retraction: {$ref: Wording}}}
+        Deed: {type: [object, "null"], properties: {by: {type: string}, time: {$ref: Time}}}
+        Revision:
+          allOf: [{$ref: Wording}]
+          properties:
+            revision: {type: integer}
+            kind: {type: string}
+            step: {enum: [first, update, quiet_update, repeat, reminder, end]}
+            author: {type: string}
+            time: {$ref: Time}
+            expires_at: {$ref: Time}
+            went_out: {type: boolean}
+            audience: {type: object, description: "Named devices and people are counted, and not listed."}
+            approved: {$ref: Deed}
+            stopped: {$ref: Deed}
+            counts: {type: object, description: Of its pushes., additionalProperties: {type: integer}}
+            channels:
+              type: object
+              description: For `push` and each other way that it used. `seconds_to_most` is the time until 95% were accepted.
+              additionalProperties: {type: object, properties: {counts: {type: object}, seconds_to_half: {type: [number, "null"]}, seconds_to_most: {type: [number, "null"]}}}
+        AfterActionReport:
+          type: object
+          properties:
+            id: {type: string}
+            title: {type: string}
+            drill: {type: boolean}
+            priority: {$ref: Priority}
+            created_at: {$ref: Time}
+            started_at: {$ref: Time}
+            ended_at: {type: [string, "null"]}
+            ending: {enum: [all_clear, retraction, stopped, expired, never_sent, null]}
+            made_at: {$ref: Time}
+            revisions: {type: array, items: {$ref: Revision}}
+            people: {type: object, description: As in an alert.}
+            roll_call: {type: [object, "null"], properties: {safe: {type: integer}, help: {type: integer}, silent: {type: integer}}}
+        ReportListing: {type: object, properties: {id: {type: string}, title: {type: string}, started_at: {$ref: Time}}}
         Delivery:
           type: object
           properties: {device: {type: string}, outcome: {$ref: Outcome}, reason: {type: [string, "null"]}}

@@ -41,8 +41,11 @@ enum PublishingRoutes {
   private struct DryRunAnswer: Encodable {
     let recipients: Int
     let unlocated: Int
+    let stale: Int
     let `public`: Bool
     let held: Bool
+    /// Only if it would be held.
+    let approvers: Int?
   }
 
   private static func publish(_ request: RequestContext) async throws -> Response {
@@ -71,14 +74,17 @@ enum PublishingRoutes {
     try await request.auditCount(of: wanted.audience, subject: nil)
     let answer = try await request.database.read(.bulk) { transaction in
       let audience = try transaction.zones.resolve(draft.audience)
-      let devices = try DryRunAnswer(
-        recipients: transaction.audiences.count(audience),
-        unlocated: transaction.audiences.countUnlocated(in: audience), public: draft.isPublic,
-        held: transaction.publishing.needsApproval(at: draft.priority, by: request.principal))
       let expiry = transaction.now + (draft.lifetime ?? draft.priority.usualLifetime)
       var revision = Revision(draft.priority, draft.content, expiresAt: expiry)
       revision.startsAt = transaction.now
       revision.audience = audience
+      let doubtful = try transaction.audiences.countDoubtful(in: audience)
+      let isHeld = transaction.publishing.needsApproval(at: draft.priority, by: request.principal)
+      let devices = try DryRunAnswer(
+        recipients: transaction.audiences.count(audience), unlocated: doubtful.unlocated, stale: doubtful.stale,
+        public: draft.isPublic, held: isHeld,
+        approvers: isHeld
+          ? transaction.approvalCalls.reachableApprovers(of: revision, writtenBy: request.principal) : nil)
       return Merged(devices, try Forecast(of: revision, isRepeated: draft.repetition != nil, in: transaction))
     }
     return try request.answer(answer)
@@ -109,9 +115,20 @@ enum PublishingRoutes {
 
   private static func cancel(_ request: RequestContext) async throws -> Response {
     let body = try await readCorrection(request)
+    guard body["retract"] == nil else { return try await retract(request, body: body) }
     let allClear = try Amendment(allClear: body)
     return try await commit(request, key: request.idempotencyKey(for: body), isUrgent: true) { gate in
       try gate.cancel(request.id(of: Alert.self), allClear: allClear, by: request.principal)
+    }
+  }
+
+  private static func retract(_ request: RequestContext, body: Field) async throws -> Response {
+    let wish = try body.required("retract")
+    guard try wish.bool(), body.json.members?.count == 1 else {
+      throw wish.refusal("must be true, and stand alone. Tocsin words the retraction itself.")
+    }
+    return try await commit(request, key: request.idempotencyKey(for: body), isUrgent: true) { gate in
+      try gate.retract(request.id(of: Alert.self), writingIn: request.browserLanguage, by: request.principal)
     }
   }
 

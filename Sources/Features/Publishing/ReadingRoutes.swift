@@ -7,12 +7,17 @@ import TocsinSupport
 
 /// The routes that show alerts.
 struct ReadingRoutes: Sendable {
+  /// Of the current alerts, so many are looked at for someone with a scope, and so many are listed.
+  private static let mostCurrentRead = 1000
+  private static let mostCurrentListed = 100
+
   let reports: PeopleReports
 
   var all: [Route] {
     let feedSharing = Sharing(.feed, by: ["language", "limit"], byLanguage: true)
     return [
       Route("GET", "/v1/alerts", .scoped(.publisher), handler: Self.list),
+      Route("GET", "/v1/alerts/current", .scoped(.publisher), handler: Self.listCurrent),
       Route("GET", "/v1/alerts/{id}", .scoped(.publisher), handler: show),
       Route("GET", "/v1/feed", .anyone, sharing: feedSharing, handler: Self.feed),
     ]
@@ -31,15 +36,44 @@ struct ReadingRoutes: Sendable {
     return try request.answer(answer)
   }
 
-  private struct ReaderRights: Encodable {
+  private static func listCurrent(_ request: RequestContext) async throws -> Response {
+    _ = try request.query()
+    let limit = request.caller.grant.scope == nil ? mostCurrentListed : mostCurrentRead
+    let answers = try await request.database.read(.urgent) { transaction in
+      let alerts = try transaction.alerts.readable(transaction.reports.current(limit: limit))
+      let shown = try alerts.filter(transaction.rights(of: request.principal).covers).prefix(mostCurrentListed)
+      return try shown.map { try answer(for: $0, to: request, in: transaction) }
+    }
+    return try request.answer(items: answers)
+  }
+
+  /// What the alert was before any update or all-clear.
+  private struct Opening: Encodable {
+    @Nullable var title: String?
+    let body: String
+    let priority: Priority
+    let author: String
+  }
+
+  private struct FurtherFacts: Encodable {
     let mayApprove: Bool
+    let first: Opening
+    /// Only while it is held.
+    let approvers: Int?
   }
 
   private static func answer(for alert: Alert, to request: RequestContext, in transaction: AppTransaction) throws
     -> Merged
   {
-    let mayApprove = try transaction.rights(of: request.principal).mayApprove(alert)
-    return Merged(AlertAnswer(alert, in: transaction), ReaderRights(mayApprove: mayApprove))
+    let first = try transaction.history(of: alert).first()
+    let text = first.content.main
+    let isWaiting = alert.isHeld && !alert.isCancelled
+    let facts = try FurtherFacts(
+      mayApprove: transaction.rights(of: request.principal).mayApprove(alert),
+      first: Opening(
+        title: text.title, body: text.body, priority: first.priority, author: first.author ?? alert.author),
+      approvers: isWaiting ? transaction.approvalCalls.reachableApprovers(of: alert) : nil)
+    return Merged(AlertAnswer(alert, in: transaction), facts)
   }
 
   private func show(_ request: RequestContext) async throws -> Response {

@@ -19,6 +19,7 @@ package struct RosterFeature: Feature {
 
   package var observers: [Observer] {
     [
+      Observer(of: UsesWanted.self) { _, transaction in try transaction.rosters.hasAny() ? ["roster"] : [] },
       Observer(of: AddressVerified.self) { event, transaction in try transaction.enrolment.join(event.person) },
       Observer(of: PeopleMerging.self) { event, transaction in
         try transaction.rosters.moveMemberships(from: event.former, to: event.person)

@@ -104,4 +104,8 @@ struct RosterStore: TransactionScoped {
   func leavers(before time: Instant, limit: Int) throws -> [Person.ID] {
     try sql.values("SELECT person_id FROM roster_leavers WHERE left_at < \(time) LIMIT \(limit)")
   }
+
+  func hasAny() throws -> Bool {
+    try sql.exists("SELECT 1 FROM rosters")
+  }
 }

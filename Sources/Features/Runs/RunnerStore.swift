@@ -46,4 +46,11 @@ struct RunnerStore: TransactionScoped {
       ON CONFLICT (person_id) DO UPDATE SET weight = excluded.weight, sex = excluded.sex
       """)
   }
+
+  /// Whether someone has a run, or has been asked to be a runner's contact.
+  func runsOrFollows(_ person: Person.ID) throws -> Bool {
+    try sql.exists(
+      "SELECT 1 FROM runs WHERE person_id = \(person) UNION ALL SELECT 1 FROM run_contacts WHERE contact_id = \(person)"
+    )
+  }
 }

@@ -21,6 +21,9 @@ package struct RunsFeature: Feature {
 
   package var observers: [Observer] {
     [
+      Observer(of: UsesWanted.self) { event, transaction in
+        try transaction.runners.runsOrFollows(event.person.id) ? ["runs"] : []
+      },
       Observer(of: DeviceMoved.self) { moved, transaction in
         guard let person = moved.person else { return }
         try transaction.liveRuns.record(moved.fixes, from: moved.device, of: person)

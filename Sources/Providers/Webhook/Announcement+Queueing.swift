@@ -28,19 +28,30 @@ extension Announcement {
   }
 
   func enqueue(for webhook: Webhook, in transaction: AppTransaction) throws {
-    let now = transaction.now
-    let body = Body(type: kind, timestamp: now, data: data(for: webhook, at: now))
-    let text = try JSONCoding.answer(body, ids: transaction.ids).text
-    var message = OutgoingMessage(to: webhook.outlet, body: text, priority: priority, expiresAt: now + Self.lifetime)
+    guard let text = try text(for: webhook, in: transaction) else { return }
+    let expiry = transaction.now + Self.lifetime
+    var message = OutgoingMessage(to: webhook.outlet, body: text, priority: priority, expiresAt: expiry)
     message.messageID = "msg_" + message.messageID
     message.sequence = try sequence(on: webhook.outlet, in: transaction)
     try transaction.outgoing.enqueue(message)
   }
 
+  private func text(for webhook: Webhook, in transaction: AppTransaction) throws -> String? {
+    switch webhook.format {
+    case .json:
+      let body = Body(type: kind, timestamp: transaction.now, data: data(for: webhook, at: transaction.now))
+      return try JSONCoding.answer(body, ids: transaction.ids).text
+    case .slack: return ChatPost(self, for: webhook, in: transaction).slack.description
+    case .teams: return ChatPost(self, for: webhook, in: transaction).teams.description
+    case .cap: return try alert.map { try CAPWriter(transaction: transaction).message($0).document.text }
+    }
+  }
+
   private func data(for webhook: Webhook, at now: Instant) -> Merged {
     guard let alert else { return Merged(facts) }
     guard webhook.mayRead(alert) else { return Merged(facts, HiddenAlert(alert: ["id": alert.id])) }
-    return Merged(facts, ReadableAlert(alert: Notice(alert, in: nil, at: now), audience: alert.revision.audience))
+    return Merged(
+      facts, ReadableAlert(alert: Notice(alert, in: webhook.language, at: now), audience: alert.revision.audience))
   }
 
   /// Whether it can come in great numbers, and tells nobody what to do.

@@ -17,6 +17,19 @@ struct Announcement {
   let alert: Alert?
   /// The members of `data`, beside those about the alert.
   let facts: any Encodable & Sendable
+  /// For a cancel, whether an all-clear or a retraction follows.
+  private var isFollowedByEnding = false
+
+  /// Tocsin's own format tells of repeats and not of quiet updates. A relay of CAP must learn of a new
+  /// expiry, and a chat wants only what people would want to read.
+  func isNews(in format: Webhook.Format) -> Bool {
+    guard kind == .alertSent, let scope = alert?.revision.scope else { return format == .json || !isFollowedByEnding }
+    switch format {
+    case .json: return scope != .newcomers
+    case .cap: return !scope.isRepeat
+    case .slack, .teams: return scope == .all || scope == .reached
+    }
+  }
 
   private init(_ kind: Kind, about alert: Alert?, facts: any Encodable & Sendable = Merged()) {
     self.kind = kind
@@ -38,10 +51,10 @@ extension Announcement {
     @Nullable var token: String?
   }
 
-  /// Nil for all but the first recipients of a revision, and for a quiet update.
+  /// Nil for all but the first recipients of a revision.
   static func revisionStarting(_ listed: RecipientsListed, in transaction: AppTransaction) throws -> Announcement? {
     let revision = listed.revision
-    guard listed.isFirst, revision.scope != .newcomers else { return nil }
+    guard listed.isFirst else { return nil }
     var alert = try transaction.alerts.get(revision.alert)
     alert.revision = revision
     return Announcement(.alertSent, about: alert, facts: ["repeat": revision.scope.isRepeat])
@@ -55,6 +68,7 @@ extension Announcement {
 
   init(_ cancelled: AlertCancelled) {
     self.init(.alertCancelled, about: cancelled.alert)
+    isFollowedByEnding = cancelled.isAnnounced
   }
 
   init(_ acknowledged: AlertAcknowledged) {

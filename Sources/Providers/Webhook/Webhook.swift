@@ -7,6 +7,21 @@ import TocsinSupport
 
 /// One entry of `webhooks`: where its events go, and which it wants.
 struct Webhook: Sendable {
+  enum Format: String, CaseIterable, Sendable {
+    case json, slack, teams, cap
+
+    /// The events that can be said in it.
+    var kinds: [Announcement.Kind] {
+      switch self {
+      case .json: Announcement.Kind.allCases
+      case .slack, .teams: [.alertSent, .alertCancelled, .helpRequested]
+      case .cap: [.alertSent, .alertCancelled]
+      }
+    }
+
+    var mediaType: String { self == .cap ? "application/cap+xml; charset=utf-8" : "application/json" }
+  }
+
   private static let webhookLimit = 20
   private static let secretPrefix = "whsec_"
   /// Bytes. The Standard Webhooks convention asks for no fewer.
@@ -14,11 +29,17 @@ struct Webhook: Sendable {
 
   let name: String
   let url: String
-  let secret: Bytes
+  let format: Format
+  /// Nil for a service that checks no signature, and whose address is its secret.
+  let secret: Bytes?
+  /// That of the alerts' words. Nil gives the main text.
+  let language: String?
   let proxy: Endpoint?
   let caFile: String?
   private let kinds: [Announcement.Kind]
   private let minPriority: Priority
+  /// Nil if it hears the alerts to any audience.
+  private let topics: [String]?
   /// Whether it hears the alerts that are otherwise for their recipients alone. It never hears a private message.
   private let hearsPersonal: Bool
 
@@ -33,18 +54,26 @@ struct Webhook: Sendable {
   }
 
   private init(_ entry: Field, in settings: Settings) throws(Problem) {
-    try entry.only(["name", "url", "secret", "events", "min_priority", "personal", "ca_file"])
+    try entry.only([
+      "name", "url", "secret", "events", "min_priority", "personal", "ca_file", "format", "topics", "language",
+    ])
     let address = try entry.required("url")
-    secret = try Self.secret(entry.required("secret"))
+    let format = try entry["format"]?.choice() ?? Format.json
+    self.format = format
+    secret = try (format == .json ? entry.required("secret") : entry["secret"]).read(Self.secret)
+    language = try entry["language"].read(Language.tag)
+    topics = try entry["topics"].read { list throws(Problem) in try Topic.names(list, mayBeEmpty: false) }
     url = try address.string(limit: 2000)
     guard let endpoint = Endpoint(url) else { throw address.refusal("must be an http or https URL.") }
     proxy = settings.proxy?.proxy(for: endpoint)
     caFile = try entry["ca_file"].read(settings.folder.path)
     name = try entry.required("name").string(limit: 64)
     let named = try entry["events"]?.list(limit: 20).map { item throws(Problem) in
-      try item.choice(Announcement.Kind.self)
+      let kind = try item.choice(Announcement.Kind.self)
+      guard format.kinds.contains(kind) else { throw item.refusal("cannot be sent in the format \(format.rawValue).") }
+      return kind
     }
-    kinds = named ?? Announcement.Kind.allCases
+    kinds = named ?? format.kinds
     minPriority = try entry["min_priority"].read(Priority.init) ?? .background
     hearsPersonal = try entry["personal"]?.bool() ?? false
   }
@@ -64,10 +93,17 @@ struct Webhook: Sendable {
   func mayRead(_ alert: Alert) -> Bool { !alert.isPersonal || (hearsPersonal && !alert.isPrivateMessage) }
 
   /// It hears of a call for help even if it may not read the alert that carries it.
-  func wants(_ announcement: Announcement) -> Bool {
-    guard kinds.contains(announcement.kind) else { return false }
+  func wants(_ announcement: Announcement, in transaction: AppTransaction) throws -> Bool {
+    guard kinds.contains(announcement.kind), announcement.isNews(in: format) else { return false }
     guard let alert = announcement.alert else { return true }
-    guard alert.revision.priority >= minPriority else { return false }
-    return mayRead(alert) || announcement.kind == .helpRequested
+    guard announcement.kind != .helpRequested else { return alert.revision.priority >= minPriority }
+    guard mayRead(alert) else { return false }
+    // Whoever has heard of an emergency must hear of its end, which goes out at a lower priority.
+    let ended = alert.revision.scope == .reached ? try transaction.history(of: alert).latestWarning() : alert.revision
+    guard max(alert.revision.priority, ended.priority) >= minPriority else { return false }
+    guard let topics else { return true }
+    return try transaction.history(of: alert).audiences().contains { audience in
+      audience == .everyone || audience.topics?.contains(where: topics.contains) == true
+    }
   }
 }

@@ -36,7 +36,7 @@ package struct WebhookProvider: Provider {
   ) -> Observer where Heard.Reply == Void {
     Observer(of: kind) { event, transaction in
       guard let announcement = try announcement(event, transaction) else { return }
-      for webhook in webhooks where webhook.wants(announcement) {
+      for webhook in webhooks where try webhook.wants(announcement, in: transaction) {
         try announcement.enqueue(for: webhook, in: transaction)
       }
     }

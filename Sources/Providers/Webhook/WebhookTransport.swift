@@ -30,18 +30,20 @@ struct WebhookTransport: OutletTransport {
   }
 
   private func signedPost(of message: OutgoingMessage) -> Fetch {
-    let timestamp = clock.now.seconds
-    let signature = hmacSHA256(key: webhook.secret, "\(message.messageID).\(timestamp).\(message.body)".bytes)
     var fetch = Fetch(webhook.url)
     fetch.method = "POST"
     fetch.body = message.body.bytes
     fetch.timeout = Int(timeout)
     fetch.proxy = webhook.proxy
     fetch.caFile = webhook.caFile
+    let timestamp = clock.now.seconds
     fetch.headers = [
-      "content-type": "application/json", "webhook-id": message.messageID, "webhook-timestamp": "\(timestamp)",
-      "webhook-signature": "v1,\(signature.base64)",
+      "content-type": webhook.format.mediaType, "webhook-id": message.messageID, "webhook-timestamp": "\(timestamp)",
     ]
+    if let secret = webhook.secret {
+      let signature = hmacSHA256(key: secret, "\(message.messageID).\(timestamp).\(message.body)".bytes)
+      fetch.headers.add("webhook-signature", "v1,\(signature.base64)")
+    }
     return fetch
   }
 }

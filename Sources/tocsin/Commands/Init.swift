@@ -36,6 +36,7 @@ private func initialize(_ arguments: Arguments) throws {
     """
     Wrote \(file), and \(hasAdminKey ? "kept" : "wrote") the admin key in \(adminKeyFile).
     Keep a copy of \(pushKeyFile): every browser's subscription depends on it.
+    Maps show streets from OpenStreetMap, which learns where each viewer looks. `map` says how to avoid that.
     Put your own address in `subject`. For an app of your own, fill in `apns` or `fcm`. Then:
 
       tocsin check --config \(file)

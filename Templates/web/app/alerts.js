@@ -69,12 +69,25 @@ function mapLink(alert) {
   return url.startsWith(`${site.url}/`) && linkButton(t('Map'), url);
 }
 
+/**
+ * Only an all-clear may read as safety.
+ * @param {Api.Notice} alert
+ */
+function endBadge({ kind, cancelled, priority }) {
+  if (kind === 'all_clear') return badge(t('All clear'), 'good');
+  if (kind === 'retraction') return badge(t('Retracted'));
+  // The other kinds are Tocsin's own, and end once they have been dealt with.
+  const wasEmergency = priority >= 4 && (kind === 'notice' || kind === 'disaster');
+  if (wasEmergency) return badge(t('No all-clear has been given'), 'warn');
+  return badge(cancelled ? t('Withdrawn') : t('Has expired'));
+}
+
 /** @param {SeenNotice} alert */
 function alertCard(alert) {
   const actions = row(
     mapLink(alert),
     alert.kind === 'place' && alert.data?.place && guideButton(alert.data.place),
-    !alert.live && badge(t('Ended')),
+    !alert.live && endBadge(alert),
     acknowledgement(alert),
   );
   return h('article', { class: `card notice ${isUrgent(alert) ? 'urgent' : ''}` }, [

@@ -5,6 +5,8 @@ import { ask, button, input, tickField } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { colours, makeMap, marker, zooms } from '../shared/map.js';
 import { site } from '../shared/site.js';
+import { loadTopicTitles, topicTitle } from '../shared/topics.js';
+import { live } from '../shared/views.js';
 import { asDevice, reportPosition, unsubscribe } from './device.js';
 import { recall, remember } from './memory.js';
 
@@ -77,10 +79,12 @@ function watchedSpots() {
   return view;
 }
 
+const loadOfferedTopics = () => loadTopicTitles().then(() => site.topics);
+
 /** @param {Api.Device} device */
 function topicSettings(device) {
   const chosen = new Set(device.topics);
-  return site.topics.map((topic) => setting(topic, chosen.has(topic), (isOn) => {
+  return site.topics.map((topic) => setting(topicTitle(topic), chosen.has(topic), (isOn) => {
     if (isOn) chosen.add(topic);
     else chosen.delete(topic);
     return asDevice('PATCH /v1/devices/{id}', { topics: [...chosen] });
@@ -104,7 +108,7 @@ async function setGuiding(isOn) {
 /** @param {Api.Device} device @param {() => unknown} onUnsubscribed */
 export function settingsCards(device, onUnsubscribed) {
   return [
-    site.topics.length > 0 && card(t('Topics'), topicSettings(device)),
+    site.topics.length > 0 && card(t('Topics'), live(loadOfferedTopics, () => topicSettings(device))),
     card(t('Places'), [
       hint(t('You are warned of danger where you are, and at spots such as home or a school.')),
       setting(t('Share my position while this app is open'), recall('shares'), setSharing),

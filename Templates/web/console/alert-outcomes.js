@@ -36,7 +36,7 @@ const outcomeFigures = (counts) => [
 ];
 
 /** @param {Api.PeopleCounts} people */
-function peopleCard(people) {
+export function peopleCard(people) {
   const figures = [
     { label: t('Targeted'), count: people.targeted },
     { label: t('Pending'), count: people.pending },
@@ -50,12 +50,16 @@ function peopleCard(people) {
 }
 
 /** @param {Api.Alert} alert */
-function pushCard({ counts, people }) {
+function pushCard({ counts, people, revision }) {
+  if (!counts.targeted && revision > 1) {
+    return card(t('Pushes'), hint(t('The last step needed none. See the timeline.')));
+  }
   if (!counts.targeted && people?.targeted) return card(t('Pushes'), hint(t('No push has been sent.')));
   // The count of acknowledgements covers every way, so it is left to the card of the people if it is the same there.
   const isCountedAbove = people?.targeted && people.acknowledged === counts.acknowledged;
   const acknowledged = { label: t('Acknowledged by any way'), count: isCountedAbove ? undefined : counts.acknowledged };
   return card(t('Pushes'), [
+    revision > 1 && hint(t('These are of the last step. The timeline has the earlier ones.')),
     h('progress', { max: counts.targeted || 1, value: counts.targeted - counts.pending, 'aria-label': t('Progress') }),
     figureTiles([...outcomeFigures(counts), acknowledged]),
     hint(t('Accepted means that the push service took it. Received means that the device reported it, which not every app does.')),

@@ -1,7 +1,8 @@
 // What several pages show of an alert.
 import { badge, h } from '../shared/dom.js';
 import { number } from '../shared/format.js';
-import { t } from '../shared/language.js';
+import { languageName, t } from '../shared/language.js';
+import { topicTitle } from '../shared/topics.js';
 import { stepsOf } from './ways.js';
 
 /** The priorities, from 0 to 5. */
@@ -24,14 +25,25 @@ const headlineLength = 80;
 export const priorityLabel = (level) =>
   h('span', { class: `priority p${level}` }, `${level} · ${priorities[level].name}`);
 
-/** @param {Pick<Api.Alert, 'expires_at'>} alert */
-export const hasExpired = (alert) => Date.parse(alert.expires_at) < Date.now();
+/**
+ * For an alert that is out, the server's word counts, since this phone's clock may be wrong.
+ * @param {Pick<Api.Alert, 'expires_at' | 'state' | 'live'>} alert
+ */
+export const hasExpired = ({ state, live, expires_at: expiry }) =>
+  (state === 'sent' || state === 'sending' ? !live : Date.parse(expiry) < Date.now());
+
+/** @param {Pick<Api.Alert, 'kind'>} alert */
+export const isEnding = ({ kind }) => kind === 'all_clear' || kind === 'retraction';
+
+/** @param {Pick<Api.Alert, 'priority'>} alert */
+export const expiredBadge = ({ priority }) =>
+  (priority >= urgentPriority ? badge(t('Expired, with no all-clear'), 'warn') : badge(t('Has expired')));
 
 /** @param {Api.Alert} alert */
 export function stateBadge(alert) {
-  if (alert.state === 'cancelled') return alert.kind === 'all_clear' ? allClearBadge(alert) : badge(t('Cancelled'));
+  if (alert.state === 'cancelled') return isEnding(alert) ? endingBadge(alert) : badge(t('Cancelled'));
   if (alert.state === 'held' && hasExpired(alert)) return badge(t('Never approved, never sent'), 'bad');
-  if (hasExpired(alert)) return badge(t('Ended'));
+  if (hasExpired(alert)) return expiredBadge(alert);
   if (alert.state === 'sent') return outcomeBadge(alert);
   const names = { held: t('Waits for approval'), scheduled: t('Scheduled'), sending: t('Sending') };
   return badge(names[alert.state], 'warn');
@@ -47,10 +59,11 @@ const total = (ways, outcome) => ways.reduce((sum, counts) => sum + counts[outco
 const missed = (ways) => total(ways, 'failed') + total(ways, 'expired');
 
 /** @param {Api.Alert} alert */
-function allClearBadge(alert) {
+function endingBadge(alert) {
+  const name = alert.kind === 'retraction' ? t('Retracted') : t('All clear');
   const failures = missed(countsOfEachWay(alert));
-  if (!failures) return badge(t('All clear'));
-  return badge(t('All clear, with failed attempts: {count}', { count: number(failures) }), 'warn');
+  if (!failures) return badge(name);
+  return badge(t('{ending}, with failed attempts: {count}', { ending: name, count: number(failures) }), 'warn');
 }
 
 /**
@@ -90,28 +103,34 @@ export function heldWords({ held_because: reason }) {
 /** @param {Api.Text} alert */
 export const headline = ({ title, body }) => title || body.slice(0, headlineLength);
 
-/** @param {Api.Alert | Api.Notice} alert */
-export const alertLink = (alert) => h('a', { href: `#/alerts/${alert.id}` }, headline(alert) || alert.id);
+/**
+ * An incident goes by the words that it began with, which its all-clear does not replace.
+ * @param {Api.Alert | Api.Notice} alert
+ */
+export const alertLink = (alert) =>
+  h('a', { href: `#/alerts/${alert.id}` }, headline('first' in alert ? alert.first : alert) || alert.id);
 
 /** @param {Api.Audience} audience */
 export function audienceWords(audience) {
-  const { everyone, area, zones, topics, apps, unlocated } = audience;
+  const { everyone, area, zones, topics, apps } = audience;
+  // A report and the audit log give a count in place of each list.
   const chosen = [audience.devices, audience.people, audience.external_people];
-  const chosenCount = chosen.reduce((sum, ids) => sum + (ids?.length ?? 0), 0);
+  const chosenCount = chosen.reduce((sum, ids) => sum + (Array.isArray(ids) ? ids.length : Number(ids ?? 0)), 0);
+  const place = audience.area_name ?? zones?.join(', ') ?? (area && t('An area'));
+  const groups = topics?.map(topicTitle).join(', ');
   const parts = [
     everyone && t('Everyone'),
-    area && t('An area'),
-    ...zones ?? [],
-    ...topics ?? [],
+    place && groups ? t('{place}, only {topics}', { place, topics: groups }) : place ?? groups,
     ...apps ?? [],
     chosenCount && t('Chosen recipients: {count}', { count: chosenCount }),
-    unlocated && t('Devices with no recent position'),
+    (audience.unlocated || audience.stale) && t('and those with no recent position'),
   ];
   return parts.filter(Boolean).join(', ');
 }
 
 /** @param {{drill: boolean}} alert */
-export const drillWords = ({ drill }) => h('strong', {}, drill ? t('This is a drill.') : t('This is not a drill.'));
+export const drillBanner = ({ drill }) =>
+  h('p', { class: drill ? 'verdict drill' : 'verdict' }, drill ? t('This is a drill.') : t('This is not a drill.'));
 
 /**
  * Draws an alert as a phone shows it.
@@ -120,4 +139,18 @@ export const drillWords = ({ drill }) => h('strong', {}, drill ? t('This is a dr
 export function preview({ title, body, drill }) {
   const mark = drill ? 'DRILL: ' : '';
   return h('div', { class: 'notification' }, title && h('strong', {}, mark + title), h('p', {}, mark + (body || '…')));
+}
+
+/**
+ * Draws an alert's words in each of its languages.
+ * @param {Api.Wording} wording
+ */
+export function everyLanguage({ title, body, translations }) {
+  /** @param {Api.Text} text @param {string} [tag] */
+  const block = (text, tag) => h('div', {}, [
+    tag && h('small', {}, languageName(tag)),
+    h('div', { lang: tag, dir: 'auto' }, h('strong', {}, text.title ?? title), h('p', {}, text.body)),
+  ]);
+  const translated = Object.entries(translations).map(([tag, text]) => block(text, tag));
+  return h('div', { class: 'wordings' }, block({ title, body }), translated);
 }

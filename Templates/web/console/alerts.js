@@ -1,17 +1,21 @@
 // The list of all alerts, and the live page of one.
-import { api } from '../shared/api.js';
+import { api, isRefusal } from '../shared/api.js';
 import { badge, card, fill, h, hint, linkButton, row, warning } from '../shared/dom.js';
 import { number, when } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { colours, makeMap, shape } from '../shared/map.js';
 import { live, searchable } from '../shared/views.js';
-import { alertActions } from './alert-actions.js';
+import { alertActions, expiresSoon, expiryNotice } from './alert-actions.js';
 import { outcomeCards, reasonsCard, unreachedNotice } from './alert-outcomes.js';
 import {
-  alertLink, audienceWords, countsOfEachWay, hasExpired, heldWords, preview, priorityLabel, stateBadge,
+  alertLink, audienceWords, countsOfEachWay, hasExpired, headline, heldWords, isEnding, preview, priorityLabel,
+  stateBadge,
 } from './alert-parts.js';
+import { approversNote } from './confirmation.js';
 import { recipientsCard } from './recipients.js';
+import { loadRollCall, rollCallTiles } from './roll-call.js';
 import { ifWithinScope } from './scope.js';
+import { timelineCard } from './timeline.js';
 import { stepList, stepsOf } from './ways.js';
 
 /**
@@ -35,22 +39,31 @@ function acceptedCell(alert) {
  * @param {Api.Alert} listed
  */
 function stateCell(listed) {
-  const isCurrent = !hasExpired(listed) && (listed.state === 'sent' || listed.kind === 'all_clear');
+  const isCurrent = !hasExpired(listed) && (listed.state === 'sent' || isEnding(listed));
   return isCurrent ? live(() => loadAlert(listed.id), stateBadge) : stateBadge(listed);
 }
+
+/** @param {Pick<Api.Alert, 'kind' | 'priority' | 'first'>} alert An all-clear's own priority says nothing of it. */
+const incidentPriority = (alert) => (isEnding(alert) ? alert.first.priority : alert.priority);
+
+/** @param {Api.Alert} alert */
+const priorityCell = (alert) => [priorityLabel(incidentPriority(alert)), alert.drill && badge(t('Drill'))];
 
 /** @type {import('../shared/views.js').Column<Api.Alert>[]} */
 const historyColumns = [
   { heading: t('Alert'), cell: alertLink },
-  { heading: t('Priority'), cell: (alert) => [priorityLabel(alert.priority), alert.drill && badge(t('Drill'))] },
+  { heading: t('Priority'), cell: priorityCell },
   { heading: t('State'), cell: stateCell },
   { heading: t('Pushes accepted'), cell: acceptedCell },
-  { heading: t('By'), cell: (alert) => alert.author },
+  { heading: t('By'), cell: (alert) => alert.first.author },
   { heading: t('When'), cell: (alert) => when(alert.send_at) },
 ];
 
 export const historyPage = () => [
-  h('header', {}, h('h1', {}, t('Alerts')), linkButton(t('Export as CSV'), '/v1/alerts/export')),
+  h('header', {}, [
+    h('h1', {}, t('Alerts')),
+    row(linkButton(t('New alert'), '#/new'), linkButton(t('Export as CSV'), '/v1/alerts/export')),
+  ]),
   card('', searchable(t('Search alerts'), '/v1/alerts?limit=25', historyColumns, t('No alerts match.'))),
 ];
 
@@ -61,10 +74,10 @@ export const historyPage = () => [
 async function loadAlert(id) {
   /** @type {Api.Alert} */
   const alert = await api(`GET /v1/alerts/${id}`);
-  return { ...alert, hasExpired: hasExpired(alert) };
+  return { ...alert, hasExpired: hasExpired(alert), expiresSoon: expiresSoon(alert) };
 }
 
-/** @param {import('./alert-actions.js').UncountedAlert} alert */
+/** @param {import('./alert-changes.js').UncountedAlert} alert */
 function heldNotice(alert) {
   if (alert.state !== 'held') return null;
   if (hasExpired(alert)) {
@@ -72,29 +85,30 @@ function heldNotice(alert) {
     return h('p', { class: 'problem', role: 'status' }, h('strong', {}, words));
   }
   const consequence = h('strong', {}, t('This alert is held. It will not go out unless someone approves it.'));
-  return h('div', { role: 'status' }, warning(consequence, ' ', heldWords(alert)));
+  return h('div', { role: 'status' }, warning(consequence, ' ', heldWords(alert)), approversNote(alert.approvers));
 }
 
-/** @param {string} id @param {HTMLElement} state @param {HTMLElement} unreached */
-function summaryCard(id, state, unreached) {
+/** @param {string} id @param {Api.Person} me @param {HTMLElement} state @param {HTMLElement} unreached */
+function summaryCard(id, me, state, unreached) {
   // The counts are left out, so that the card is not drawn again, and a button keeps its focus, while they run.
   async function load() {
     const alert = await loadAlert(id);
     return { ...alert, counts: null, channels: null, people: null, hasGoneOut: hasGoneOut(alert) };
   }
 
-  /** @param {import('./alert-actions.js').UncountedAlert & {hasGoneOut: boolean}} alert */
+  /** @param {import('./alert-changes.js').UncountedAlert & {hasGoneOut: boolean}} alert */
   function draw(alert) {
     const times = `${when(alert.send_at)} – ${when(alert.expires_at)}`;
     const publicLink = alert.public && [' · ', h('a', { href: `/alerts/${id}` }, t('Public page'))];
     return card('', [
-      row(priorityLabel(alert.priority), state, alert.drill && badge(t('Drill'))),
+      row(priorityLabel(incidentPriority(alert)), state, alert.drill && badge(t('Drill'))),
       heldNotice(alert),
+      expiryNotice(alert),
       unreached,
       preview(alert),
       hint(`${audienceWords(alert.audience)} · ${alert.author} · ${times}`, publicLink),
       stepList(stepsOf(alert)),
-      alertActions(alert, view.reload),
+      alertActions(alert, me, view.reload),
     ]);
   }
 
@@ -117,8 +131,22 @@ function areaCard(id) {
   return live(load, draw);
 }
 
-/** @param {Api.Person} me @param {string} id */
-function alertCards(me, id) {
+/**
+ * It is left out for an alert that asks nothing, and for a reader who may not see the answers.
+ * @param {string} id
+ */
+function rollCallCard(id) {
+  const load = () => loadRollCall(id).then(({ counts }) => counts, (error) => {
+    if (isRefusal(error, 'not_found') || isRefusal(error, 'forbidden')) return null;
+    throw error;
+  });
+  const opener = linkButton(t('Open the roll call'), `#/help/${id}`);
+  return live(load, (counts) => counts && card(t('Roll call'), rollCallTiles(counts), opener), { everySeconds: 3 });
+}
+
+/** @param {Api.Person} me @param {string} id @param {HTMLElement} heading */
+function alertCards(me, id, heading) {
+  const rollCall = h('div');
   const state = h('div');
   const unreached = h('div');
   const recipients = h('div');
@@ -128,8 +156,10 @@ function alertCards(me, id) {
    * @param {Api.Alert} alert
    */
   function drawCounts(alert) {
+    fill(heading, headline(alert.first));
     fill(state, stateBadge(alert));
     if (!hasGoneOut(alert)) return null;
+    if ((alert.check_in || isEnding(alert)) && !rollCall.firstChild) fill(rollCall, rollCallCard(id));
     fill(unreached, unreachedNotice(alert));
     // The card is drawn once, so that it keeps its search.
     if (alert.people?.targeted && !recipients.firstChild) fill(recipients, recipientsCard(me, alert));
@@ -137,10 +167,12 @@ function alertCards(me, id) {
   }
 
   const counts = live(() => loadAlert(id), drawCounts, { everySeconds: 0.5 });
-  return [summaryCard(id, state, unreached), counts, recipients, reasonsCard(id), areaCard(id)];
+  const figures = h('div', {}, summaryCard(id, me, state, unreached), rollCall, counts, reasonsCard(id));
+  return [h('div', { class: 'columns' }, figures, h('div', {}, recipients, timelineCard(id), areaCard(id)))];
 }
 
 /** @param {Api.Person} me @param {string} id */
 export function alertPage(me, id) {
-  return [h('h1', {}, t('Alert')), ...ifWithinScope(me, `/v1/alerts/${id}`, () => alertCards(me, id))];
+  const heading = h('h1', {}, t('Alert'));
+  return [heading, ...ifWithinScope(me, `/v1/alerts/${id}`, () => alertCards(me, id, heading))];
 }

@@ -23,11 +23,7 @@ const filters = [
 const kindsAboutPeople = ['session', 'password', 'second_factor', 'person'];
 
 /** @param {Api.AuditEntry} entry */
-function actionCell({ action }) {
-  const words = actionWords[action];
-  const name = h('code', {}, action);
-  return words ? [words, h('small', { class: 'note' }, name)] : name;
-}
+const actionCell = ({ action }) => actionWords[action] ?? h('code', {}, action);
 
 /** @param {Api.AuditEntry} entry @param {Api.Person[]} staff Anyone else is shown by their id. */
 function detailsCell(entry, staff) {
@@ -36,7 +32,8 @@ function detailsCell(entry, staff) {
   const words = detailWords(entry);
   if (!subject) return words || '–';
   if (kind === 'alert') return h('a', { href: `#/alerts/${subject}` }, words || t('Alert'));
-  if (kind === 'device') return [h('a', { href: `#/devices/${subject}` }, subject), ' ', words];
+  if (kind === 'device') return [h('a', { href: `#/devices/${subject}` }, t('Device')), ' · ', words];
+  if (kind === 'topic' || kind === 'zone') return [subject, h('small', { class: 'note' }, words)];
   if (!kindsAboutPeople.includes(kind)) return words || '–';
   const name = staff.find((person) => person.id === subject)?.name ?? subject;
   return [name, h('small', { class: 'note' }, words)];

@@ -17,6 +17,7 @@ export const incidentNames = {
 /** @type {Record<string, string | undefined>} The troubles that neither an incident nor the whereabouts show. */
 const troubleNames = {
   unreachable: t('No caretaker can be reached'),
+  old_position: t('No good position for a long time'),
   battery_low: t('Low battery'),
   not_ready: t('Set-up is not finished'),
 };
@@ -64,8 +65,8 @@ export function statusBadges(care) {
 
 /** @param {Api.Fix} fix @param {(time: string) => string} timeWords */
 export function seenWords(fix, timeWords) {
-  const metres = Math.max(1, Math.round(fix.accuracy));
-  return t('Seen {when}, within {metres} m', { when: timeWords(fix.time), metres });
+  const facts = { when: timeWords(fix.time), metres: Math.ceil(fix.accuracy) };
+  return fix.accuracy ? t('Seen {when}, within {metres} m', facts) : t('Seen {when}, accuracy not given', facts);
 }
 
 /** @param {number | null | undefined} percent */
@@ -78,6 +79,7 @@ export function lastFixWords(care) {
   if (!fix) return t('No position has come yet.');
   const facts = [
     seenWords(fix, ago),
+    care.trouble === 'old_position' && t('Last good position {when}', { when: ago(care.last_good_fix_at ?? fix.time) }),
     batteryWords(fix.battery),
     care.absence_unconfirmed && t('This comes from a device that waits to be confirmed.'),
   ];

@@ -1,6 +1,7 @@
 // The fields of a new alert, and how they are read.
 import { itemsAt } from '../shared/api.js';
 import { card, h, row } from '../shared/dom.js';
+import { localTime, timeSpan } from '../shared/format.js';
 import { button, field, input, select, textArea, tick } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { kindName } from '../shared/place-names.js';
@@ -11,14 +12,11 @@ const minute = 60;
 const hour = 60 * minute;
 
 /** How long an alert can last, in seconds. */
-const lifetimes = [
-  { value: '', label: t('Usual (1 hour at priority 5, else 1 day)') },
-  { value: 15 * minute, label: '15 min' },
-  { value: hour, label: '1 h' },
-  { value: 6 * hour, label: '6 h' },
-  { value: 24 * hour, label: '24 h' },
-  { value: 72 * hour, label: '72 h' },
-];
+const lifetimes = [15 * minute, 30 * minute, hour, 2 * hour, 6 * hour, 24 * hour, 72 * hour];
+
+/** @param {number} [other] One that a scenario has. */
+export const lifetimeChoices = (other) =>
+  [...new Set(other ? [...lifetimes, other] : lifetimes)].map((value) => ({ value, label: timeSpan(value) }));
 
 /** @param {string} tag @param {Partial<Api.Text>} text */
 function translationFields(tag, text) {
@@ -29,7 +27,11 @@ function translationFields(tag, text) {
     ),
     textArea(t('Translated message'), 'tag-body', { required: true, rows: 2 }, text.body),
   ]);
-  element.append(button(t('Remove'), () => element.remove()));
+  element.append(button(t('Remove'), () => {
+    const { parentElement: holder } = element;
+    element.remove();
+    holder?.dispatchEvent(new Event('input', { bubbles: true }));
+  }));
   return element;
 }
 
@@ -72,12 +74,14 @@ function nearestField(chosen) {
   return live(load, draw);
 }
 
-/** @param {Partial<Api.Draft>} initial */
-export function optionsCard(initial) {
+/** @param {Partial<Api.Draft>} initial @param {boolean} hasTime */
+export function optionsCard(initial, hasTime) {
+  const usual = { value: '', label: t('Usual (1 hour at priority 5, else 1 day)') };
+  const time = initial.send_at && localTime(Date.parse(initial.send_at));
   return card(t('When'), [
     row(
-      input(t('Send at (empty is now)'), 'send_at', { type: 'datetime-local' }),
-      field(t('Lasts'), select('ttl', lifetimes, initial.ttl)),
+      hasTime && input(t('Send at (empty is now)'), 'send_at', { type: 'datetime-local', value: time }),
+      field(t('Lasts'), select('ttl', [usual, ...lifetimeChoices(initial.ttl)], initial.ttl)),
     ),
     tick(t('Ask who is safe.'), { name: 'check_in', checked: initial.check_in }),
     nearestField(initial.nearest),

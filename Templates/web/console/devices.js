@@ -5,6 +5,7 @@ import { chosenFile } from '../shared/files.js';
 import { number, when } from '../shared/format.js';
 import { button, form, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
+import { topicTitle } from '../shared/topics.js';
 import { list, searchable, table } from '../shared/views.js';
 import { alertLink, usualPriority } from './alert-parts.js';
 import { outcomeNames } from './ways.js';
@@ -23,7 +24,7 @@ const deviceColumns = [
   { heading: t('Device'), cell: deviceLink },
   { heading: t('App'), cell: (device) => `${device.app} · ${device.platform}` },
   { heading: t('State'), cell: ({ state }) => badge(stateNames[state], state === 'active' ? 'good' : 'warn') },
-  { heading: t('Topics'), cell: (device) => device.topics.join(', ') || '–' },
+  { heading: t('Topics'), cell: (device) => device.topics.map(topicTitle).join(', ') || '–' },
   { heading: t('Registered'), cell: (device) => when(device.registered_at) },
 ];
 

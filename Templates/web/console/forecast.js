@@ -1,5 +1,5 @@
 // Says whom an alert would reach before it is sent, whom it would miss, and what its texts and calls would take.
-import { h } from '../shared/dom.js';
+import { h, problemNote } from '../shared/dom.js';
 import { number, timeSpan } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { allWays, wayNames } from './ways.js';
@@ -34,10 +34,24 @@ function wayLine(way, { recipients, segments, seconds, over_limit: overLimit }) 
 }
 
 /** @param {Api.Reach} reach */
-export function wayForecasts({ channels }) {
+function wayForecasts({ recipients, channels }) {
   const lines = allWays.flatMap((way) => {
     const forecast = channels?.[way];
     return forecast ? [wayLine(way, forecast)] : [];
   });
-  return lines.length > 0 && h('ul', { class: 'ladder' }, lines);
+  return h('ul', { class: 'ladder' }, h('li', {}, `${wayNames.push}: ${number(recipients)}`), lines);
+}
+
+/**
+ * All that someone should know of an alert's reach before they let it go.
+ * @param {Api.Reach} reach
+ */
+export function reachFacts(reach) {
+  const reachesNobody = !reach.recipients && reach.people?.targeted === reach.people?.unreachable;
+  return [
+    reachesNobody && problemNote(h('strong', {}, t('It would reach nobody.'))),
+    h('p', {}, recipientWords(reach)),
+    wayForecasts(reach),
+    unreachableNote(reach),
+  ];
 }

@@ -6,7 +6,7 @@ import { priorities } from './alert-parts.js';
 import { readScope, scopeFields, scopeWords } from './scope.js';
 
 /** @type {Record<string, string>} */
-const roleNames = { admin: t('Admin'), publisher: t('Publisher'), responder: t('Responder') };
+export const roleNames = { admin: t('Admin'), publisher: t('Publisher'), responder: t('Responder') };
 
 /** @param {Api.Grant} grant */
 export function grantFields(grant) {

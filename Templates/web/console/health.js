@@ -6,6 +6,7 @@ import { t } from '../shared/language.js';
 import { live, onLeave, table } from '../shared/views.js';
 import { priorities, priorityLabel } from './alert-parts.js';
 import { barChart } from './charts.js';
+import { warningWords } from './warning-words.js';
 
 const bannerEveryMilliseconds = 30000;
 
@@ -128,8 +129,9 @@ function healthCards({ status, rates }) {
     { name: t('Texts'), ...status.sms },
     { name: t('Calls'), ...status.voice },
   ];
+  const warnings = status.warnings.map((found) => warning(warningWords(found)));
   return [
-    status.warnings.length > 0 && card(t('Someone may go untold'), status.warnings.map(({ text }) => warning(text))),
+    warnings.length > 0 && card(t('Someone may go untold'), warnings),
     card(t('Channels'), table(status.channels, channelColumns, '')),
     card(t('Email, texts and calls'), table(ways, wayColumns, '')),
     card(t('Pushes that wait'), queueTiles(status.channels)),

@@ -2,7 +2,7 @@
 import { card, h, warning } from '../shared/dom.js';
 import { t } from '../shared/language.js';
 import { live, onLeave } from '../shared/views.js';
-import { isResponder } from './responders.js';
+import { isResponder } from './sender-parts.js';
 import { secondFactorSetUp } from './second-factor-setup.js';
 import { announceChange, loadSecondFactor, unlockForm } from './second-factor.js';
 

@@ -3,60 +3,23 @@ import { api, persistently } from '../shared/api.js';
 import { fill, h, warning } from '../shared/dom.js';
 import { button, languagePicker } from '../shared/forms.js';
 import { language, t } from '../shared/language.js';
+import { drawZonesOnMaps } from '../shared/map.js';
 import { loadMe } from '../shared/me.js';
-import { messageCards } from '../shared/messages.js';
 import { site } from '../shared/site.js';
+import { loadTopicTitles } from '../shared/topics.js';
 import { leavePage } from '../shared/views.js';
-import { accessPage } from './access.js';
-import { accountPage } from './account.js';
-import { alertPage, historyPage } from './alerts.js';
-import { auditPage } from './audit.js';
-import { carePage } from './care.js';
-import { composePage } from './compose.js';
-import { devicePage, devicesPage } from './devices.js';
-import { healthPage, warningsBanner } from './health.js';
+import { dropDraft } from './drafts.js';
+import { warningsBanner } from './health.js';
 import { lockedBanner, lockedPage } from './locked-roles.js';
-import { careDetailPage } from './patient.js';
-import { peoplePage } from './people.js';
-import { placesPage } from './places.js';
-import { helpPage, rollCallPage } from './responders.js';
-import { reviewPage } from './review.js';
-import { runPage, runsPage } from './runs.js';
 import { loadSecondFactor } from './second-factor.js';
+import { sectionsFor, tabsFor } from './sections.js';
 import { secondStepPage, signInPage } from './sign-in.js';
+import { loadUses } from './uses.js';
 
-/** @typedef {(me: Api.Person, ...parts: string[]) => import('../shared/dom.js').Child} Page */
+/** @typedef {import('./sections.js').Section} Section */
 
-/**
- * @typedef {object} Section
- * @property {string} path
- * @property {string} label
- * @property {Api.Role[]} [roles] One of them is needed, but an admin sees every section.
- * @property {boolean} [isUnscoped] Whether it is for the whole installation, and so closed to staff with a scope.
- * @property {Page} page The page at `#/path`.
- * @property {Page} [detail] The page at `#/path/id`.
- */
-
-/** @type {Page} */
-const messagesPage = (me) => [h('h1', {}, t('Messages')), ...messageCards(me)];
-
-/** @type {Section[]} */
-const sections = [
-  { path: 'new', label: t('New alert'), roles: ['publisher'], page: composePage },
-  { path: 'alerts', label: t('Alerts'), roles: ['publisher'], page: historyPage, detail: alertPage },
-  { path: 'review', label: t('Review'), roles: ['publisher'], page: reviewPage },
-  { path: 'help', label: t('Help'), roles: ['publisher', 'responder'], page: helpPage, detail: rollCallPage },
-  { path: 'map', label: t('Map and guides'), roles: ['publisher'], isUnscoped: true, page: placesPage },
-  { path: 'care', label: t('Care'), page: carePage, detail: careDetailPage },
-  { path: 'messages', label: t('Messages'), page: messagesPage },
-  { path: 'runs', label: t('Runs'), page: runsPage, detail: runPage },
-  { path: 'health', label: t('Health'), roles: ['admin'], page: healthPage },
-  { path: 'people', label: t('People'), roles: ['admin'], page: peoplePage },
-  { path: 'devices', label: t('Devices'), roles: ['admin'], page: devicesPage, detail: devicePage },
-  { path: 'access', label: t('Access'), roles: ['admin'], page: accessPage },
-  { path: 'audit', label: t('Audit log'), roles: ['admin'], page: auditPage },
-  { path: 'account', label: t('Account'), page: accountPage },
-];
+/** What only makes the menu and the words nicer may hold up the first page for so long. */
+const extrasPatienceMilliseconds = 2000;
 
 /** The server sends a browser here that is back from a provider and must still give a code. */
 const secondStepAddress = '#/second-step';
@@ -71,14 +34,11 @@ let signedIn;
 /** Whether the roles of whoever has signed in wait for a second factor. */
 let areRolesLocked = false;
 
+/** @type {Set<string>} */
+let uses = new Set();
+
 /** Counts the calls of `start`, so that one that is still trying gives way to a later one. */
 let starts = 0;
-
-/** @param {Api.Person} me @param {Section} section */
-function maySee(me, { roles, isUnscoped }) {
-  if (isUnscoped && me.scope) return false;
-  return !roles || me.roles.includes('admin') || roles.some((role) => me.roles.includes(role));
-}
 
 /** Pages put these parts into requests, so anything but plain words is dropped. */
 function addressParts() {
@@ -88,6 +48,7 @@ function addressParts() {
 
 async function signOut() {
   await api('DELETE /v1/sessions/current');
+  if (signedIn) dropDraft(signedIn);
   await start();
 }
 
@@ -97,17 +58,30 @@ function bannerAbove(me, section) {
   return me.roles.includes('admin') && section.path !== 'health' && warningsBanner();
 }
 
+/** @param {Api.Person} me @param {Section} current */
+function showMenu(me, current) {
+  const tabs = tabsFor(me, uses);
+  const open = tabs.find(({ path }) => path === (current.tab ?? current.path)) ?? tabs[tabs.length - 1];
+  const links = tabs.map((tab) => h('a', { href: `#/${tab.path}`, 'aria-current': tab === open && 'page' }, tab.label));
+  const shown = [...menu.children];
+  const isShown = links.length === shown.length && links.every((link, index) => link.isEqualNode(shown[index]));
+  if (!isShown) fill(menu, links);
+}
+
+async function renewUses() {
+  uses = await loadUses().catch(() => uses);
+}
+
 /** @param {Api.Person} me */
 function showSection(me) {
-  const allowed = sections.filter((section) => maySee(me, section));
   const [path, ...parts] = addressParts();
-  const named = allowed.find((section) => section.path === path);
-  const current = named ?? allowed[0];
+  const named = sectionsFor(me).find((section) => section.path === path);
+  const current = named ?? tabsFor(me, uses)[0];
   const page = parts.length && named?.detail ? named.detail : current.page;
-  const links = allowed.map((section) =>
-    h('a', { href: `#/${section.path}`, 'aria-current': section === current && 'page' }, section.label));
-
-  fill(menu, links);
+  const address = location.hash;
+  showMenu(me, current);
+  renewUses().then(() => signedIn === me && location.hash === address && showMenu(me, current));
+  drawZonesOnMaps(me.roles.length > 0 && !areRolesLocked);
   fill(tools, languagePicker(), button(t('Sign out'), signOut));
   if (areRolesLocked && current.roles) fill(main, lockedPage(me, current.label));
   else fill(main, bannerAbove(me, current), page(me, ...parts));
@@ -167,7 +141,9 @@ async function start() {
   }
 
   const me = await persistently(loadMe, showSignInMeanwhile).catch(() => undefined);
-  const isLocked = await hasLockedRoles(me);
+  const extras = me && Promise.all([renewUses(), loadTopicTitles()]);
+  const impatience = new Promise((resolve) => setTimeout(resolve, extrasPatienceMilliseconds));
+  const [isLocked] = await Promise.all([hasLockedRoles(me), Promise.race([extras, impatience])]);
   if (thisStart !== starts) return;
   signedIn = me;
   areRolesLocked = isLocked;

@@ -13,7 +13,7 @@ import { caretakerList, loadCircle, pairingCodeButton } from './care.js';
 import { readinessCard } from './readiness.js';
 import { descriptionCard } from './search.js';
 import { trackerApps } from './trackers.js';
-import { deviceKind } from './unconfirmed-devices.js';
+import { deviceName } from './unconfirmed-devices.js';
 
 const thresholdLabels = {
   silence_minutes: t('Minutes of silence outside'),
@@ -45,7 +45,7 @@ async function trackerSteps(app, device) {
 
 /** @param {Api.TiedDevice} device */
 const deviceCell = (device) => [
-  deviceKind(device),
+  deviceName(device),
   ' ',
   !device.confirmed && badge(t('Unconfirmed device'), 'bad'),
   device.tied_by_name && h('small', { class: 'note' }, t('Set up by {name}', { name: device.tied_by_name })),

@@ -2,8 +2,10 @@
 import { api } from '../shared/api.js';
 import { badge, card, h, hint, tiles } from '../shared/dom.js';
 import { number, when } from '../shared/format.js';
-import { t } from '../shared/language.js';
+import { ask, button, input } from '../shared/forms.js';
+import { languages, t } from '../shared/language.js';
 import { site } from '../shared/site.js';
+import { loadTopicTitles, titlesOf, topicTitle } from '../shared/topics.js';
 import { list, live, searchable, table } from '../shared/views.js';
 import { rosterImportCard } from './roster-import.js';
 import { wayNames } from './ways.js';
@@ -48,15 +50,32 @@ const personColumns = [
   { heading: t('Email'), cell: emailCell },
   { heading: t('Phone'), cell: phoneCell },
   { heading: t('Ways besides a push'), cell: waysCell },
-  { heading: t('Topics'), cell: (person) => person.topics.join(', ') || '–' },
+  { heading: t('Topics'), cell: (person) => person.topics.map(topicTitle).join(', ') || '–' },
 ];
 
 /** @param {Api.Coverage} coverage */
 const unreachableCell = ({ unreachable }) => (unreachable ? badge(number(unreachable), 'bad') : number(0));
 
+/** @param {Api.Topic} topic */
+function topicCell({ name }) {
+  const title = h('span', {}, topicTitle(name));
+
+  function rename() {
+    const fields = languages.map(({ tag, name: label }) => input(label, tag, { value: titlesOf(name)[tag] }));
+    ask(t('What readers see for “{name}”', { name }), fields, t('Save'), async (values) => {
+      const titles = Object.entries({ ...titlesOf(name), ...values }).filter(([, text]) => text.trim());
+      await api(`PUT /v1/topics/${encodeURIComponent(name)}/titles`, Object.fromEntries(titles));
+      await loadTopicTitles();
+      title.textContent = topicTitle(name);
+    });
+  }
+
+  return [title, ' ', button(t('Rename'), rename, 'small')];
+}
+
 /** @type {import('../shared/views.js').Column<Api.Topic>[]} */
 const topicColumns = [
-  { heading: t('Topic'), cell: ({ name }) => name },
+  { heading: t('Topic'), cell: topicCell },
   { heading: t('People'), cell: ({ people }) => number(people.total) },
   ...usableWays.map((way) => ({
     heading: wayNames[way],

@@ -1,5 +1,5 @@
-// Finds a place on a map that may have no streets: by this phone's position, by coordinates, or by an address.
-import { api } from '../shared/api.js';
+// Finds a place on a map that may have no streets: by this phone's position, by coordinates, by name or by address.
+import { api, itemsAt } from '../shared/api.js';
 import { fill, h, hint, row } from '../shared/dom.js';
 import { wordsOf } from '../shared/format.js';
 import { button, field } from '../shared/forms.js';
@@ -37,12 +37,28 @@ function readCoordinates(text) {
   return short ? { lat: angle([short[1]], short[2]), lon: angle([short[3]], short[4]) } : undefined;
 }
 
+/**
+ * One of the site's own buildings or places.
+ * @param {string} text
+ */
+async function findByName(text) {
+  const search = `search=${encodeURIComponent(text)}`;
+  /** @type {Api.Building[]} */
+  const [building] = await itemsAt(`/v1/buildings?${search}`);
+  if (building) return { lat: building.area.lat, lon: building.area.lon, address: building.name };
+  /** @type {Api.Place[]} */
+  const [place] = await itemsAt(`/v1/places?limit=1&${search}`);
+  return place && { lat: place.lat, lon: place.lon, address: place.name };
+}
+
 /** @param {string} text @returns {Promise<Api.Point & {address?: string | null}>} */
 async function lookUp(text) {
   const point = readCoordinates(text);
   if (point && Math.abs(point.lat) <= 90 && Math.abs(point.lon) <= 180) return point;
+  const named = text && !point && await findByName(text);
+  if (named) return named;
   if (site.geocoder && text && !point) return api(`GET /v1/geocode?address=${encodeURIComponent(text)}`);
-  throw new Error(t('Give coordinates such as 40.4169, -3.7035. A maps app shows them if you hold a finger on the place.'));
+  throw new Error(t('Nothing was found. Give coordinates such as 40.4169, -3.7035, which a maps app shows.'));
 }
 
 /**
@@ -76,7 +92,7 @@ export function positionFinder(map, fix) {
     event.preventDefault();
     findTyped();
   });
-  const label = site.geocoder ? t('Address or coordinates') : t('Coordinates');
+  const label = site.geocoder ? t('Name, address or coordinates') : t('Name or coordinates');
   const typed = row(field(label, box), button(t('Find'), findTyped));
   typed.classList.add('finder');
   return h('div', {}, [

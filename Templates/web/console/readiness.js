@@ -6,7 +6,7 @@ import { ask, button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { live } from '../shared/views.js';
 import { batteryWords } from './care-status.js';
-import { deviceKind } from './unconfirmed-devices.js';
+import { deviceName } from './unconfirmed-devices.js';
 
 /**
  * @typedef {object} Check
@@ -24,7 +24,7 @@ const clockFaults = { ahead: t('Its clock runs fast.'), behind: t('Its clock is 
 const trackerFaults = {
   silent: t('No recent position'),
   uncertain: t('May be outside'),
-  unheard: t('It has not reported. Turn tracking on in its app.'),
+  unheard: t('It has not reported, or was set aside. Turn tracking on in its app.'),
 };
 
 /** @param {string} patientID @returns {Promise<Api.Readiness>} */
@@ -36,6 +36,8 @@ function trackerCheck(tracker) {
   const faults = [
     trackerFaults[tracker.state],
     hasNoPosition && t('No position has come yet.'),
+    tracker.old_position && tracker.state !== 'silent' && t('No good position for a long time'),
+    tracker.battery_low && t('Low battery'),
     tracker.clock && clockFaults[tracker.clock],
     !tracker.confirmed && t('Unconfirmed device'),
   ].filter(Boolean);
@@ -43,7 +45,8 @@ function trackerCheck(tracker) {
   const isOutside = tracker.state === 'outside' && t('Outside the safe zones');
   const facts = [heard, batteryWords(tracker.battery), isOutside, ...faults].filter(Boolean).join(' · ');
   const device = tracker.state === 'silent' ? tracker.device : undefined;
-  return { subject: deviceKind(tracker), facts, isMet: !faults.length, tab: 'setup', device };
+  const subject = deviceName({ ...tracker, id: tracker.device });
+  return { subject, facts, isMet: !faults.length, tab: 'setup', device };
 }
 
 /** @param {Api.Readiness['caretakers'][number]} caretaker @returns {Check} */

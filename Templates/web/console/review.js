@@ -1,15 +1,17 @@
 // What waits for a publisher: held alerts, official alerts with no place, and reported hazards.
-import { api } from '../shared/api.js';
+import { api, itemsAt } from '../shared/api.js';
 import { card, h, hint, row } from '../shared/dom.js';
 import { when } from '../shared/format.js';
 import { ask, button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { colours } from '../shared/map.js';
 import { list } from '../shared/views.js';
-import { approvalButton } from './alert-actions.js';
+import { approvalButton } from './alert-changes.js';
+import { cancelUnsent } from './alert-endings.js';
 import { alertLink, audienceWords, heldWords, priorityLabel } from './alert-parts.js';
 import { areaEditor } from './area-editor.js';
 import { composeFrom } from './compose.js';
+import { positionFinder } from './position-finder.js';
 import { liveMap, nameAndPhoto } from './sender-parts.js';
 
 /** @typedef {import('../shared/views.js').View} View */
@@ -26,7 +28,7 @@ function heldCard() {
   /** @param {Api.Alert} alert */
   const actionsCell = (alert) => row(
     approvalButton(alert, held.reload),
-    button(t('Reject'), () => api(`POST /v1/alerts/${alert.id}/cancel`, {}).then(held.reload)),
+    button(t('Reject'), () => cancelUnsent(alert, held.reload)),
   );
   /** @type {import('../shared/views.js').Column<Api.Alert>[]} */
   const columns = [
@@ -46,7 +48,8 @@ function heldCard() {
 /** @param {Api.Event} event @param {() => unknown} onPlaced */
 function placeEvent(event, onPlaced) {
   const editor = areaEditor({ colour: colours.danger, usualRadius: eventRadiusMetres });
-  const fields = [h('p', {}, h('strong', {}, event.title)), hint(event.body), editor.element];
+  const title = h('p', {}, h('strong', {}, event.title));
+  const fields = [title, hint(event.body), editor.element, positionFinder(editor.map)];
   ask(t('Place on the map'), fields, t('Place and send'), async () => {
     const area = editor.area();
     if (!area) throw new Error(t('Draw an area first.'));
@@ -75,6 +78,9 @@ function warnOf(hazard) {
   composeFrom({ body: hazard.text, audience: { area } });
 }
 
+/** @returns {Promise<Api.Hazard[]>} */
+const loadHazards = () => itemsAt('/v1/hazards?limit=1000');
+
 function hazardsCard() {
   /** @param {Api.Hazard} hazard */
   const actionsCell = (hazard) => row(
@@ -90,7 +96,7 @@ function hazardsCard() {
   ];
   /** @type {View} */
   const hazards = list('/v1/hazards?', columns, t('Nobody has reported a hazard.'), refresh);
-  return card(t('Reported hazards'), hazards, liveMap('/v1/hazards', () => colours.danger));
+  return card(t('Reported hazards'), hazards, liveMap(loadHazards, () => colours.danger));
 }
 
 /** @param {Api.Person} me */

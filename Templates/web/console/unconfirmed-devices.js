@@ -9,7 +9,13 @@ import { live } from '../shared/views.js';
 const kindNames = { apns: t('iPhone or iPad'), fcm: t('Android device'), webpush: t('Web app'), tracker: t('Tracker') };
 
 /** @param {Pick<Api.Device, 'platform'>} device */
-export const deviceKind = ({ platform }) => kindNames[platform];
+const deviceKind = ({ platform }) => kindNames[platform];
+
+/**
+ * The start of its id tells two trackers apart.
+ * @param {Pick<Api.Device, 'id' | 'platform'>} device
+ */
+export const deviceName = (device) => `${deviceKind(device)} ${device.id.slice(0, 4).toUpperCase()}`;
 
 /** @param {string} path The device's path. @param {() => unknown} onChange */
 function confirmDevice(path, onChange) {
@@ -50,7 +56,7 @@ export function unconfirmedDevicesNotice(patientID) {
       button(t('Confirm'), () => confirmDevice(`${path}/${device.id}`, view.reload)),
       button(t('Remove'), () => removeDevice(`${path}/${device.id}`, view.reload)),
     );
-    return h('li', {}, h('span', {}, deviceKind(device), h('small', {}, facts)), actions);
+    return h('li', {}, h('span', {}, deviceName(device), h('small', {}, facts)), actions);
   }
 
   /** @param {Api.TiedDevice[]} devices */

@@ -1,14 +1,10 @@
-// Adds a map and local times to the public pages, which work without this script.
+// Adds a map to the public pages and keeps them up to date. They work without this script.
 import { persistently, readPublic } from '../shared/api.js';
 import { colours, labelled, makeMap, shape } from '../shared/map.js';
+import { leavePage } from '../shared/views.js';
+import { keepRenewing } from './renewal.js';
 
-function showLocalTimes() {
-  for (const element of document.querySelectorAll('time')) {
-    const time = new Date(element.dateTime);
-    const language = document.documentElement.lang;
-    element.textContent = time.toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' });
-  }
-}
+const renewalSeconds = 5;
 
 /** @param {Element} article An alert that has an area. @param {Leaflet.Map} map */
 async function drawArea(article, map) {
@@ -19,6 +15,7 @@ async function drawArea(article, map) {
 }
 
 async function showMap() {
+  leavePage();
   const holder = document.getElementById('map');
   const articles = [...document.querySelectorAll('[data-area]')];
   if (!holder || !articles.length) return;
@@ -34,5 +31,4 @@ async function showMap() {
   if (!layers.length) holder.remove();
 }
 
-showLocalTimes();
-showMap();
+keepRenewing(renewalSeconds, showMap);

@@ -1,6 +1,6 @@
 // Adds a map to a search's page, and keeps its position up to date. The page works without this script.
 import { fill, h, linkButton } from '../shared/dom.js';
-import { ago, clockTime } from '../shared/format.js';
+import { ago, when } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { L, colours, makeMap, marker, shape } from '../shared/map.js';
 
@@ -9,10 +9,11 @@ const endedStatus = 404;
 
 /** @param {Api.Fix} fix */
 function positionWords({ lat, lon, accuracy, time }) {
-  const facts = { when: `${ago(time)} (${clockTime(time)})`, metres: Math.max(1, Math.round(accuracy)) };
+  const facts = { when: when(time), metres: Math.ceil(accuracy) };
+  const seen = accuracy ? t('Seen {when}, within {metres} m', facts) : t('Seen {when}, accuracy not given', facts);
   const route = `https://www.google.com/maps/dir/?api=1&travelmode=walking&destination=${lat},${lon}`;
   return [
-    h('p', {}, h('strong', {}, t('Seen {when}, within {metres} m', facts))),
+    h('p', {}, h('strong', {}, seen), h('span', { class: 'on-screen' }, ` (${ago(time)})`)),
     h('p', {}, `${lat.toFixed(5)}, ${lon.toFixed(5)}`),
     h('p', { class: 'on-screen' }, linkButton(t('Directions'), route)),
   ];

@@ -59,6 +59,14 @@
  * @property {string | null} title
  */
 
+/**
+ * @typedef {object} Api.Building
+ * @property {string} name
+ * @property {string | null} site
+ * @property {Api.Circle} area That of an alert to it.
+ * @property {Api.GeoJSON | null} outline
+ */
+
 // Alerts
 
 /**
@@ -68,11 +76,17 @@
  */
 
 /**
+ * @typedef {Api.Text & {translations: Record<string, Api.Text>}} Api.Wording
+ */
+
+/**
  * @typedef {object} Api.Audience
  * @property {boolean} [everyone]
  * @property {Api.Area} [area] An alert's answer only sums up polygons. `GET /v1/alerts/{id}/area` has their shape.
  * @property {string[]} [zones]
- * @property {boolean} [unlocated] Adds the devices with no recent position.
+ * @property {string} [area_name] What people call the area or the zones.
+ * @property {boolean} [unlocated] Adds the devices with no position of the last day.
+ * @property {boolean} [stale] Adds the devices with no position of the last hour.
  * @property {string[]} [topics]
  * @property {string[]} [apps]
  * @property {string[]} [devices]
@@ -129,7 +143,10 @@
  * @property {Partial<Record<Api.Way, Api.WayForecast>>} [channels]
  */
 
-/** @typedef {Api.Reach & {unlocated: number, held: boolean}} Api.DryRun `held` says that it would need approval. */
+/**
+ * `held` says that it would need approval, and `approvers` how many could then be told.
+ * @typedef {Api.Reach & {unlocated: number, stale: number, held: boolean, approvers?: number}} Api.DryRun
+ */
 
 /** @typedef {'pending' | 'accepted' | 'failed' | 'expired' | 'cancelled'} Api.Outcome */
 
@@ -173,6 +190,10 @@
  * @property {'held' | 'scheduled' | 'sending' | 'sent' | 'cancelled'} state
  * @property {'sender_lost_rights' | 'needs_second_person' | null} held_because Set if Tocsin held it by itself.
  * @property {boolean} may_approve Whether it is held, and the reader could approve it.
+ * @property {number} [approvers] While it is held, how many who could approve it can be reached.
+ * @property {Api.Text & {priority: number, author: string}} first What it was before any update or all-clear.
+ * @property {boolean} live
+ * @property {boolean} check_in
  * @property {number} priority
  * @property {string | null} [title]
  * @property {string} body
@@ -190,6 +211,46 @@
  * @property {Api.PeopleCounts} [people] A list of alerts leaves them out.
  */
 
+/** @typedef {{by: string, time: string}} Api.Deed */
+
+/** @typedef {{counts: Api.Counts, seconds_to_half: number | null, seconds_to_most: number | null}} Api.Pace */
+
+/**
+ * @typedef {object} Api.Revision
+ * @property {number} revision
+ * @property {string} kind
+ * @property {'first' | 'update' | 'quiet_update' | 'repeat' | 'reminder' | 'end'} step
+ * @property {string | null} title
+ * @property {string} body
+ * @property {Record<string, Api.Text>} translations
+ * @property {number} priority
+ * @property {string} author
+ * @property {string} time
+ * @property {string} expires_at
+ * @property {boolean} went_out
+ * @property {Api.Audience} audience Named recipients are only counted.
+ * @property {Api.Deed | null} approved
+ * @property {Api.Deed | null} stopped
+ * @property {Api.Counts} counts Those of its pushes.
+ * @property {Partial<Record<Api.Way | 'push', Api.Pace>>} channels
+ */
+
+/**
+ * @typedef {object} Api.AfterActionReport
+ * @property {string} id
+ * @property {string} title
+ * @property {boolean} drill
+ * @property {number} priority
+ * @property {string} created_at
+ * @property {string} started_at
+ * @property {string | null} ended_at
+ * @property {'all_clear' | 'retraction' | 'stopped' | 'expired' | 'never_sent' | null} ending
+ * @property {string} made_at
+ * @property {Api.Revision[]} revisions
+ * @property {Api.PeopleCounts} people
+ * @property {Record<Api.CheckInStatus, number> | null} roll_call
+ */
+
 /**
  * An alert as its reader sees it.
  * @typedef {object} Api.Notice
@@ -204,6 +265,7 @@
  * @property {boolean} check_in Whether it asks who is safe.
  * @property {string | null} [directions] The way to the nearest place that the alert asks for.
  * @property {boolean} live
+ * @property {boolean} cancelled
  * @property {string} sent_at
  * @property {string} updated_at
  * @property {boolean} [acknowledged] Only a person's inbox has it.
@@ -481,6 +543,7 @@
  * @property {boolean} may_act False for someone who may only view.
  * @property {'unknown' | 'inside' | 'outside' | 'uncertain' | 'silent'} state
  * @property {string | null} trouble
+ * @property {string | null} last_good_fix_at
  * @property {string | null} checking_until When a doubtful exit will raise its alarm.
  * @property {boolean} absence_unconfirmed
  * @property {{reason: string, with: string | null, until: string, note: string | null} | null} outing
@@ -520,6 +583,8 @@
 
 /**
  * @typedef {object} Api.Tracker
+ * @property {boolean} battery_low
+ * @property {boolean} old_position
  * @property {string} device
  * @property {Api.Device['platform']} platform
  * @property {boolean} confirmed
@@ -597,9 +662,13 @@
  * @property {string} [time]
  * @property {Api.Point | null} [location]
  * @property {boolean} [photo]
+ * @property {string} [person] For the silent, and for those who were marked.
+ * @property {string | null} phone
+ * @property {string | null} [building]
+ * @property {string | null} [marked_by]
  */
 
-/** @typedef {Api.List<Api.CheckIn> & {counts: Record<Api.CheckInStatus, number>}} Api.RollCall */
+/** @typedef {Api.List<Api.CheckIn> & {counts: Record<Api.CheckInStatus, number>, alert: Api.Notice}} Api.RollCall */
 
 /**
  * @typedef {object} Api.HelpRequest
@@ -613,6 +682,8 @@
  * @property {string | null} taken_by
  * @property {{by: string, text: string}[]} notes
  * @property {boolean} photo
+ * @property {string | null} phone
+ * @property {string | null} building
  * @property {string | null} defibrillator The way to the nearest one.
  */
 

@@ -1,5 +1,6 @@
 // Talks to the API.
-import { t } from './language.js';
+import { language, t } from './language.js';
+import { refusalWords } from './refusal-words.js';
 
 /** A read whose answer has not begun by then has failed. A write is never given up, since it may still succeed. */
 const readPatienceMilliseconds = 30000;
@@ -10,13 +11,6 @@ const longestPauseSeconds = 60;
 const forbidden = 403;
 const tooManyRequests = 429;
 const firstServerError = 500;
-
-/** @type {Record<string, string | undefined>} Other refusals are shown in the API's own words. */
-const refusalWords = {
-  common_password: t('The password is too common for staff. Its owner must choose another.'),
-  wrong_code: t('The code is wrong or has been used. Wait for the next one, and check the phone’s clock.'),
-  wrong_credentials: t('The name or the password is wrong.'),
-};
 
 /** An answer that trying again will not change. */
 class Refusal extends Error {
@@ -114,8 +108,7 @@ async function answerTo(path, request) {
   if (response.status === forbidden && problem.code === 'second_factor_required') {
     dispatchEvent(new Event('roleslocked'));
   }
-  const words = refusalWords[problem.code ?? ''] ?? problem.detail;
-  throw new Refusal(words || response.statusText, problem.code);
+  throw new Refusal(refusalWords(response.status, problem), problem.code);
 }
 
 /**
@@ -134,6 +127,9 @@ export function api(route, body, headers = {}) {
     headers: { 'X-Requested-With': 'tocsin', ...headers },
   });
 }
+
+/** A header that has the server write in the page's language, which the reader may have chosen over the browser's. */
+export const languageHeader = { 'Accept-Language': language };
 
 /**
  * Reads what is the same for everyone. Without the session's cookie it counts against no allowance of the reader's.

@@ -20,9 +20,11 @@
  * @property {(centre: Leaflet.Position, options: object) => void} panTo
  * @property {(bounds: Leaflet.Bounds, options: object) => void} fitBounds
  * @property {() => Leaflet.LatLng} getCenter
+ * @property {() => number} getZoom
+ * @property {(name: string) => HTMLElement} createPane
  * @property {(options: object) => void} locate
  * @property {(pixel: Leaflet.Pixel, zoom: number) => Leaflet.LatLng} unproject
- * @property {(name: 'click' | 'move' | 'moveend', listener: (event: Leaflet.Click) => void) => void} on
+ * @property {(name: 'click' | 'move' | 'moveend' | 'zoomend', listener: (event: Leaflet.Click) => void) => void} on
  * @property {(name: 'click', event: Leaflet.Click) => void} fire
  * @property {() => void} invalidateSize
  * @property {() => void} remove

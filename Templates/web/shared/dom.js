@@ -56,11 +56,12 @@ export const linkButton = (label, href, style) => h('a', { class: style ? `butto
 /** @param {HTMLLIElement[]} lines @param {string} empty What to say when there are none. */
 export const itemList = (lines, empty) => (lines.length ? h('ul', { class: 'items' }, lines) : hint(empty));
 
-/** @typedef {{label: Child, value: string}} Tile */
+/** @typedef {{label: Child, value: string, isAlarming?: boolean}} Tile */
 
 /** @param {Tile[]} figures */
 export function tiles(figures) {
-  const boxes = figures.map(({ label, value }) => h('div', {}, h('dt', {}, label), h('dd', {}, value)));
+  const boxes = figures.map(({ label, value, isAlarming }) =>
+    h('div', { class: isAlarming && 'alarming' }, h('dt', {}, label), h('dd', {}, value)));
   return h('dl', { class: 'tiles' }, boxes);
 }
 
@@ -74,3 +75,6 @@ export function toast(text, isProblem = false) {
   document.querySelector('#toasts')?.append(note);
   setTimeout(() => note.remove(), isProblem ? problemToastMilliseconds : toastMilliseconds);
 }
+
+/** @param {Child[]} children */
+export const problemNote = (...children) => h('p', { class: 'problem' }, ...children);

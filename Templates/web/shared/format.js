@@ -12,6 +12,9 @@ export const number = (value) => value.toLocaleString(locale);
 /** @param {string} time */
 export const when = (time) => new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });
 
+/** @param {string} time */
+export const exactly = (time) => new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'medium' });
+
 /**
  * The hour and minute, with the weekday if it is not today.
  * @param {string | number} time
@@ -19,7 +22,7 @@ export const when = (time) => new Date(time).toLocaleString(locale, { dateStyle:
 export function clockTime(time) {
   const date = new Date(time);
   const weekday = date.toDateString() === new Date().toDateString() ? undefined : 'short';
-  return date.toLocaleString(locale, { weekday, hour: '2-digit', minute: '2-digit' });
+  return date.toLocaleString(locale, { weekday, hour: 'numeric', minute: '2-digit' });
 }
 
 /**

@@ -1,5 +1,5 @@
 // Controls, forms, and dialogs that ask something.
-import { fill, h, toast } from './dom.js';
+import { fill, h, row, toast } from './dom.js';
 import { wordsOf } from './format.js';
 import { chooseLanguage, language, languages, t } from './language.js';
 
@@ -7,6 +7,8 @@ import { chooseLanguage, language, languages, t } from './language.js';
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {{value: string | number, label: string}} Choice */
 /** @typedef {(values: Record<string, string>, data: FormData) => unknown} Submit */
+
+const mostFieldsFocused = 3;
 
 /** @param {string} label @param {HTMLElement} control */
 export const field = (label, control) => h('label', { class: 'field' }, h('span', {}, label), control);
@@ -90,6 +92,7 @@ export function form(children, label, action, style = 'primary') {
 
 /**
  * Asks in a dialog, which closes once `action` has succeeded. With no field to fill, the focus starts on the way out.
+ * @returns {HTMLButtonElement} Its button.
  * @param {string} title
  * @param {Child[]} children
  * @param {string} label The label of its button.
@@ -105,9 +108,14 @@ export function ask(title, children, label, action, style = 'primary') {
   }
   const question = form(children, label, actAndClose, style);
   const back = button(t('Go back'), () => dialog.close());
-  back.autofocus = !question.querySelector('input, textarea, select');
-  question.append(back);
+  const fieldCount = question.querySelectorAll('input, textarea, select').length;
+  // A phone's keyboard would cover most of a long form.
+  back.autofocus = fieldCount === 0 || fieldCount > mostFieldsFocused;
+  const [problem, confirm] = [...question.children].slice(-2);
+  // The buttons stay in view, however long the question is.
+  question.append(h('footer', {}, problem, row(confirm, back)));
   fill(dialog, h('h2', {}, title), question);
   document.body.append(dialog);
   dialog.showModal();
+  return /** @type {HTMLButtonElement} */ (confirm);
 }

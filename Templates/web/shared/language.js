@@ -42,3 +42,15 @@ export function chooseLanguage(tag) {
   localStorage.setItem('language', tag);
   location.reload();
 }
+
+/**
+ * Such as “Spanish” for `es`, in the reader's language.
+ * @param {string} tag
+ */
+export function languageName(tag) {
+  try {
+    return new Intl.DisplayNames([language], { type: 'language' }).of(tag) ?? tag;
+  } catch {
+    return tag;
+  }
+}

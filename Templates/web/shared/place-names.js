@@ -3,6 +3,7 @@ import { t } from './language.js';
 
 /** The kinds that have a translation. An operator may use any other. */
 export const usualKinds = new Map([
+  ['building', t('Building')],
   ['exit', t('Exit')],
   ['defibrillator', t('Defibrillator')],
   ['assembly_point', t('Assembly point')],

@@ -49,7 +49,7 @@ export function live(load, draw, { everySeconds } = {}) {
     if (!shownJSON) fill(content);
     content.classList.add('stale');
     if (problem.firstChild) return;
-    fill(problem, h('p', { class: 'problem', role: 'alert' }, wordsOf(error)), button(t('Try again'), reload));
+    fill(problem, h('p', { class: 'problem', role: 'alert' }, wordsOf(error)), button(t('Try again'), reload, 'retry'));
   }
 
   async function reload() {

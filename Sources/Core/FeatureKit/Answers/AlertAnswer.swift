@@ -27,7 +27,7 @@ package struct AlertAnswer: Encodable, Sendable {
       "id": ids.text(alert.id),
       "revision": revision.number,
       "priority": revision.priority,
-      "author": alert.author,
+      "author": alert.latestAuthor,
       "state": alert.state(at: now).rawValue,
       "held_because": alert.heldBecause?.rawValue,
       "live": alert.isLive(at: now),

@@ -30,7 +30,7 @@ package struct Notice: Encodable, Sendable {
     kind = content.kind
     title = text.title
     body = text.body
-    author = alert.author
+    author = alert.latestAuthor
     data = content.data
     drill = content.isDrill
     checkIn = content.asksCheckIn

@@ -9,7 +9,7 @@ import TocsinWording
 package struct PageFrame: Sendable {
   package let name: String
   /// The topics that the web app offers.
-  private let topics: [String]
+  package let topics: [String]
   private let map: MapSettings
 
   package init(_ root: Field) throws(Problem) {
@@ -22,14 +22,15 @@ package struct PageFrame: Sendable {
   /// Fills a template of `Templates/pages`.
   package func page(
     _ template: String, status: Int = 200, script: String, in language: String?, _ ownValues: JSON,
-    for request: RequestContext
+    mayBeFramed: Bool = false, for request: RequestContext
   ) throws -> Response {
     var values = ownValues
     values["site"] = try JSONCoding.answer(facts(for: request), ids: request.ids).text.json
     values["name"] = name.json
     values["script"] = script.json
     values["language"] = PhraseBook.language(for: language).json
-    return try Response(status, page: Template.page(template, values), imageSource: map.tileSource ?? "")
+    return try Response(
+      status, page: Template.page(template, values), imageSource: map.tileSource ?? "", mayBeFramed: mayBeFramed)
   }
 
   private struct Facts: Encodable {
@@ -73,7 +74,8 @@ private struct MapSettings: Encodable {
 
   init(_ section: Field?) throws(Problem) {
     let latitude = try section?["lat"]?.double(-85...85)
-    tiles = try section?["tiles"]?.string(limit: 500)
+    // A file of tiles is served in their place.
+    tiles = section?["mbtiles"] == nil ? try section?["tiles"]?.string(limit: 500) : nil
     attribution = try section?["attribution"]?.string(limit: 200)
     lat = latitude ?? Self.worldLatitude
     lon = try section?["lon"]?.double(-180...180) ?? 0

@@ -7,6 +7,9 @@ import TocsinSupport
 extension Audience {
   /// Devices, or people, that one audience can name.
   private static let namedLimit = 10_000
+  /// Bytes.
+  private static let areaNameLimit = 500
+  private static let membersAboutArea = ["unlocated", "stale", "area_name"]
 
   package init(_ field: Field, in installation: Installation) throws(Problem) {
     try Self.checkMembers(of: field)
@@ -32,15 +35,18 @@ extension Audience {
     externalPeople = try field["external_people"]?.list(limit: Self.namedLimit).map { item throws(Problem) in
       try item.stringOrDigits(limit: PersonIdentity.externalIDLimit)
     }
-    if let unlocated = field["unlocated"] {
-      guard isLocated else { throw unlocated.refusal("needs an `area` or `zones` beside it.") }
-      includesUnlocated = try unlocated.bool()
+    for name in Self.membersAboutArea where !isLocated {
+      if let member = field[name] { throw member.refusal("needs an `area` or `zones` beside it.") }
     }
+    includesUnlocated = try field["unlocated"]?.bool() ?? false
+    includesStale = try field["stale"]?.bool() ?? false
+    areaName = try field["area_name"]?.string(limit: Self.areaNameLimit)
     try Self.checkLocatesNobody([self])
   }
 
   private static func checkMembers(of field: Field) throws(Problem) {
-    try field.only(["everyone", "topics", "devices", "people", "external_people", "apps", "area", "zones", "unlocated"])
+    try field.only(
+      ["everyone", "topics", "devices", "people", "external_people", "apps", "area", "zones"] + membersAboutArea)
     let members = field.json.members ?? []
     guard !members.isEmpty else { throw field.refusal("is empty. To reach every device, write {\"everyone\": true}.") }
     // A null is what a program sends for a list that it failed to fill, and must not widen the alert.

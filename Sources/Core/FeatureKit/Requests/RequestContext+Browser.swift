@@ -38,10 +38,11 @@ extension RequestContext {
 
 extension Response {
   /// A page that runs and loads only what this server gives it, and images from `imageSource`.
-  package init(_ status: Int = 200, page: String, imageSource: String = "") {
+  /// - Parameter mayBeFramed: Only for a page that has no button and shows nothing but what is public.
+  package init(_ status: Int = 200, page: String, imageSource: String = "", mayBeFramed: Bool = false) {
     let policy = [
       "default-src 'self'", "img-src 'self' data: \(imageSource)", "media-src 'self' data:", "object-src 'none'",
-      "base-uri 'none'", "form-action 'self'", "frame-ancestors 'none'",
+      "base-uri 'none'", "form-action 'self'", mayBeFramed ? "frame-ancestors *" : "frame-ancestors 'none'",
     ]
     let headers: Headers = [
       "content-type": "text/html; charset=utf-8", "content-security-policy": policy.joined(separator: "; "),

@@ -51,6 +51,12 @@ package struct Alert: Sendable, PubliclyIdentified {
 
   package var id: ID { revision.alert }
 
+  /// The author of what it says now.
+  package var latestAuthor: String { revision.author ?? author }
+
+  /// Whether it was cancelled with neither an all-clear nor a retraction.
+  package var isWithdrawn: Bool { isCancelled && revision.scope != .reached }
+
   /// Whether it belongs in its recipients' lists.
   package var isListed: Bool {
     let wasCancelledBeforeStart = isCancelled && changedAt < startsAt
@@ -71,6 +77,16 @@ package struct Alert: Sendable, PubliclyIdentified {
 
   package func isLive(at now: Instant) -> Bool {
     !isCancelled && !isHeld && startsAt <= now && now < revision.expiresAt
+  }
+
+  /// Whether it has expired or was cancelled so lately that those who look for it must be told how it ended.
+  package func hasJustEnded(at now: Instant) -> Bool {
+    Self.isRecent(isCancelled ? changedAt : revision.expiresAt, at: now)
+  }
+
+  package static func isRecent(_ end: Instant, at now: Instant) -> Bool {
+    let hour = 3600.0
+    return end <= now && now < end + hour
   }
 
   package func state(at now: Instant) -> State {

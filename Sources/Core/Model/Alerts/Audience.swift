@@ -18,6 +18,10 @@ package struct Audience: Equatable, Sendable {
   package var zoneShape: Shape?
   /// Whether devices with no recent fix count as inside the area.
   package var includesUnlocated = false
+  /// Whether devices with no fix of the last hour count as inside the area, wherever they were before.
+  package var includesStale = false
+  /// What people call the area, such as the name of a building.
+  package var areaName: String?
 
   package static let everyone = Audience()
 
@@ -35,6 +39,8 @@ package struct Audience: Equatable, Sendable {
   /// Whether an alert to this audience is public unless its publisher says otherwise.
   package var isOpen: Bool { topics == nil && !isNamed }
   package var isLocated: Bool { area != nil || zones != nil }
+  /// Whether it reaches devices that are not known to be in its area.
+  package var includesDoubtful: Bool { includesUnlocated || includesStale }
   package var isNamed: Bool { devices != nil || people != nil || externalPeople != nil }
   /// A position must touch them all.
   package var shapes: [Shape] { [area, zoneShape].compactMap { $0 } }

@@ -7,6 +7,8 @@ package struct Text: Equatable, Sendable {
   /// Bytes.
   package static let titleLimit = 500
   package static let bodyLimit = 20_000
+  /// Bytes of a body that stand in for a missing title.
+  private static let headingLength = 100
 
   package var title: String?
   package var body: String
@@ -21,6 +23,9 @@ package struct Text: Equatable, Sendable {
     title = book.fill(key + ".title", in: language, values)
     body = book.fill(key + ".body", in: language, values)
   }
+
+  /// What another message calls this one.
+  package var heading: String { title ?? body.cut(to: Self.headingLength) }
 }
 
 /// The fields of a push that app developers set themselves. They carry Apple's names.
@@ -52,6 +57,9 @@ package struct Content: Equatable, Sendable {
   package static let messageKind = "message"
   /// The kind of an alert that tells someone how their call for help stands.
   package static let helpStatusKind = "help_status"
+  package static let allClearKind = "all_clear"
+  /// The kind of a message that says that an alert was a mistake.
+  package static let retractionKind = "retraction"
 
   package var kind: String
   package var main: Text
@@ -101,12 +109,17 @@ package struct Content: Equatable, Sendable {
 
   /// What a reader of `language` is shown: the nearest translation, marked if this is a drill.
   package func text(for language: String?) -> Text {
-    let tags = Language.fallbacks(of: language)
-    var text = tags.lazy.compactMap { translations[$0] }.first ?? main
-    text.title = text.title ?? main.title
+    let text = unmarkedText(for: language)
     guard isDrill else { return text }
-    let mark = Self.drillMark(in: tags.last)
+    let mark = Self.drillMark(in: Language.fallbacks(of: language).last)
     return Text(title: text.title.map { mark + $0 }, body: mark + text.body)
+  }
+
+  /// The nearest translation as it was written.
+  package func unmarkedText(for language: String?) -> Text {
+    var text = Language.fallbacks(of: language).lazy.compactMap { translations[$0] }.first ?? main
+    text.title = text.title ?? main.title
+    return text
   }
 
   /// The text of a notification, which also asks the alert's question.

@@ -44,6 +44,8 @@ package struct Amendment: Sendable {
   package var notifies = true
   /// Whether it only says the same again. It is pushed to all, and the ladder goes on as it was.
   package var restates = false
+  /// Who the readers are told it is from, if not whoever makes the change.
+  package var author: String?
 
   package init(_ content: Content) {
     self.content = content

@@ -42,6 +42,10 @@ package struct Revision: Sendable {
   package var audience = Audience.everyone
   /// A second audience, which is told as well.
   package var escalation: Audience?
+  /// Whose words these are. Nil if they are those of the alert's own author.
+  package var author: String?
+  /// The person who wrote it, unless a program did.
+  package var writer: Person.ID?
 
   package init(_ priority: Priority, _ content: Content, expiresAt: Instant, nonce: Bytes = .random(16)) {
     self.priority = priority

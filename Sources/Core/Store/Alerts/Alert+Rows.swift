@@ -7,7 +7,7 @@ extension Revision {
   /// All but the columns that hold JSON, which can be large.
   fileprivate static let stateColumns: SQL = """
     r.id, r.alert_id, r.number, r.priority, r.scope, r.starts_at, r.expires_at, r.planned_through, r.targeted,
-    r.accepted, r.failed, r.expired, r.cancelled, r.received, r.nonce
+    r.accepted, r.failed, r.expired, r.cancelled, r.received, r.nonce, r.author AS revision_author, r.writer_id
     """
   static let columns: SQL = "\(stateColumns), r.content, r.audience, r.escalation"
   static let selection: SQL = "SELECT \(columns) FROM revisions r"
@@ -32,6 +32,8 @@ extension Revision {
     counts.expired = try row["expired"]
     counts.cancelled = try row["cancelled"]
     counts.received = try row["received"]
+    author = try row["revision_author"]
+    writer = try row["writer_id"]
     self.audience = audience
     self.escalation = escalation
     if let plannedThrough, plannedThrough < .lowest || plannedThrough == .highest {

@@ -20,6 +20,7 @@ struct AlertLifecycle: TransactionScoped {
     revision.startsAt = max(wantedStart, now)
     revision.audience = try transaction.zones.resolve(draft.audience)
     revision.escalation = draft.others
+    revision.writer = principal.person
 
     var alert = Alert(revision: revision, author: author, createdAt: now, startsAt: revision.startsAt)
     alert.isPublic = draft.isPublic && !draft.isHeld
@@ -48,7 +49,7 @@ struct AlertLifecycle: TransactionScoped {
     return alert
   }
 
-  func update(_ alert: inout Alert, with change: Amendment) throws {
+  func update(_ alert: inout Alert, with change: Amendment, writer: Person.ID?) throws {
     guard !alert.isCancelled else {
       throw Problem.conflict("The alert is cancelled. Publish a new one.", code: "alert_cancelled")
     }
@@ -64,6 +65,8 @@ struct AlertLifecycle: TransactionScoped {
     let scope: Revision.Scope = change.restates ? .restated : (change.notifies ? .all : .newcomers)
     try supersede(&alert, scope: scope) { revision in
       revision.content = change.applied(to: revision.content)
+      revision.author = change.author
+      revision.writer = writer
       revision.priority = change.priority ?? revision.priority
       revision.audience = audience ?? revision.audience
       revision.escalation = change.others ?? revision.escalation
@@ -71,13 +74,16 @@ struct AlertLifecycle: TransactionScoped {
     }
   }
 
-  func cancel(_ alert: inout Alert, allClear: Amendment?) throws {
+  func cancel(_ alert: inout Alert, allClear: Amendment?, by principal: Principal) throws {
     let hadBegun = !alert.isCancelled && !alert.isHeld && alert.startsAt <= now
     alert.isCancelled = true
-    if hadBegun { try transaction.notify(AlertCancelled(alert: alert)) }
+    alert.changedAt = now
+    if hadBegun { try transaction.notify(AlertCancelled(alert: alert, isAnnounced: allClear != nil)) }
     try transaction.timers.clear(.repetition, for: alert.id)
     guard let allClear else {
       try revoke(alert.revision)
+      try sql.run(
+        "UPDATE revisions SET stopper = \(principal.name), stopped_at = \(now) WHERE id = \(alert.revision.id)")
       try save(&alert)
       return try transaction.ladder.stop(alert)
     }
@@ -85,14 +91,16 @@ struct AlertLifecycle: TransactionScoped {
       revision.content = allClear.applied(to: Self.emptyAllClear(replacing: revision.content))
       revision.priority = min(allClear.priority ?? revision.priority, Self.highestAllClear)
       revision.escalation = nil
+      revision.author = allClear.author
+      revision.writer = principal.person
       revision.startsAt = now
       revision.expiresAt = now + (allClear.lifetime ?? revision.priority.usualLifetime)
     }
   }
 
   /// An all-clear keeps only what makes it replace the alert on the phone.
-  private static func emptyAllClear(replacing old: Content) -> Content {
-    var content = Content(Text(body: ""), kind: "all_clear")
+  static func emptyAllClear(replacing old: Content) -> Content {
+    var content = Content(Text(body: ""), kind: Content.allClearKind)
     content.data = old.data
     content.isDrill = old.isDrill
     content.apple.collapseID = old.apple.collapseID
@@ -114,7 +122,12 @@ struct AlertLifecycle: TransactionScoped {
   }
 
   /// Lets a held alert go.
-  func release(_ alert: inout Alert) throws {
+  /// - Parameter approver: Nil if it needs no approval any more.
+  func release(_ alert: inout Alert, approvedBy approver: Principal?) throws {
+    if let approver {
+      try sql.run(
+        "UPDATE revisions SET approver = \(approver.name), approved_at = \(now) WHERE id = \(alert.revision.id)")
+    }
     alert.isHeld = false
     alert.heldBecause = nil
     alert.startsAt = max(now, alert.startsAt)
@@ -144,6 +157,7 @@ struct AlertLifecycle: TransactionScoped {
     new.startsAt = max(now, alert.startsAt)
     new.audience = old.audience
     new.escalation = old.escalation
+    new.author = old.author
     try change(&new)
     alert.revision = new
 
@@ -183,10 +197,10 @@ struct AlertLifecycle: TransactionScoped {
     alert.revision.id = try sql.insert(
       """
       INSERT INTO revisions (alert_id, number, priority, scope, starts_at, expires_at, planned_through, nonce, content,
-        audience, escalation)
+        audience, escalation, author, writer_id)
       VALUES (\(revision.alert), \(revision.number), \(revision.priority), \(revision.scope), \(revision.startsAt),
         \(revision.expiresAt), \(revision.plannedThrough), \(revision.nonce), \(revision.content.json),
-        \(revision.audience), \(revision.escalation))
+        \(revision.audience), \(revision.escalation), \(revision.author), \(revision.writer))
       """, as: Revision.self)
     // An all-clear must not give the alert back to someone from whom it was withdrawn.
     if !alert.isConfined, revision.scope != .reached { try transaction.inbox.address(alert.revision) }

@@ -12,6 +12,8 @@ package struct AlertEdition: Hashable, Sendable {
   /// Whether anyone may read the alert.
   package let isShown: Bool
   package let isLive: Bool
+  /// Whether it has expired or was cancelled a short while ago.
+  package let hasJustEnded: Bool
   package let startsAt: Instant
   package let expiresAt: Instant
 }
@@ -51,7 +53,7 @@ extension AlertStore {
   }
 
   private func editions(_ clauses: SQL) throws -> [AlertEdition] {
-    let columns: SQL = "id, revision, is_public, is_cancelled, is_held, starts_at, expires_at"
+    let columns: SQL = "id, revision, is_public, is_cancelled, is_held, starts_at, expires_at, changed_at"
     return try sql.all("SELECT \(columns) FROM alerts \(clauses)") { row in
       let isPublic: Bool = try row["is_public"]
       let isCancelled: Bool = try row["is_cancelled"]
@@ -60,9 +62,10 @@ extension AlertStore {
       let expiresAt: Instant = try row["expires_at"]
       let hasBegun = startsAt <= now
       let isLive = hasBegun && !isCancelled && !isHeld && now < expiresAt
+      let end = isCancelled ? try row["changed_at"] : expiresAt
       return try AlertEdition(
         id: row["id"], revision: row["revision"], isCancelled: isCancelled, isShown: isPublic && hasBegun,
-        isLive: isLive, startsAt: startsAt, expiresAt: expiresAt)
+        isLive: isLive, hasJustEnded: Alert.isRecent(end, at: now), startsAt: startsAt, expiresAt: expiresAt)
     }
   }
 }

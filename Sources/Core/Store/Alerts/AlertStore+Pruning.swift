@@ -16,12 +16,15 @@ extension AlertStore {
   /// Removes a slice of the alerts that expired before `cutoff`, with all that hangs on them.
   /// - Returns: Whether there may be more.
   package func prune(before cutoff: Instant) throws -> Bool {
-    let old: [Alert.ID] = try sql.values(
+    let expired: [Alert.ID] = try sql.values(
       """
       SELECT id FROM alerts a WHERE expires_at < \(cutoff) AND NOT EXISTS (SELECT 1 FROM revisions r
         WHERE r.alert_id = a.id AND (planned_through IS NOT NULL OR EXISTS (SELECT 1 FROM queue WHERE revision_id = r.id)))
       ORDER BY expires_at LIMIT \(Self.alertsInSlice) {skip locked}
       """)
+    guard !expired.isEmpty else { return false }
+    let kept = Set(try transaction.notify(AlertsToKeepWanted(alerts: expired)).joined())
+    let old = expired.filter { !kept.contains($0) }
     var batchesLeft = Self.batchesInSlice
     for alert in old {
       batchesLeft -= try removeBatches(of: alert, upTo: batchesLeft)

@@ -9,6 +9,8 @@ extension AppTransaction {
 
 /// Reads alerts and their revisions. They are changed only through `PublishingGate`.
 package struct AlertStore: TransactionScoped {
+  private static let emergenciesLookedAt = 200
+
   package let transaction: AppTransaction
 
   // MARK: One alert
@@ -66,7 +68,7 @@ package struct AlertStore: TransactionScoped {
   }
 
   /// The revision with which an alert began to say what it says now. That can be its all-clear.
-  func wording(of alert: Alert) throws -> RevisionStart {
+  package func wording(of alert: Alert) throws -> RevisionStart {
     let newest = alert.revision
     guard newest.scope != .all, newest.scope != .reached else {
       return RevisionStart(id: newest.id, number: newest.number, startsAt: newest.startsAt)
@@ -86,24 +88,29 @@ package struct AlertStore: TransactionScoped {
     try sql.count("SELECT MAX(accepted) FROM revisions WHERE alert_id = \(alert)")
   }
 
+  /// Whether an urgent alert other than this one is in force. Drills do not count, nor do alerts to a few named phones.
+  package func isEmergencyLive(beside id: Alert.ID) throws -> Bool {
+    // Naming both values of `is_wide` lets the database use the index of emergencies.
+    let candidates: [Alert.ID] = try sql.values(
+      """
+      SELECT id FROM alerts WHERE is_wide IN (0, 1) AND priority >= 4 AND is_cancelled = 0 AND expires_at > \(now)
+      AND is_personal = 0 AND id <> \(id) ORDER BY is_wide DESC, expires_at DESC LIMIT \(Self.emergenciesLookedAt)
+      """)
+    return try readable(candidates).contains { other in
+      other.isLive(at: now) && !other.revision.content.isDrill && other.revision.audience.devices == nil
+    }
+  }
+
   // MARK: Lists
 
-  /// For publishers, newest first. `search` is a part of the author, the title or the body.
+  /// For publishers, newest first. `search` is a part of an author, a title or a body, in any revision and language.
   package func list(before: Alert.ID, limit: Int, onlyHeld: Bool = false, search: String = "") throws -> [Alert] {
     var condition: SQL = "a.id < \(before) AND a.is_personal = 0"
     if onlyHeld {
       condition += " AND a.is_held = 1 AND a.is_cancelled = 0 AND a.expires_at > \(now)"
     }
     if !search.isEmpty {
-      let words: SQL =
-        "a.author || ' ' || COALESCE(r.content {member} 'title', '') || ' ' || (r.content {member} 'body')"
-      let matches = try sql.search(for: search, from: before, limit: limit) { position in
-        """
-        SELECT a.id AS position, \(words) AS words FROM alerts a JOIN revisions r ON r.alert_id = a.id AND r.number = a.revision
-        WHERE \(condition) AND a.id < \(position) ORDER BY a.id DESC
-        """
-      }
-      condition = "a.id \(in: matches)"
+      return try readable(AlertSearch(transaction: transaction, text: search).alerts(where: condition, limit: limit))
     }
     return try readable(sql.values("SELECT id FROM alerts a WHERE \(condition) ORDER BY id DESC LIMIT \(limit)"))
   }
@@ -131,7 +138,7 @@ package struct AlertStore: TransactionScoped {
   }
 
   /// In the order given. An alert that is damaged is logged and left out, so that it hides no other.
-  private func readable(_ wanted: [Alert.ID]) throws -> [Alert] {
+  package func readable(_ wanted: [Alert.ID]) throws -> [Alert] {
     var found: [Alert.ID: Alert] = [:]
     var uncached: [Alert.ID] = []
     try eachUndamaged(of: wanted, columns: Alert.stateColumns) { id, row in

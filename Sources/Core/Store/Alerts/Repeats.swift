@@ -14,6 +14,8 @@ extension TimerKind<Alert> {
 package struct Repeats: TransactionScoped {
   /// Seconds after which a repeat that had to be put off is looked at again.
   private static let recheckInterval = 1.0
+  /// Seconds, so that two people who press the same button wake nobody twice.
+  private static let pauseBetweenReminders = 60.0
 
   package static let timerHandler = TimerHandler(.repetition) { alert, transaction in
     try transaction.repeats.repeatUnacknowledged(alert)
@@ -64,5 +66,22 @@ package struct Repeats: TransactionScoped {
     guard last.plannedThrough == nil, try !transaction.queue.isEveryChannelBusy(with: last) else { return false }
     try AlertLifecycle(transaction: transaction).supersede(&alert, scope: .silent) { _ in }
     return true
+  }
+
+  /// Asks the silent of a live alert again at once, by push and by each way of its ladder.
+  package func askSilentAgain(_ id: Alert.ID) throws {
+    let alert = try transaction.alerts.lock(id)
+    guard alert.isLive(at: now) else {
+      throw Problem.conflict("The alert is not in force. Extend it, or publish a new one.", code: "alert_ended")
+    }
+    let last = alert.revision
+    let wait = last.startsAt.seconds(since: now) + Self.pauseBetweenReminders
+    guard last.scope != .silent || wait <= 0 else {
+      throw Problem.conflict("The silent have just been asked. Wait \(Int(wait) + 1) s.", code: "just_asked")
+    }
+    guard try remindSilent(of: id) else {
+      throw Problem.conflict("The alert is still going out for the first time.", code: "still_sending")
+    }
+    try transaction.ladder.askAgain(with: transaction.alerts.get(id).revision)
   }
 }

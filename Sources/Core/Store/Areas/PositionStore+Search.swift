@@ -28,6 +28,9 @@ struct IndexedPosition {
 
 /// Finds the devices that are in an area.
 extension PositionStore {
+  /// Seconds after which someone may well have walked into an area from where their last fix was.
+  private static let staleAge = 3600.0
+
   /// All devices on `channels` that touch the areas, by the index. Nil if that means reading more than `limit` rows.
   func recipients(touching areas: [Area], on channels: [Channel.ID], limit: Int) throws -> [Recipient]? {
     let classes: [(cellBit: Int64, margin: Double)] = [(0, Self.goodAccuracy), (Self.vagueCellBit, Self.worstAccuracy)]
@@ -62,18 +65,23 @@ extension PositionStore {
     var inside = Set<Device.ID>()
     /// The devices that have a recent fix, wherever it is.
     var located = Set<Device.ID>()
+    /// Those of them whose fix is not stale.
+    var locatedLately = Set<Device.ID>()
   }
 
   /// - Parameter devices: In rising order.
   func whereabouts(of devices: [Device.ID], in areas: [Area]) throws -> Whereabouts {
     var whereabouts = Whereabouts()
     try sql.each(
-      "SELECT \(IndexedPosition.columns), slot FROM positions WHERE device_id \(around: devices) AND at > \(freshSince)"
+      "SELECT \(IndexedPosition.columns), slot, at FROM positions WHERE device_id \(around: devices) AND at > \(freshSince)"
     ) { row in
       guard let position = try IndexedPosition(row) else { return }
       let isSpot: Bool = try row["slot"]
       if position.touches(areas) { whereabouts.inside.insert(position.recipient.device) }
-      if !isSpot { whereabouts.located.insert(position.recipient.device) }
+      guard !isSpot else { return }
+      whereabouts.located.insert(position.recipient.device)
+      let time: Instant = try row["at"]
+      if time > now - Self.staleAge { whereabouts.locatedLately.insert(position.recipient.device) }
     }
     return whereabouts
   }

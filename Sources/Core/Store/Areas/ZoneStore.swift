@@ -16,6 +16,9 @@ package struct ZoneStore: TransactionScoped {
 
   /// Vertices of all zones of one audience together.
   private static let vertexLimit = 5_000_000
+  private static let mostDrawn = 100
+  /// Bytes, which hold a few thousand vertices.
+  private static let largestDrawnShape = 65536
 
   package let transaction: AppTransaction
 
@@ -47,6 +50,28 @@ package struct ZoneStore: TransactionScoped {
     }
     return try sql.all("SELECT name, title FROM zones \(part)") { row in
       try Listing(name: row["name"], title: row["title"])
+    }
+  }
+
+  /// A zone with no title stands under its name.
+  package func titles(of names: [ZoneName]) throws -> [String] {
+    try names.map { name in
+      let title: String? = try sql.value(
+        "SELECT title FROM zones WHERE name = \(name.description) AND title IS NOT NULL")
+      return title ?? name.description
+    }
+  }
+
+  /// The zones that are few and small enough to draw on every map. A scheme of many zones is a whole country's.
+  package func ownZones() throws -> [(listing: Listing, area: Area)] {
+    let names: [String] = try sql.values("SELECT name FROM zones WHERE LENGTH(shape) <= \(Self.largestDrawnShape)")
+    let all: [String] = try sql.values("SELECT name FROM zones")
+    let schemeSizes = Dictionary(grouping: all, by: { ZoneName($0)?.scheme }).mapValues(\.count)
+    let wanted = names.filter { schemeSizes[ZoneName($0)?.scheme, default: 0] <= Self.mostDrawn }.sorted().prefix(
+      Self.mostDrawn)
+    guard !wanted.isEmpty else { return [] }
+    return try sql.all("SELECT name, title, shape FROM zones WHERE name IN \(list: wanted) ORDER BY name") { row in
+      try (Listing(name: row["name"], title: row["title"]), row.area("shape"))
     }
   }
 

@@ -37,7 +37,10 @@ extension Audience {
   private var commonMembers: JSON {
     let zoneNames = zones?.map(\.description)
     let unlocated: Bool? = includesUnlocated ? true : nil
-    let members: JSON = ["topics": topics, "apps": apps, "zones": zoneNames, "unlocated": unlocated]
+    let stale: Bool? = includesStale ? true : nil
+    let members: JSON = [
+      "topics": topics, "apps": apps, "zones": zoneNames, "unlocated": unlocated, "stale": stale, "area_name": areaName,
+    ]
     return members.compacted
   }
 
@@ -51,13 +54,17 @@ extension Audience {
   }
 
   private init(stored fields: Field) throws {
-    try fields.only(["topics", "devices", "people", "apps", "area", "zones", "zone_shape", "unlocated"])
+    try fields.only([
+      "topics", "devices", "people", "apps", "area", "zones", "zone_shape", "unlocated", "stale", "area_name",
+    ])
     guard fields.json == fields.json.compacted else { throw fields.refusal("has a null.") }
     try self.init(
       topics: fields["topics"].map(Self.texts), devices: fields["devices"].map(Self.rows),
       people: fields["people"].map(Self.rows), apps: fields["apps"].map(Self.texts))
     area = try fields["area"].map(Shape.init(stored:))
     includesUnlocated = try fields["unlocated"]?.bool() ?? false
+    includesStale = try fields["stale"]?.bool() ?? false
+    areaName = try fields["area_name"]?.string(limit: .max)
     guard fields["zones"] != nil || fields["zone_shape"] != nil else { return }
     zoneShape = try Shape(stored: fields.required("zone_shape"))
     zones = try Self.texts(in: fields.required("zones")).map { text in

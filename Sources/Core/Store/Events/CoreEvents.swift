@@ -27,6 +27,15 @@ package struct RecipientsListed: Event {
 /// An alert that had begun was cancelled. It comes before any all-clear.
 package struct AlertCancelled: Event {
   package let alert: Alert
+  /// Whether an all-clear or a retraction follows.
+  package let isAnnounced: Bool
+}
+
+/// Asks which of some alerts that are old enough to be removed are still needed for a moment.
+package struct AlertsToKeepWanted: Event {
+  package typealias Reply = [Alert.ID]
+
+  package let alerts: [Alert.ID]
 }
 
 /// A respondent has acknowledged an alert for the first time.
@@ -54,6 +63,8 @@ package struct AnsweredPeopleWanted: Event {
   /// Nil asks about everyone.
   package let people: [Person.ID]?
   package let since: Instant
+  /// Whether it also counts that someone else has answered for them.
+  package let includesVouchedFor: Bool
 }
 
 /// Asks how many units of its outlet's `Tariff` one copy of an alert would take. Nil if the way is another provider's.

@@ -105,18 +105,55 @@ package struct AlertMessageStore: TransactionScoped {
   package func counts(of alert: Alert) throws -> [ContactWay: Counts] {
     let since = try transaction.alerts.wording(of: alert).id
     var counts = Dictionary(uniqueKeysWithValues: ContactWay.allCases.map { ($0, Counts()) })
+    try eachGroup(of: alert.id, since: since) { _, way, group in counts[way]?.add(group) }
+    return counts
+  }
+
+  /// How the messages of one revision went by one way.
+  package struct Progress: Sendable {
+    package fileprivate(set) var counts = Counts()
+    /// When providers had accepted half of them, and 95% of them.
+    package fileprivate(set) var halfAt: Instant?
+    package fileprivate(set) var mostAt: Instant?
+  }
+
+  /// For each revision and way that has messages.
+  package func progress(of alert: Alert.ID) throws -> [Revision.ID: [ContactWay: Progress]] {
+    var progress: [Revision.ID: [ContactWay: Progress]] = [:]
+    try eachGroup(of: alert, since: Revision.ID.lowest.next) { revision, way, counts in
+      progress[revision, default: [:]][way, default: Progress()].counts.add(counts)
+    }
+    for (revision, ways) in progress {
+      for (way, known) in ways {
+        func time(atPercent percent: Int) throws -> Instant? {
+          let needed = (known.counts.targeted * percent + 99) / 100
+          return try sql.value(
+            """
+            SELECT ended_at FROM outgoing WHERE alert_id = \(alert) AND revision_id = \(revision) AND outlet || '' = \(way)
+            AND outcome + 0 = \(Outcome.accepted) ORDER BY ended_at + 0 LIMIT 1 OFFSET \(needed - 1)
+            """)
+        }
+        progress[revision]?[way]?.halfAt = try time(atPercent: 50)
+        progress[revision]?[way]?.mostAt = try time(atPercent: 95)
+      }
+    }
+    return progress
+  }
+
+  private func eachGroup(of alert: Alert.ID, since: Revision.ID, _ body: (Revision.ID, ContactWay, Counts) -> Void)
+    throws
+  {
     try sql.each(
       """
-      SELECT outlet, outcome, is_received, COUNT(*) AS count FROM outgoing
-      WHERE alert_id = \(alert.id) AND revision_id >= \(since) GROUP BY outlet, outcome, is_received
+      SELECT revision_id, outlet, outcome, is_received, COUNT(*) AS count FROM outgoing
+      WHERE alert_id = \(alert) AND revision_id >= \(since) GROUP BY revision_id, outlet, outcome, is_received
       """
     ) { row in
-      let way: ContactWay = try row["outlet"]
-      let count: Int = try row["count"]
-      counts[way]?.add(count, endingAs: try row["outcome"])
-      if try row["is_received"] { counts[way]?.received += count }
+      var counts = Counts()
+      counts.add(try row["count"], endingAs: try row["outcome"])
+      if try row["is_received"] { counts.received = counts.targeted }
+      try body(row["revision_id"], row["outlet"], counts)
     }
-    return counts
   }
 
   // MARK: Changing

@@ -70,6 +70,15 @@ package struct Ladder: TransactionScoped {
     try addFollowUp(of: earlier, with: alert.revision)
   }
 
+  /// Sends a reminder at once by each way of its ladder, to those who have not answered.
+  func askAgain(with reminder: Revision) throws {
+    for way in Set(reminder.content.ladder.map(\.way)) {
+      guard let rung = Rung.askingAgain[way] else { continue }
+      try jobs.add(LadderJob(.step(rung), of: reminder), dueAt: now)
+    }
+    sql.afterCommit(installation.options.workAdded)
+  }
+
   // MARK: Making jobs
 
   /// - Returns: Whether it has made a job.

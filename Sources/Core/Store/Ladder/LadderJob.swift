@@ -15,6 +15,11 @@ struct Rung: Equatable, Sendable, SQLBindable {
   static let followUp = Rung(-1)
   /// The email that `repeat.email_after` asks for.
   static let repeatEmail = Rung(-2)
+  /// The messages by which someone asks the silent again. A person gets one for each time that they are asked.
+  static let askingAgain: [ContactWay: Rung] = [.email: Rung(-3), .sms: Rung(-4), .voice: Rung(-5)]
+
+  /// Nil for any other rung.
+  var wayOfAskingAgain: ContactWay? { Self.askingAgain.first { $0.value == self }?.key }
 
   var sqlValue: SQLValue { number.sqlValue }
 }

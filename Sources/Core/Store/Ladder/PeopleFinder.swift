@@ -45,7 +45,7 @@ struct PeopleFinder: TransactionScoped {
     guard audience.isLocated else { return try sql.values("SELECT id FROM people p WHERE \(condition)") }
 
     // Someone with a device is as located as that device is.
-    let isUnlocated: SQL = audience.includesUnlocated ? "NOT \(transaction.addressBook.hasDevice)" : "1 = 0"
+    let isUnlocated: SQL = audience.includesDoubtful ? "NOT \(transaction.addressBook.hasDevice)" : "1 = 0"
     let areas = try audience.shapes.map(transaction.shapes.area)
     var found: [Person.ID] = []
     try sql.each("SELECT id, lat, lon FROM people p WHERE \(condition) AND (lat IS NOT NULL OR \(isUnlocated))") {

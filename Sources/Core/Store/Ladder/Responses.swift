@@ -10,9 +10,12 @@ struct Responses: TransactionScoped {
   let transaction: AppTransaction
 
   /// Those who have acknowledged or checked in at `since` or later, among some people or all.
-  func answered(_ alert: Alert.ID, among people: [Person.ID]?, since: Instant = .epoch) throws -> Set<Person.ID> {
+  func answered(_ alert: Alert.ID, among people: [Person.ID]?, since: Instant = .epoch, orVouchedFor: Bool = false)
+    throws -> Set<Person.ID>
+  {
     let acknowledged = try transaction.acknowledgements.people(of: alert, among: people, since: since)
-    let checkedIn = try transaction.notify(AnsweredPeopleWanted(alert: alert, people: people, since: since))
+    let checkedIn = try transaction.notify(
+      AnsweredPeopleWanted(alert: alert, people: people, since: since, includesVouchedFor: orVouchedFor))
     return Set(acknowledged + checkedIn.joined())
   }
 
@@ -26,8 +29,8 @@ struct Responses: TransactionScoped {
     guard !people.isEmpty else { return [] }
     let needsOnlyOneAnswer = alert.isPersonal || alert.repetition?.until == .anyone
     if needsOnlyOneAnswer, alert.acknowledged > 0, excuse == .acknowledged || wording.number == 1 { return Set(people) }
-    if excuse == .acknowledged, wording.number == 1 { return try answered(alert.id, among: people) }
-    let answeredSince = try answered(alert.id, among: people, since: wording.startsAt)
+    if excuse == .acknowledged, wording.number == 1 { return try answered(alert.id, among: people, orVouchedFor: true) }
+    let answeredSince = try answered(alert.id, among: people, since: wording.startsAt, orVouchedFor: true)
     if excuse == .acknowledged {
       let answeredEarlier = try answered(alert.id, among: people).subtracting(answeredSince)
       guard !answeredEarlier.isEmpty else { return answeredSince }

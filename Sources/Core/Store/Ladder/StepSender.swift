@@ -29,7 +29,8 @@ struct StepSender: TransactionScoped {
       people.subtract(try transaction.responses.excused(among: Array(people), by: excuse, from: alert, since: wording))
     }
     let isBulk = page.next != nil || after != .lowest || page.items.count > Self.largestSmallAlert
-    try queue(step, at: rung, to: people, since: wording.id, isBulk: isBulk)
+    let since = rung.wayOfAskingAgain == nil ? wording.id : job.revision
+    try queue(step, at: rung, to: people, since: since, isBulk: isBulk)
     return page.next
   }
 
@@ -81,6 +82,7 @@ extension Alert {
   /// Nil if a quiet update has since taken that step away.
   func step(at rung: Rung) -> LadderStep? {
     guard rung != .repeatEmail else { return LadderStep(by: .email, unless: .acknowledged) }
+    if let way = rung.wayOfAskingAgain { return LadderStep(by: way, unless: .acknowledged) }
     let ladder = revision.content.ladder
     return ladder.indices.contains(rung.number) ? ladder[rung.number] : nil
   }

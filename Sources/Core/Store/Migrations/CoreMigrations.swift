@@ -5,5 +5,6 @@ extension Migration {
   /// released migration is never edited, so one of these also makes a table that a plug-in owns: `alert_templates` in 7.
   package static let core: [Migration] = [
     .alerts, .keys, .areas, .people, .console, .outlets, .faults, .repeatOrder, .outgoing, .lists, .access, .reach,
+    .authors,
   ]
 }

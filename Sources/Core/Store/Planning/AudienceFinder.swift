@@ -66,29 +66,33 @@ package struct AudienceFinder: TransactionScoped {
     return count
   }
 
-  /// How many devices of an audience with an area have no recent fix, and watch no spot inside it.
-  package func countUnlocated(in audience: Audience) throws -> Int {
-    guard audience.isLocated else { return 0 }
-    var withUnlocated = audience
-    withUnlocated.includesUnlocated = true
-    var withoutUnlocated = audience
-    withoutUnlocated.includesUnlocated = false
-    return try count(withUnlocated) - count(withoutUnlocated)
+  /// How many devices `unlocated` would add to an audience, and how many more `stale` would add beyond those.
+  package func countDoubtful(in audience: Audience) throws -> (unlocated: Int, stale: Int) {
+    guard audience.isLocated else { return (0, 0) }
+    var widened = audience
+    widened.includesUnlocated = false
+    widened.includesStale = false
+    let inside = try count(widened)
+    widened.includesUnlocated = true
+    let withUnlocated = try count(widened)
+    widened.includesStale = true
+    return (withUnlocated - inside, try count(widened) - withUnlocated)
   }
 
   func page(of audience: Audience, after: Device.ID) throws -> AudiencePage {
     let channels = installation.pushChannels(of: audience.apps)
     guard audience.isLocated else { return try pageAnywhere(of: audience, after: after, on: channels) }
     let areas = try audience.shapes.map(transaction.shapes.area)
-    if after == .lowest, audience.topics == nil, !audience.includesUnlocated,
+    if after == .lowest, audience.topics == nil, !audience.includesDoubtful,
       let inside = try transaction.positions.recipients(touching: areas, on: channels, limit: Self.largestIndexedArea)
     {
       return AudiencePage(recipients: inside)
     }
     var page = try pageAnywhere(of: audience, after: after, on: channels)
     let whereabouts = try transaction.positions.whereabouts(of: page.devices, in: areas)
+    let located = audience.includesStale ? whereabouts.locatedLately : whereabouts.located
     page.recipients.removeAll { recipient in
-      let countsAsUnlocated = audience.includesUnlocated && !whereabouts.located.contains(recipient.device)
+      let countsAsUnlocated = audience.includesDoubtful && !located.contains(recipient.device)
       return !whereabouts.inside.contains(recipient.device) && !countsAsUnlocated
     }
     return page

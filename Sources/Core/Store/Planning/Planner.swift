@@ -71,6 +71,7 @@ package struct Planner: TransactionScoped {
       UPDATE revisions SET targeted = targeted + \(page.recipients.count), planned_through = \(revision.plannedThrough)
       WHERE id = \(revision.id)
       """)
+    if page.isLast, !isFirst { try transaction.deliveries.noteMilestones(of: revision.id) }
     if isFirst { try transaction.ladder.start(revision, firstPage: page) }
     if !page.isLast {
       sql.afterCommit(installation.options.workAdded)

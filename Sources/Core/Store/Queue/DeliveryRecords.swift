@@ -226,8 +226,26 @@ package struct DeliveryRecords: TransactionScoped {
       try sql.run(
         """
         UPDATE revisions SET accepted = accepted + \(change.accepted), failed = failed + \(change.failed),
-          expired = expired + \(change.expired), cancelled = cancelled + \(change.cancelled) WHERE id = \(revision)
+          expired = expired + \(change.expired), cancelled = cancelled + \(change.cancelled),
+          \(milestones(afterAccepting: change.accepted)) WHERE id = \(revision)
         """)
     }
+  }
+
+  /// For a revision whose listing has taken so long that the pushes have kept up with it.
+  func noteMilestones(of revision: Revision.ID) throws {
+    try sql.run("UPDATE revisions SET \(milestones(afterAccepting: 0)) WHERE id = \(revision)")
+  }
+
+  /// Assignments that note when half and 95% of a revision's pushes were accepted. Its size is known only once its
+  /// audience is listed.
+  private func milestones(afterAccepting count: Int) -> SQL {
+    func milestone(_ column: SQL, percent: SQL) -> SQL {
+      """
+      \(column) = CASE WHEN \(column) IS NULL AND planned_through IS NULL AND targeted > 0
+        AND 100 * (accepted + \(count)) >= \(percent) * targeted THEN \(now) ELSE \(column) END
+      """
+    }
+    return "\(milestone("half_at", percent: "50")), \(milestone("most_at", percent: "95"))"
   }
 }

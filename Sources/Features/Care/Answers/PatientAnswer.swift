@@ -56,7 +56,7 @@ struct PatientAnswer: Encodable, Sendable {
     name = patient.person.name
     mayAct = try transaction.careCircle.right(of: caller, over: patient.id) ?? .view > .view
     state = Self.summary(of: patient.state, open: open)
-    let insideTrackers = state == .outside || state == .uncertain ? [] : trackers.watched
+    let insideTrackers = state == .inside || state == .silent ? trackers.watched : []
     inside = routine.zones.filter { zone in insideTrackers.contains { $0.zones.isInside[zone.id] == true } }.map(\.name)
     unconfirmedDevices = try transaction.devices.unconfirmed(of: patient.id).count
     absenceUnconfirmed = unconfirmed.contains(where: \.isAway) && !trackers.confirmed.contains(where: \.isAway)
@@ -104,6 +104,7 @@ struct PatientAnswer: Encodable, Sendable {
     if state.isSilent { return .silent }
     // The tracker that was away has been removed, and the patient is not found.
     if open.contains(where: { $0.kind == .zoneExit && $0.state.isUnproven == nil }) { return .outside }
+    if watched.contains(where: \.zones.isOverruled) { return .unknown }
     return watched.contains(where: \.zones.isInsideAnyZone) ? .inside : .unknown
   }
 
@@ -120,6 +121,7 @@ struct PatientAnswer: Encodable, Sendable {
       .uncertain: state == .uncertain,
       .silent: patient.state.isSilent,
       .checking: checkingUntil != nil && !isOut,
+      .oldPosition: watched.contains { $0.hasOldPosition(at: transaction.now, by: patient.state.thresholds) },
       .unreachable: reachable.isEmpty,
       .unconfirmed: unconfirmedDevices > 0,
       .battery: watched.contains(where: \.isBatteryLow),

@@ -20,8 +20,12 @@ struct ReadinessAnswer: Encodable, Sendable {
     @Nullable var fix: Fix?
     @Nullable var battery: Double?
     @Nullable var clock: TrackerClock.Fault?
+    let batteryLow: Bool
+    let oldPosition: Bool
 
-    init(_ device: Device, _ tracker: Tracker?) {
+    init(_ device: Device, _ tracker: Tracker?, by thresholds: Thresholds, at now: Instant) {
+      batteryLow = tracker?.isBatteryLow ?? false
+      oldPosition = tracker?.hasOldPosition(at: now, by: thresholds) ?? false
       self.device = device.id
       platform = device.platform
       confirmed = device.person != nil
@@ -64,7 +68,8 @@ struct ReadinessAnswer: Encodable, Sendable {
         $0.device == device.id || ($0.kind == .inherited && devices.count == 1)
       }
       let tracker = own.max { $0.lastHeard < $1.lastHeard }
-      return tracker != nil || device.platform == .tracker ? TrackerAnswer(device, tracker) : nil
+      guard tracker != nil || device.platform == .tracker else { return nil }
+      return TrackerAnswer(device, tracker, by: patient.state.thresholds, at: transaction.now)
     }
     teams = try transaction.teams.all(ofResident: patient.id)
     caretakers = try Self.caretakers(of: patient, in: teams, transaction)

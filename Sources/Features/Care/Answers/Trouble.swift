@@ -5,6 +5,8 @@ enum Trouble: String, CaseIterable, Encodable {
   case uncertain, silent
   /// A doubtful fix outside is waiting for its alarm.
   case checking
+  /// A tracker is heard, and has long given no position that shows where the patient is.
+  case oldPosition = "old_position"
   /// No caretaker can be reached.
   case unreachable
   case unconfirmed = "unconfirmed_device"

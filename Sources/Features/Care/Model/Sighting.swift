@@ -29,7 +29,8 @@ struct Sighting {
     }
     if let zone = zones.first(where: { $0.area.contains(fix.position) }) {
       values["zone"] = zone.name
-      return book.fill("care.seen.inside", in: language, values)
+      let isShownInside = !Placement(fix, among: [zone]).inside.isEmpty
+      return book.fill(isShownInside ? "care.seen.inside" : "care.seen.near", in: language, values)
     }
     let offsets = zones.compactMap { zone in zone.area.offset(of: fix.position).map { (zone: zone, offset: $0) } }
     guard let (zone, offset) = offsets.min(by: { $0.offset.metres < $1.offset.metres }) else {

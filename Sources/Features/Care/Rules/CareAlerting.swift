@@ -103,7 +103,7 @@ struct CareAlerting: TransactionScoped {
     var allClear: Amendment?
     if let (news, patient) = news {
       var words = content(of: news, about: patient)
-      words.kind = "all_clear"
+      words.kind = Content.allClearKind
       allClear = Amendment(words)
       allClear?.priority = news.priority
     }

@@ -53,6 +53,10 @@ struct SilenceRule: TransactionScoped {
   {
     var values = ["span": Self.words(forSeconds: now.seconds(since: tracker.lastSignOfLife))]
     var phrase = tracker.isBatteryLow ? "silence_battery" : "silence"
+    let othersReport = patient.state.trackers.watched.contains { other in
+      other.device != tracker.device && now < other.silenceLimit(by: patient.state.thresholds)
+    }
+    if othersReport, !tracker.isAway, !tracker.isBatteryLow { phrase = "silence_one" }
     if let outage, outage.upperBound.seconds(since: outage.lowerBound) > Self.graceAfterOutage {
       phrase = "silence_outage"
       values["from"] = patient.clockTime(of: outage.lowerBound, now: now)

@@ -53,7 +53,7 @@ struct SearchPage: Sendable {
         let patient = try transaction.patients.find(search.patient)
       else { return nil }
       let description = try transaction.descriptions.get(of: patient.id)
-      let fix = patient.state.trackers.leading?.zones.newest
+      let fix = patient.state.trackers.leading?.zones.likeliest
       let answer = Answer(
         name: patient.person.name, fix: fix.map { Fix($0.position, accuracy: $0.accuracy, time: $0.time) },
         description: description.text, contactPhone: description.contactPhone, hasPhoto: description.hasPhoto,
@@ -84,10 +84,14 @@ struct SearchPage: Sendable {
       "phone": answer.contactPhone, "emergencyNumber": request.installation.options.emergencyNumber,
     ]
     for key in Self.labels { values[key] = phrase(key).json }
+    if answer.contactPhone == nil { values["help"] = phrase("help_emergency").json }
     if let fix = answer.fix {
       let place = "\(Self.rounded(fix.position.lat)), \(Self.rounded(fix.position.lon))"
-      let facts = ["time": seenAt ?? "", "place": place, "metres": "\(max(1, Int(fix.accuracy)))"]
-      values["fix"] = ["words": phrase("position", facts), "route": fix.position.walkingDirections]
+      let facts = ["time": seenAt ?? "", "place": place, "metres": "\(Int(fix.accuracy.rounded(.up)))"]
+      values["fix"] = [
+        "words": phrase(fix.accuracy > 0 ? "position" : "position_unmeasured", facts),
+        "route": fix.position.walkingDirections,
+      ]
     }
     return try frame.page("search", script: "public/search.js", in: language, values, for: request)
   }

@@ -77,4 +77,14 @@ struct CareCircle: TransactionScoped {
     }
     return caretakers
   }
+
+  /// Whether someone looks after anyone, or is looked after.
+  func includes(_ person: Person.ID) throws -> Bool {
+    try sql.exists(
+      """
+      SELECT 1 FROM care_links WHERE caretaker_id = \(person) OR patient_id = \(person)
+      UNION ALL SELECT 1 FROM care_team_members WHERE person_id = \(person)
+      UNION ALL SELECT 1 FROM care_team_residents WHERE patient_id = \(person)
+      """)
+  }
 }

@@ -37,6 +37,16 @@ struct Staffing: TransactionScoped {
     try release(old.person, from: team)
   }
 
+  /// Someone who goes off duty must not leave an alarm quiet under their name.
+  func handBackIncidents(of person: Person.ID, in team: Team) throws {
+    for resident in try store.residents(of: team.id) where try !transaction.incidents.open(of: resident).isEmpty {
+      guard let patient = try transaction.patients.lock(resident) else { continue }
+      for incident in try transaction.incidents.open(of: resident) {
+        try transaction.incidentResponse.handBack(incident, about: patient, by: person)
+      }
+    }
+  }
+
   /// - Parameter actor: Who removes the member, which may be the member themselves.
   func remove(_ member: TeamMember, from team: Team, by actor: Person.ID) throws {
     if member.role == .manager { try stepDown(member, in: team) }

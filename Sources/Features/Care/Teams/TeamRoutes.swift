@@ -113,6 +113,7 @@ enum TeamRoutes {
         }
         member.onDuty = isOnDuty
         try transaction.teams.save(member, in: team.id)
+        if found.onDuty, !isOnDuty { try transaction.staffing.handBackIncidents(of: member.person, in: team) }
       }
       if let role { try transaction.staffing.setRole(role, of: member, in: team) }
       return try TeamAnswer(team, in: transaction)

@@ -37,6 +37,15 @@ struct SafeZoneState: Codable, Sendable {
 
   var isInsideAnyZone: Bool { isInside.values.contains(true) }
 
+  /// Whether a caretaker has overruled its last good fix, and it has given no other since.
+  var isOverruled: Bool { decisive == nil && lastGoodFix != nil && !isInsideAnyZone }
+
+  /// Where to look. A vague fix whose circle holds the last good one says nothing new, and its middle would mislead.
+  var likeliest: Fix? {
+    guard let newest, let decisive, !newest.isSharp else { return newest }
+    return newest.position.distance(to: decisive.position) <= newest.accuracy ? decisive : newest
+  }
+
   /// The zones that count for this tracker whatever their hours.
   var keptZones: [SafeZone.ID] { (absence?.zones ?? []) + (wait?.zones ?? []) }
 

@@ -81,6 +81,14 @@ struct Tracker: Codable, Sendable {
     return lastSignOfLife + minutes * Seconds.minute
   }
 
+  /// Whether it has long sent only vague fixes, or only pings. Neither is silence, and neither shows anyone at home.
+  func hasOldPosition(at now: Instant, by thresholds: Thresholds) -> Bool {
+    guard let lastGoodFix = zones.lastGoodFix else { return false }
+    let hasVagueFixSince = zones.newest?.time ?? lastGoodFix > lastGoodFix
+    let minutes = thresholds[hasVagueFixSince ? .silenceMinutes : .silenceInsideMinutes]
+    return lastGoodFix + minutes * Seconds.minute < now
+  }
+
   mutating func clampTimes(to now: Instant) {
     zones.clampTimes(to: now)
     clock.clampTimes(to: now)

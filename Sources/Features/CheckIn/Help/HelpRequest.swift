@@ -42,6 +42,7 @@ struct HelpRequest: Sendable, PubliclyIdentified {
   }
 
   let id: ID
+  let sender: Respondent
   let state: State
   let name: String?
   /// Whether the name is that of the sender's account.

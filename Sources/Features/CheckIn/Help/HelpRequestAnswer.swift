@@ -6,6 +6,7 @@ import TocsinSupport
 /// A request for help as responders see it.
 struct HelpRequestAnswer: Exportable {
   static let columns = ["id", "state", "name", "text", "time", "taken_by", "notes", "alert"]
+  static let laterColumns = ["phone", "building"]
 
   let id: HelpRequest.ID
   let state: HelpRequest.State
@@ -20,6 +21,8 @@ struct HelpRequestAnswer: Exportable {
   let photo: Bool
   /// The way from the sender to the nearest one.
   @Nullable var defibrillator: String?
+  @Nullable var phone: String?
+  @Nullable var building: String?
 
   init(_ request: HelpRequest, directions: Directions?) {
     id = request.id
@@ -41,8 +44,17 @@ struct HelpRequestAnswer: Exportable {
     -> [HelpRequestAnswer]
   {
     let directions = try transaction.directions.find(to: HelpRequest.nearestPlace, in: [language])
-    return requests.map { HelpRequestAnswer($0, directions: directions) }
+    let buildings = try transaction.buildings(at: requests.map(\.position))
+    let numbers = try transaction.numbers(of: requests.map(\.sender))
+    return requests.enumerated().map { index, request in
+      var answer = HelpRequestAnswer(request, directions: directions)
+      answer.building = buildings[index]
+      answer.phone = numbers[index]
+      return answer
+    }
   }
+
+  var laterCells: [String?] { [phone, building] }
 
   func cells(ids: PublicIDs) -> [String?] {
     let noteLines = notes.map(\.text).joined(separator: "\n")

@@ -114,13 +114,14 @@ struct HelpRequestStore: TransactionScoped {
   private func select(_ condition: SQL) throws -> [HelpRequest] {
     try sql.all(
       """
-      SELECT id, state, name, text, lat, lon, created_at, taken_by, taker_id, notes, alert_id,
+      SELECT id, who, state, name, text, lat, lon, created_at, taken_by, taker_id, notes, alert_id,
         \(SenderPhotos.hasPhotoColumn), \(Sender.nameVouchedColumn)
       FROM help_requests WHERE \(condition)
       """
     ) { row in
       try HelpRequest(
-        id: row["id"], state: row["state"], name: row["name"], isNameVouched: row["name_vouched"], text: row["text"],
+        id: row["id"], sender: row["who"], state: row["state"], name: row["name"], isNameVouched: row["name_vouched"],
+        text: row["text"],
         position: row.coordinateIfValid(), createdAt: row["created_at"], taker: Self.taker(in: row),
         notes: row.decoded("notes"), alert: row["alert_id"], hasPhoto: row["has_photo"])
     }

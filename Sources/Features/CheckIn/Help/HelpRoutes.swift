@@ -47,7 +47,7 @@ struct HelpRoutes: Sendable {
       let found = try transaction.helpRequests.listAll(after: after, limit: Self.exportedAtOnce)
       return try HelpRequestAnswer.list(found, in: transaction)
     }
-    return try export.response()
+    return try export.response(to: request.query("format"))
   }
 
   private func handle(_ request: RequestContext) async throws -> Response {

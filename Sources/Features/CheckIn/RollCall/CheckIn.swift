@@ -21,4 +21,7 @@ struct CheckIn: Sendable, PubliclyIdentified {
   let time: Instant
   let position: Coordinate?
   let hasPhoto: Bool
+  let respondent: Respondent
+  /// The name of whoever has said for them that they are safe.
+  let markedBy: String?
 }

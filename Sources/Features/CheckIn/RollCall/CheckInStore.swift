@@ -26,6 +26,10 @@ struct CheckInStore: TransactionScoped {
     return author
   }
 
+  func isRollCall(_ alert: Alert.ID) throws -> Bool {
+    try sql.exists("SELECT 1 FROM roll_calls WHERE alert_id = \(alert)")
+  }
+
   /// Newest first, of one author or of all.
   func rollCalls(by author: Principal?, before: Alert.ID, limit: Int) throws -> [Alert.ID] {
     let isByAuthor: SQL = author.map { "AND author = \($0.id)" } ?? ""
@@ -40,7 +44,8 @@ struct CheckInStore: TransactionScoped {
   func put(_ status: CheckIn.Status, from sender: Sender, to alert: Alert.ID, isListed: Bool) throws -> CheckIn.Status?
   {
     let earlier: CheckIn.Status? = try sql.value(
-      "SELECT status FROM check_ins WHERE who = \(sender.respondent) AND alert_id = \(alert) {for update}")
+      "SELECT status FROM check_ins WHERE who = \(sender.respondent) AND alert_id = \(alert) AND marked_by IS NULL {for update}"
+    )
     try sql.run(
       """
       INSERT INTO check_ins (alert_id, who, status, name, lat, lon, at, is_listed, photo, folded)
@@ -49,9 +54,25 @@ struct CheckInStore: TransactionScoped {
       ON CONFLICT (who, alert_id) DO UPDATE SET status = excluded.status, at = excluded.at, is_listed = excluded.is_listed,
         name = COALESCE(excluded.name, check_ins.name), lat = COALESCE(excluded.lat, check_ins.lat),
         lon = COALESCE(excluded.lon, check_ins.lon), photo = COALESCE(excluded.photo, check_ins.photo),
-        folded = COALESCE(excluded.folded, check_ins.folded)
+        folded = COALESCE(excluded.folded, check_ins.folded), marked_by = NULL
       """)
     return earlier
+  }
+
+  /// - Returns: False, with nothing changed, if the person has an answer already.
+  func markSafe(_ person: Person, in alert: Alert.ID, by principal: Principal) throws -> Bool {
+    try sql.run(
+      """
+      INSERT INTO check_ins (alert_id, who, status, name, at, is_listed, folded, marked_by)
+      VALUES (\(alert), \(Respondent.person(person.id)), \(CheckIn.Status.safe), \(person.name), \(now), 0,
+        \(person.name.folded), \(principal.name)) ON CONFLICT DO NOTHING
+      """) == 1
+  }
+
+  /// - Returns: Whether there was a mark. A person's own answer stays.
+  func removeMark(of person: Person.ID, in alert: Alert.ID) throws -> Bool {
+    let isTheirs: SQL = "who = \(Respondent.person(person)) AND alert_id = \(alert)"
+    return try sql.run("DELETE FROM check_ins WHERE \(isTheirs) AND marked_by IS NOT NULL") == 1
   }
 
   /// Without an `alert`, it removes their answers to all.
@@ -75,9 +96,16 @@ struct CheckInStore: TransactionScoped {
   // MARK: Reading answers
 
   /// In order of id, with one status or with any.
-  func list(to alert: Alert.ID, with status: CheckIn.Status? = nil, after: CheckIn.ID, limit: Int) throws -> [CheckIn] {
-    let hasStatus: SQL = status.map { "AND status = \($0)" } ?? ""
-    return try select("alert_id = \(alert) AND id > \(after) \(hasStatus) ORDER BY id LIMIT \(limit)")
+  func list(
+    to alert: Alert.ID, with status: CheckIn.Status? = nil, matching search: NameSearch = .anyone, after: CheckIn.ID,
+    limit: Int
+  ) throws -> [CheckIn] {
+    var condition: SQL = "alert_id = \(alert) AND id > \(after)"
+    if let status { condition += " AND status = \(status)" }
+    for word in search.words {
+      condition += " AND {find}(folded, \(word)) > 0"
+    }
+    return try select("\(condition) ORDER BY id LIMIT \(limit)")
   }
 
   /// Those who are safe and have agreed to be shown, in order of id. `search` is a part of a name.
@@ -117,10 +145,13 @@ struct CheckInStore: TransactionScoped {
   }
 
   /// Those who have answered an alert at `since` or later, among some people or all.
-  func people(answering alert: Alert.ID, among people: [Person.ID]?, since: Instant) throws -> [Person.ID] {
+  func people(answering alert: Alert.ID, among people: [Person.ID]?, since: Instant, orMarked: Bool) throws -> [Person
+    .ID]
+  {
     let isWanted: SQL =
       people.map { "who \(in: $0.map(Respondent.person)) AND alert_id + 0 = \(alert)" } ?? "alert_id = \(alert)"
-    let found: [Respondent] = try sql.values("SELECT who FROM check_ins WHERE \(isWanted) AND at >= \(since)")
+    let isOwn: SQL = orMarked ? "" : "AND marked_by IS NULL"
+    let found: [Respondent] = try sql.values("SELECT who FROM check_ins WHERE \(isWanted) AND at >= \(since) \(isOwn)")
     return found.compactMap(\.person)
   }
 
@@ -140,13 +171,14 @@ struct CheckInStore: TransactionScoped {
   private func select(_ condition: SQL) throws -> [CheckIn] {
     try sql.all(
       """
-      SELECT id, status, name, at, lat, lon, \(SenderPhotos.hasPhotoColumn), \(Sender.nameVouchedColumn)
+      SELECT id, who, marked_by, status, name, at, lat, lon, \(SenderPhotos.hasPhotoColumn), \(Sender.nameVouchedColumn)
       FROM check_ins WHERE \(condition)
       """
     ) { row in
       try CheckIn(
         id: row["id"], status: row["status"], name: row["name"], isNameVouched: row["name_vouched"], time: row["at"],
-        position: row.coordinateIfValid(), hasPhoto: row["has_photo"])
+        position: row.coordinateIfValid(), hasPhoto: row["has_photo"], respondent: row["who"],
+        markedBy: row["marked_by"])
     }
   }
 }

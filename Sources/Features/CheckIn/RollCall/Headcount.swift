@@ -1,18 +1,13 @@
+import TocsinFeatureKit
 import TocsinModel
 import TocsinStore
 
 /// How a roll call stands. It counts each person once, and each device that is nobody's.
 struct Headcount {
-  struct Totals: Encodable, Sendable {
-    let safe: Int
-    let help: Int
-    let silent: Int
-  }
-
   /// The batches of each revision that are held in memory at once.
   private static let batchesAtOnce = 50
 
-  let totals: Totals
+  let totals: RollCallTotals
   /// Those of the silent who have an account, in order of id.
   let silentPeople: [Person.ID]
 
@@ -34,6 +29,6 @@ struct Headcount {
     }
     silentPeople = askedPeople.filter { statuses[.person($0)] == nil }.sorted()
     let help = statuses.values.count { $0 == .help }
-    totals = Totals(safe: statuses.count - help, help: help, silent: silentStrangers + silentPeople.count)
+    totals = RollCallTotals(safe: statuses.count - help, help: help, silent: silentStrangers + silentPeople.count)
   }
 }

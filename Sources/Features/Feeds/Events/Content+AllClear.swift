@@ -3,8 +3,6 @@ import TocsinSupport
 import TocsinWording
 
 extension Content {
-  static let allClearKind = "all_clear"
-
   /// The all-clear for this warning. It says first that it is over, since a cancel's own headline often reads like
   /// the warning.
   func allClear(by end: Content?) -> Content {
@@ -25,11 +23,4 @@ extension Content {
     }
     return Text(title: title.cut(to: Text.titleLimit), body: body)
   }
-}
-
-extension Text {
-  /// Bytes of a body that stand in for a missing title.
-  private static let headingLength = 100
-
-  var heading: String { title ?? body.cut(to: Self.headingLength) }
 }

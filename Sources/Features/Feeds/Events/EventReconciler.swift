@@ -102,7 +102,8 @@ struct EventReconciler: TransactionScoped {
     case .cancel:
       guard let alert = step.existing?.alert else { return }
       let wording = alert.revision.content.allClear(by: state.end?.hazards.first?.content)
-      let allClear = step.notifies && !alert.isHeld ? Amendment(wording) : nil
+      var allClear = step.notifies && !alert.isHeld ? Amendment(wording) : nil
+      allClear?.author = alert.author
       try transaction.publishing.cancel(alert.id, allClear: allClear, by: principal)
       try store.record(alert.id, of: event, as: nil)
     case .ignore, .unplaced:
@@ -161,6 +162,7 @@ struct EventReconciler: TransactionScoped {
     change.priority = desired.priority
     change.lifetime = desired.expires.seconds(since: now)
     change.notifies = notifies
+    change.author = alert.author
     if let audiences = desired.audiences {
       let rights = transaction.rights(of: principal)
       if try transaction.zones.resolve(rights.confine(audiences.main)) != old.audience {

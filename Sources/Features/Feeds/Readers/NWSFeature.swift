@@ -1,3 +1,4 @@
+import TocsinFeatureKit
 import TocsinFormats
 import TocsinGeo
 import TocsinSupport

@@ -17,6 +17,7 @@ enum ZoneRoutes {
     Route("GET", zonePath, .scoped(.publisher), handler: show),
     Route("DELETE", zonePath, .role(.admin), handler: remove),
     Route("GET", "/v1/zones", .scoped(.publisher), handler: list),
+    Route("GET", "/v1/zones/outlines", .staff, handler: listOutlines),
   ]
 
   private struct ZoneAnswer: Encodable {
@@ -58,6 +59,13 @@ enum ZoneRoutes {
       try transaction.zones.list(matching: search, offset: page.after, limit: page.rowsToRead)
     }
     return try request.answer(page.answer(counted: zones.map { ZoneAnswer(name: $0.name, title: $0.title) }))
+  }
+
+  private static func listOutlines(_ request: RequestContext) async throws -> Response {
+    _ = try request.query()
+    let zones = try await request.database.read(.bulk) { try $0.zones.ownZones() }
+    let items: [JSON] = zones.map { ["name": $0.listing.name, "title": $0.listing.title, "outline": $0.area.geoJSON] }
+    return try request.answer(items: items)
   }
 
   private static func zoneName(in request: RequestContext) throws(Problem) -> ZoneName {

@@ -110,4 +110,8 @@ struct ConversationStore: TransactionScoped {
   func remove(_ id: Conversation.ID) throws {
     try sql.run("DELETE FROM conversations WHERE id = \(id)")
   }
+
+  func hasAny(with person: Person.ID) throws -> Bool {
+    try sql.exists("SELECT 1 FROM participants WHERE person_id = \(person)")
+  }
 }

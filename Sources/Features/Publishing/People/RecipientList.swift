@@ -20,8 +20,6 @@ struct RecipientList: Sendable {
     let attempts: [ContactAttempt]
   }
 
-  private static let peopleSearchedAtOnce = 1000
-
   let reports: PeopleReports
 
   var route: Route { Route("GET", "/v1/alerts/{id}/recipients", .scoped(.publisher), handler: list) }
@@ -37,7 +35,8 @@ struct RecipientList: Sendable {
       let alert = try transaction.rights(of: request.principal).readableAlert(id)
       let report = try reports.summary(of: alert, in: transaction).people
       let candidates = report.targeted.filter { $0 > page.after && Self.passes($0, filter, in: report) }
-      let people = try Self.find(search, among: candidates, limit: page.rowsToRead, in: transaction)
+      // A publisher is not shown addresses, and so cannot search for them.
+      let people = try NameSearch(search).find(among: candidates, limit: page.rowsToRead, in: transaction)
       let revisions = try transaction.alerts.revisions(of: id)
       return try page.answer(people, position: \.id) { person in
         try RecipientAnswer(
@@ -54,23 +53,5 @@ struct RecipientList: Sendable {
     guard let filter else { return true }
     guard filter != .unacknowledged else { return !report.acknowledged.contains(person) }
     return report.status(of: person).rawValue == filter.rawValue
-  }
-
-  /// `search` is a whole external id, or parts of a name in any order. A publisher is not shown addresses, and so
-  /// cannot search for them.
-  private static func find(_ search: String, among candidates: [Person.ID], limit: Int, in transaction: AppTransaction)
-    throws -> [Person]
-  {
-    let words = search.folded.split { $0.isWhitespace || $0 == "," }.map { Bytes($0.utf8) }
-    guard !words.isEmpty else { return try transaction.people.all(candidates.prefix(limit)) }
-    let byID = try transaction.identities.owner(of: PersonIdentity(externalID: search.trimmed, app: nil))
-    var found: [Person] = []
-    for part in candidates.chunks(of: peopleSearchedAtOnce) where found.count < limit {
-      found += try transaction.people.all(part).filter { person in
-        let name = person.name.folded.bytes
-        return person.id == byID || words.allSatisfy { name.firstRange(of: $0) != nil }
-      }
-    }
-    return Array(found.prefix(limit))
   }
 }

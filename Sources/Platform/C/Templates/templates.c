@@ -22,11 +22,17 @@ static const unsigned char pages_answer_html[] = {
 static const unsigned char pages_console_html[] = {
 #embed "../../../../Templates/pages/console.html"
 };
+static const unsigned char pages_embed_html[] = {
+#embed "../../../../Templates/pages/embed.html"
+};
 static const unsigned char pages_frame_html[] = {
 #embed "../../../../Templates/pages/frame.html"
 };
 static const unsigned char pages_link_html[] = {
 #embed "../../../../Templates/pages/link.html"
+};
+static const unsigned char pages_screen_html[] = {
+#embed "../../../../Templates/pages/screen.html"
 };
 static const unsigned char pages_search_html[] = {
 #embed "../../../../Templates/pages/search.html"
@@ -88,11 +94,20 @@ static const unsigned char web_console_account_js[] = {
 static const unsigned char web_console_alert_actions_js[] = {
 #embed "../../../../Templates/web/console/alert-actions.js"
 };
+static const unsigned char web_console_alert_changes_js[] = {
+#embed "../../../../Templates/web/console/alert-changes.js"
+};
+static const unsigned char web_console_alert_endings_js[] = {
+#embed "../../../../Templates/web/console/alert-endings.js"
+};
 static const unsigned char web_console_alert_outcomes_js[] = {
 #embed "../../../../Templates/web/console/alert-outcomes.js"
 };
 static const unsigned char web_console_alert_parts_js[] = {
 #embed "../../../../Templates/web/console/alert-parts.js"
+};
+static const unsigned char web_console_alert_sheet_js[] = {
+#embed "../../../../Templates/web/console/alert-sheet.js"
 };
 static const unsigned char web_console_alerts_js[] = {
 #embed "../../../../Templates/web/console/alerts.js"
@@ -108,6 +123,9 @@ static const unsigned char web_console_audit_words_js[] = {
 };
 static const unsigned char web_console_audit_js[] = {
 #embed "../../../../Templates/web/console/audit.js"
+};
+static const unsigned char web_console_blanks_js[] = {
+#embed "../../../../Templates/web/console/blanks.js"
 };
 static const unsigned char web_console_care_ladder_js[] = {
 #embed "../../../../Templates/web/console/care-ladder.js"
@@ -130,11 +148,20 @@ static const unsigned char web_console_compose_fields_js[] = {
 static const unsigned char web_console_compose_js[] = {
 #embed "../../../../Templates/web/console/compose.js"
 };
+static const unsigned char web_console_confirmation_js[] = {
+#embed "../../../../Templates/web/console/confirmation.js"
+};
 static const unsigned char web_console_credential_fields_js[] = {
 #embed "../../../../Templates/web/console/credential-fields.js"
 };
+static const unsigned char web_console_destinations_js[] = {
+#embed "../../../../Templates/web/console/destinations.js"
+};
 static const unsigned char web_console_devices_js[] = {
 #embed "../../../../Templates/web/console/devices.js"
+};
+static const unsigned char web_console_drafts_js[] = {
+#embed "../../../../Templates/web/console/drafts.js"
 };
 static const unsigned char web_console_forecast_js[] = {
 #embed "../../../../Templates/web/console/forecast.js"
@@ -147,6 +174,9 @@ static const unsigned char web_console_guide_editor_js[] = {
 };
 static const unsigned char web_console_health_js[] = {
 #embed "../../../../Templates/web/console/health.js"
+};
+static const unsigned char web_console_help_js[] = {
+#embed "../../../../Templates/web/console/help.js"
 };
 static const unsigned char web_console_hours_js[] = {
 #embed "../../../../Templates/web/console/hours.js"
@@ -165,6 +195,9 @@ static const unsigned char web_console_locked_roles_js[] = {
 };
 static const unsigned char web_console_main_js[] = {
 #embed "../../../../Templates/web/console/main.js"
+};
+static const unsigned char web_console_now_js[] = {
+#embed "../../../../Templates/web/console/now.js"
 };
 static const unsigned char web_console_outing_js[] = {
 #embed "../../../../Templates/web/console/outing.js"
@@ -208,11 +241,14 @@ static const unsigned char web_console_readiness_js[] = {
 static const unsigned char web_console_recipients_js[] = {
 #embed "../../../../Templates/web/console/recipients.js"
 };
-static const unsigned char web_console_responders_js[] = {
-#embed "../../../../Templates/web/console/responders.js"
+static const unsigned char web_console_reports_js[] = {
+#embed "../../../../Templates/web/console/reports.js"
 };
 static const unsigned char web_console_review_js[] = {
 #embed "../../../../Templates/web/console/review.js"
+};
+static const unsigned char web_console_roll_call_js[] = {
+#embed "../../../../Templates/web/console/roll-call.js"
 };
 static const unsigned char web_console_roster_import_js[] = {
 #embed "../../../../Templates/web/console/roster-import.js"
@@ -222,6 +258,15 @@ static const unsigned char web_console_run_contacts_js[] = {
 };
 static const unsigned char web_console_runs_js[] = {
 #embed "../../../../Templates/web/console/runs.js"
+};
+static const unsigned char web_console_scenario_editor_js[] = {
+#embed "../../../../Templates/web/console/scenario-editor.js"
+};
+static const unsigned char web_console_scenario_sending_js[] = {
+#embed "../../../../Templates/web/console/scenario-sending.js"
+};
+static const unsigned char web_console_scenarios_js[] = {
+#embed "../../../../Templates/web/console/scenarios.js"
 };
 static const unsigned char web_console_scope_js[] = {
 #embed "../../../../Templates/web/console/scope.js"
@@ -235,11 +280,20 @@ static const unsigned char web_console_second_factor_setup_js[] = {
 static const unsigned char web_console_second_factor_js[] = {
 #embed "../../../../Templates/web/console/second-factor.js"
 };
+static const unsigned char web_console_sections_js[] = {
+#embed "../../../../Templates/web/console/sections.js"
+};
 static const unsigned char web_console_sender_parts_js[] = {
 #embed "../../../../Templates/web/console/sender-parts.js"
 };
+static const unsigned char web_console_set_up_js[] = {
+#embed "../../../../Templates/web/console/set-up.js"
+};
 static const unsigned char web_console_sign_in_js[] = {
 #embed "../../../../Templates/web/console/sign-in.js"
+};
+static const unsigned char web_console_timeline_js[] = {
+#embed "../../../../Templates/web/console/timeline.js"
 };
 static const unsigned char web_console_trackers_js[] = {
 #embed "../../../../Templates/web/console/trackers.js"
@@ -247,11 +301,32 @@ static const unsigned char web_console_trackers_js[] = {
 static const unsigned char web_console_unconfirmed_devices_js[] = {
 #embed "../../../../Templates/web/console/unconfirmed-devices.js"
 };
+static const unsigned char web_console_uses_js[] = {
+#embed "../../../../Templates/web/console/uses.js"
+};
+static const unsigned char web_console_warning_words_js[] = {
+#embed "../../../../Templates/web/console/warning-words.js"
+};
 static const unsigned char web_console_ways_js[] = {
 #embed "../../../../Templates/web/console/ways.js"
 };
+static const unsigned char web_console_wording_editor_js[] = {
+#embed "../../../../Templates/web/console/wording-editor.js"
+};
+static const unsigned char web_public_displays_css[] = {
+#embed "../../../../Templates/web/public/displays.css"
+};
+static const unsigned char web_public_embed_js[] = {
+#embed "../../../../Templates/web/public/embed.js"
+};
 static const unsigned char web_public_main_js[] = {
 #embed "../../../../Templates/web/public/main.js"
+};
+static const unsigned char web_public_renewal_js[] = {
+#embed "../../../../Templates/web/public/renewal.js"
+};
+static const unsigned char web_public_screen_js[] = {
+#embed "../../../../Templates/web/public/screen.js"
 };
 static const unsigned char web_public_search_js[] = {
 #embed "../../../../Templates/web/public/search.js"
@@ -307,6 +382,9 @@ static const unsigned char web_shared_place_names_js[] = {
 static const unsigned char web_shared_position_js[] = {
 #embed "../../../../Templates/web/shared/position.js"
 };
+static const unsigned char web_shared_refusal_words_js[] = {
+#embed "../../../../Templates/web/shared/refusal-words.js"
+};
 static const unsigned char web_shared_run_figures_js[] = {
 #embed "../../../../Templates/web/shared/run-figures.js"
 };
@@ -315,6 +393,9 @@ static const unsigned char web_shared_site_js[] = {
 };
 static const unsigned char web_shared_style_css[] = {
 #embed "../../../../Templates/web/shared/style.css"
+};
+static const unsigned char web_shared_topics_js[] = {
+#embed "../../../../Templates/web/shared/topics.js"
 };
 static const unsigned char web_shared_views_js[] = {
 #embed "../../../../Templates/web/shared/views.js"
@@ -330,8 +411,10 @@ static const embedded_template templates[] = {
     ENTRY("pages/alerts.html", pages_alerts_html),
     ENTRY("pages/answer.html", pages_answer_html),
     ENTRY("pages/console.html", pages_console_html),
+    ENTRY("pages/embed.html", pages_embed_html),
     ENTRY("pages/frame.html", pages_frame_html),
     ENTRY("pages/link.html", pages_link_html),
+    ENTRY("pages/screen.html", pages_screen_html),
     ENTRY("pages/search.html", pages_search_html),
     ENTRY("tocsin.yaml", tocsin_yaml),
     ENTRY("web/app/alerts.js", web_app_alerts_js),
@@ -352,13 +435,17 @@ static const embedded_template templates[] = {
     ENTRY("web/console/access.js", web_console_access_js),
     ENTRY("web/console/account.js", web_console_account_js),
     ENTRY("web/console/alert-actions.js", web_console_alert_actions_js),
+    ENTRY("web/console/alert-changes.js", web_console_alert_changes_js),
+    ENTRY("web/console/alert-endings.js", web_console_alert_endings_js),
     ENTRY("web/console/alert-outcomes.js", web_console_alert_outcomes_js),
     ENTRY("web/console/alert-parts.js", web_console_alert_parts_js),
+    ENTRY("web/console/alert-sheet.js", web_console_alert_sheet_js),
     ENTRY("web/console/alerts.js", web_console_alerts_js),
     ENTRY("web/console/area-editor.js", web_console_area_editor_js),
     ENTRY("web/console/audience-picker.js", web_console_audience_picker_js),
     ENTRY("web/console/audit-words.js", web_console_audit_words_js),
     ENTRY("web/console/audit.js", web_console_audit_js),
+    ENTRY("web/console/blanks.js", web_console_blanks_js),
     ENTRY("web/console/care-ladder.js", web_console_care_ladder_js),
     ENTRY("web/console/care-status.js", web_console_care_status_js),
     ENTRY("web/console/care-teams.js", web_console_care_teams_js),
@@ -366,18 +453,23 @@ static const embedded_template templates[] = {
     ENTRY("web/console/charts.js", web_console_charts_js),
     ENTRY("web/console/compose-fields.js", web_console_compose_fields_js),
     ENTRY("web/console/compose.js", web_console_compose_js),
+    ENTRY("web/console/confirmation.js", web_console_confirmation_js),
     ENTRY("web/console/credential-fields.js", web_console_credential_fields_js),
+    ENTRY("web/console/destinations.js", web_console_destinations_js),
     ENTRY("web/console/devices.js", web_console_devices_js),
+    ENTRY("web/console/drafts.js", web_console_drafts_js),
     ENTRY("web/console/forecast.js", web_console_forecast_js),
     ENTRY("web/console/grants.js", web_console_grants_js),
     ENTRY("web/console/guide-editor.js", web_console_guide_editor_js),
     ENTRY("web/console/health.js", web_console_health_js),
+    ENTRY("web/console/help.js", web_console_help_js),
     ENTRY("web/console/hours.js", web_console_hours_js),
     ENTRY("web/console/incident.js", web_console_incident_js),
     ENTRY("web/console/keys.js", web_console_keys_js),
     ENTRY("web/console/ladder-editor.js", web_console_ladder_editor_js),
     ENTRY("web/console/locked-roles.js", web_console_locked_roles_js),
     ENTRY("web/console/main.js", web_console_main_js),
+    ENTRY("web/console/now.js", web_console_now_js),
     ENTRY("web/console/outing.js", web_console_outing_js),
     ENTRY("web/console/own-phone.js", web_console_own_phone_js),
     ENTRY("web/console/patient-history.js", web_console_patient_history_js),
@@ -392,21 +484,35 @@ static const embedded_template templates[] = {
     ENTRY("web/console/quiet-hours.js", web_console_quiet_hours_js),
     ENTRY("web/console/readiness.js", web_console_readiness_js),
     ENTRY("web/console/recipients.js", web_console_recipients_js),
-    ENTRY("web/console/responders.js", web_console_responders_js),
+    ENTRY("web/console/reports.js", web_console_reports_js),
     ENTRY("web/console/review.js", web_console_review_js),
+    ENTRY("web/console/roll-call.js", web_console_roll_call_js),
     ENTRY("web/console/roster-import.js", web_console_roster_import_js),
     ENTRY("web/console/run-contacts.js", web_console_run_contacts_js),
     ENTRY("web/console/runs.js", web_console_runs_js),
+    ENTRY("web/console/scenario-editor.js", web_console_scenario_editor_js),
+    ENTRY("web/console/scenario-sending.js", web_console_scenario_sending_js),
+    ENTRY("web/console/scenarios.js", web_console_scenarios_js),
     ENTRY("web/console/scope.js", web_console_scope_js),
     ENTRY("web/console/search.js", web_console_search_js),
     ENTRY("web/console/second-factor-setup.js", web_console_second_factor_setup_js),
     ENTRY("web/console/second-factor.js", web_console_second_factor_js),
+    ENTRY("web/console/sections.js", web_console_sections_js),
     ENTRY("web/console/sender-parts.js", web_console_sender_parts_js),
+    ENTRY("web/console/set-up.js", web_console_set_up_js),
     ENTRY("web/console/sign-in.js", web_console_sign_in_js),
+    ENTRY("web/console/timeline.js", web_console_timeline_js),
     ENTRY("web/console/trackers.js", web_console_trackers_js),
     ENTRY("web/console/unconfirmed-devices.js", web_console_unconfirmed_devices_js),
+    ENTRY("web/console/uses.js", web_console_uses_js),
+    ENTRY("web/console/warning-words.js", web_console_warning_words_js),
     ENTRY("web/console/ways.js", web_console_ways_js),
+    ENTRY("web/console/wording-editor.js", web_console_wording_editor_js),
+    ENTRY("web/public/displays.css", web_public_displays_css),
+    ENTRY("web/public/embed.js", web_public_embed_js),
     ENTRY("web/public/main.js", web_public_main_js),
+    ENTRY("web/public/renewal.js", web_public_renewal_js),
+    ENTRY("web/public/screen.js", web_public_screen_js),
     ENTRY("web/public/search.js", web_public_search_js),
     ENTRY("web/shared/api-types.js", web_shared_api_types_js),
     ENTRY("web/shared/api.js", web_shared_api_js),
@@ -425,9 +531,11 @@ static const embedded_template templates[] = {
     ENTRY("web/shared/names.js", web_shared_names_js),
     ENTRY("web/shared/place-names.js", web_shared_place_names_js),
     ENTRY("web/shared/position.js", web_shared_position_js),
+    ENTRY("web/shared/refusal-words.js", web_shared_refusal_words_js),
     ENTRY("web/shared/run-figures.js", web_shared_run_figures_js),
     ENTRY("web/shared/site.js", web_shared_site_js),
     ENTRY("web/shared/style.css", web_shared_style_css),
+    ENTRY("web/shared/topics.js", web_shared_topics_js),
     ENTRY("web/shared/views.js", web_shared_views_js),
 };
 

@@ -31,7 +31,8 @@ final class HTTP1Connection: ServerConnection, SocketTransportDelegate {
     transport.delegate = self
   }
 
-  var isWorking: Bool { hasWholeRequest && !hasUnsentOutput }
+  /// An answer that is streamed may never end, so it must not keep others out.
+  var isWorking: Bool { hasWholeRequest && !hasUnsentOutput && current?.hasBegunAnswer == false }
 
   private var hasWholeRequest: Bool { current?.hasWholeRequest ?? false }
 

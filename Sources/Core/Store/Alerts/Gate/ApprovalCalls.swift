@@ -16,8 +16,6 @@ extension TimerKind<Alert> {
 /// Sees to it that a held alert waits for nobody who does not know of it. Those who can approve it are told, and its
 /// writer is told if it expires without having gone out.
 package struct ApprovalCalls: TransactionScoped {
-  /// Bytes of a body that stand in for a missing title.
-  private static let headingLength = 100
   /// Seconds for which an alert that expired while it was held is warned of.
   private static let lapseMemory = 86400.0
 
@@ -38,10 +36,27 @@ package struct ApprovalCalls: TransactionScoped {
     guard alert.isHeld, !alert.isCancelled else { return }
     guard now < alert.revision.expiresAt else { return try tellWriterOfLapse(of: alert) }
     try transaction.timers.set(.approvalCall, for: id, at: alert.revision.expiresAt)
+    try tell(approvers(of: alert), phrase: alert.heldBecause?.rawValue ?? "waiting", about: alert)
+  }
+
+  private func approvers(of alert: Alert) throws -> [Person.ID] {
     let approvers = try transaction.people.staff().filter { person in
       try transaction.rights(of: Principal(person, ids: ids)).mayApprove(alert)
     }
-    try tell(approvers.map(\.id), phrase: alert.heldBecause?.rawValue ?? "waiting", about: alert)
+    return approvers.map(\.id)
+  }
+
+  /// How many of those who could approve a held alert can be told of it.
+  package func reachableApprovers(of alert: Alert) throws -> Int {
+    try transaction.reachability.byAnyMeans(among: approvers(of: alert)).count
+  }
+
+  /// The same for an alert that is not published yet.
+  package func reachableApprovers(of revision: Revision, writtenBy writer: Principal) throws -> Int {
+    var alert = Alert(revision: revision, author: writer.name, createdAt: now, startsAt: now)
+    alert.isHeld = true
+    alert.writtenBy = writer.id
+    return try reachableApprovers(of: alert)
   }
 
   private func tellWriterOfLapse(of alert: Alert) throws {
@@ -51,8 +66,7 @@ package struct ApprovalCalls: TransactionScoped {
 
   private func tell(_ people: [Person.ID], phrase: String, about alert: Alert) throws {
     guard !people.isEmpty else { return }
-    let text = alert.revision.content.main
-    let values = ["title": text.title ?? text.body.cut(to: Self.headingLength), "author": alert.author]
+    let values = ["title": alert.revision.content.main.heading, "author": alert.latestAuthor]
     var content = Content(phrase: phrase, from: Self.phrases, kind: "approval", values)
     content.data = ["url": "\(installation.url)/console#/review", "alert": ids.text(alert.id)]
     let priority = priority(ofCallAbout: alert)

@@ -89,7 +89,8 @@ package struct PublishingGate: TransactionScoped {
     var alert = try lock(id, for: principal)
     let old = alert.revision
     let rights = transaction.rights(of: principal)
-    let change = try rights.admit(wanted, of: alert)
+    var change = try rights.admit(wanted, of: alert)
+    change.author = change.author ?? author(of: alert, changedBy: principal)
     let priority = change.priority ?? old.priority
     try rights.checkReplacesOnlyOwn(old.content, at: priority, to: change.audience ?? old.audience)
     let rule = approvalRule(for: principal)
@@ -100,9 +101,9 @@ package struct PublishingGate: TransactionScoped {
     }
     if principal.kind != .system { alert.sender = principal.id }
     if principal.grant.scope != nil { alert.isConfined = true }
-    try lifecycle.update(&alert, with: change)
+    try lifecycle.update(&alert, with: change, writer: principal.person)
     if rule.releases(alert, loweredFrom: old.priority) {
-      try lifecycle.release(&alert)
+      try lifecycle.release(&alert, approvedBy: nil)
       try transaction.notify(AlertPublished(alert: alert, principal: principal))
     }
     try transaction.senderChecks.watch(alert, sentBy: principal)
@@ -124,10 +125,29 @@ package struct PublishingGate: TransactionScoped {
       try rights.checkMaySend(at: priority)
       try rights.checkReplacesOnlyOwn(alert.revision.content, at: priority, to: alert.revision.audience)
       allClear?.priority = priority
+      allClear?.author = wanted.author ?? author(of: alert, changedBy: principal)
     }
-    try lifecycle.cancel(&alert, allClear: allClear)
-    try audit(allClear == nil ? "alert.cancel" : "alert.all_clear", of: alert, by: principal)
+    try lifecycle.cancel(&alert, allClear: allClear, by: principal)
+    let announcement = allClear?.content?.kind == Content.retractionKind ? "alert.retract" : "alert.all_clear"
+    try audit(allClear == nil ? "alert.cancel" : announcement, of: alert, by: principal)
     return try transaction.alerts.get(id)
+  }
+
+  /// Tells all whom an alert may have reached that it was a mistake. Retracting twice changes nothing.
+  /// - Parameter language: That of whoever retracts it.
+  package func retract(_ id: Alert.ID, writingIn language: String?, by principal: Principal) throws -> Alert {
+    let alert = try lock(id, for: principal)
+    let hasBegun = !alert.isHeld && alert.startsAt <= now
+    guard hasBegun, alert.revision.content.kind != Content.retractionKind else {
+      return try cancel(id, allClear: nil, by: principal)
+    }
+    let words = try transaction.history(of: alert).latestWarning().content
+      .retraction(writtenIn: language, amidOtherAlerts: transaction.alerts.isEmergencyLive(beside: id))
+    var content = AlertLifecycle.emptyAllClear(replacing: alert.revision.content)
+    content.kind = words.kind
+    content.main = words.main
+    content.translations = words.translations
+    return try cancel(id, allClear: Amendment(content), by: principal)
   }
 
   /// Lets an alert go that was waiting for approval. Approving twice changes nothing.
@@ -148,7 +168,7 @@ package struct PublishingGate: TransactionScoped {
     }
     // The alert goes out on the approver's rights if its writer has none left.
     if try !transaction.senderChecks.senderMayStillSend(alert) { alert.sender = principal.id }
-    try lifecycle.release(&alert)
+    try lifecycle.release(&alert, approvedBy: principal)
     try transaction.senderChecks.watch(alert, sentBy: principal)
     try transaction.notify(AlertPublished(alert: alert, principal: principal))
     try audit("alert.approve", of: alert, by: principal)
@@ -167,6 +187,15 @@ package struct PublishingGate: TransactionScoped {
 
   private func approvalRule(for principal: Principal) -> ApprovalRule {
     ApprovalRule(from: installation.options.approvalFrom, for: principal)
+  }
+
+  /// Nil stands for the alert's own author. A program that corrects its own alert keeps the name that it has given.
+  private func author(of alert: Alert, changedBy principal: Principal) -> String? {
+    switch principal.kind {
+    case .system: alert.revision.author
+    case .key where alert.sender == principal.id: alert.revision.author
+    default: principal.name
+    }
   }
 
   /// To anyone but Tocsin itself, a personal alert does not exist.

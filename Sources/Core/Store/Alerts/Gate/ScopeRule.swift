@@ -26,7 +26,7 @@ struct ScopeRule: TransactionScoped {
       audience.apps = apps
     }
     if contains(audience) { return audience }
-    guard wanted.zones == nil, !wanted.includesUnlocated, let shape = wanted.area,
+    guard wanted.zones == nil, !wanted.includesDoubtful, let shape = wanted.area,
       let zones = try zones(around: transaction.shapes.area(shape))
     else { throw refusal }
     // Only some points of the area were tried, so the zones also become a part of the audience.
@@ -36,7 +36,7 @@ struct ScopeRule: TransactionScoped {
 
   private func staysInTopicsOrZones(_ audience: Audience) -> Bool {
     if let own = scope.topics, let topics = audience.topics, topics.allSatisfy(own.contains) { return true }
-    guard let own = scope.zones, let zones = audience.zones, !audience.includesUnlocated else { return false }
+    guard let own = scope.zones, let zones = audience.zones, !audience.includesDoubtful else { return false }
     return zones.allSatisfy(own.contains)
   }
 
@@ -60,7 +60,7 @@ struct ScopeRule: TransactionScoped {
     }
     let places = [named("topics", scope.topics), named("zones", scope.zones?.map(\.description))].compactMap { $0 }
     let parts = [places.joined(separator: " or ").nonEmpty, named("apps", scope.apps)].compactMap { $0 }
-    let hint = scope.zones == nil ? "" : " An area must lie inside your zones, without `unlocated`."
+    let hint = scope.zones == nil ? "" : " An area must lie inside your zones, without `unlocated` or `stale`."
     return .outOfScope("The audience reaches beyond your scope, which is \(parts.joined(separator: ", in ")).\(hint)")
   }
 }

@@ -71,12 +71,8 @@ package struct SendingRights: TransactionScoped {
   package func covers(_ alert: Alert) throws -> Bool {
     guard let scope = principal.grant.scope else { return true }
     let rule = ScopeRule(transaction: transaction, scope: scope)
-    var audiences = [alert.revision.audience, alert.revision.escalation, alert.repetition?.escalation]
-    if alert.revision.number > 1 {
-      let earlier: SQL = "FROM revisions WHERE alert_id = \(alert.id)"
-      audiences += try sql.values("SELECT audience \(earlier) UNION SELECT escalation \(earlier)", as: Audience?.self)
-    }
-    return audiences.compactMap { $0 }.allSatisfy(rule.contains)
+    let audiences = try transaction.history(of: alert).audiences() + [alert.repetition?.escalation].compactMap { $0 }
+    return audiences.allSatisfy(rule.contains)
   }
 
   /// An alert as this principal may read it. To them a personal one does not exist.

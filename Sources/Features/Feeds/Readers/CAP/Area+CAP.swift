@@ -1,3 +1,4 @@
+import TocsinFeatureKit
 import TocsinFormats
 import TocsinGeo
 import TocsinSupport
@@ -18,8 +19,6 @@ func positions(in text: String) -> [Coordinate] {
 }
 
 extension Area {
-  /// The name of the `geocode` under which the German weather service writes a polygon's hole.
-  static let holeScheme = "EXCLUDE_POLYGON"
   /// Metres. A circle up to this radius only marks a spot.
   private static let spotRadius = 1000.0
 

@@ -7,11 +7,6 @@ extension Element {
     let value: String
   }
 
-  /// An element such as `parameter` or `geocode`.
-  init(pair element: String, name: String, value: String) {
-    self.init(element, "", [Element("valueName", name), Element("value", value)])
-  }
-
   var isCAP: Bool { name == "alert" && !children.isEmpty }
 
   /// The pairs of `valueName` and `value` in children such as `parameter`. One child can hold several.

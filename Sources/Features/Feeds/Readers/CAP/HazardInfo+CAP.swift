@@ -96,7 +96,8 @@ extension HazardInfo {
     let separator = "\n\n"
     let partLimit = Text.bodyLimit / 2 - separator.utf8.count
     let description = Markup.plain(info["description"] ?? "", limit: partLimit)
-    let instruction = Markup.plain(info["instruction"] ?? "", limit: partLimit)
+    let repeatsDescription = info["instruction"] == info["description"]
+    let instruction = repeatsDescription ? "" : Markup.plain(info["instruction"] ?? "", limit: partLimit)
     // A push is cut at its end, which must not cost the instruction.
     let parts = description.utf8.count > longDescription ? [instruction, description] : [description, instruction]
     if let body = parts.compactMap(\.nonEmpty).joined(separator: separator).nonEmpty {

@@ -21,7 +21,7 @@ struct AlertTemplate: Encodable, Sendable, PubliclyIdentified {
 
 /// Owns `alert_templates`, which the core's migration 7 makes.
 struct TemplateStore: TransactionScoped {
-  private static let templateLimit = 200
+  private static let templateLimit = 250
 
   let transaction: AppTransaction
 
@@ -45,5 +45,35 @@ struct TemplateStore: TransactionScoped {
 
   func remove(_ id: AlertTemplate.ID) throws {
     guard try sql.run("DELETE FROM alert_templates WHERE id = \(id)") == 1 else { throw Problem.notFound("template") }
+  }
+
+  func replace(_ template: AlertTemplate) throws {
+    guard try !sql.exists("SELECT 1 FROM alert_templates WHERE name = \(template.name) AND id <> \(template.id)") else {
+      throw Problem.conflict("Another template has that name.", code: "name_taken")
+    }
+    let changed = try sql.run(
+      "UPDATE alert_templates SET name = \(template.name), alert = \(template.alert) WHERE id = \(template.id)")
+    guard changed == 1 else { throw Problem.notFound("template") }
+  }
+
+  // MARK: The starter set
+
+  func wereStartersOffered() throws -> Bool {
+    try sql.exists("SELECT 1 FROM starter_templates")
+  }
+
+  /// They are added only once, so that those which someone has deleted stay away. No migration adds them, since a
+  /// database that is moved or restored must start empty.
+  func offerStartersOnce() throws {
+    guard try sql.run("INSERT INTO starter_templates VALUES (1) ON CONFLICT DO NOTHING") == 1 else { return }
+    let room = Self.templateLimit - (try all().count)
+    if room >= StarterTemplates.all.count { _ = try addMissingStarters() }
+  }
+
+  func addMissingStarters() throws -> [AlertTemplate] {
+    let taken = try all().map(\.name)
+    return try StarterTemplates.all.filter { !taken.contains($0.name) }.map {
+      try save(named: $0.name, alert: $0.value)
+    }
   }
 }

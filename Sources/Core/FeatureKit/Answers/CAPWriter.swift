@@ -4,13 +4,19 @@ import TocsinModel
 import TocsinStore
 import TocsinSupport
 
-/// Public alerts as CAP 1.2, and an Atom index of them.
-struct CAPWriter: TransactionScoped {
-  static let indexLimit = 1000
+/// Alerts as CAP 1.2, and an Atom index of the public ones.
+package struct CAPWriter: TransactionScoped {
+  package static let indexLimit = 1000
+  /// Bytes of an area's name, which each of its polygons repeats.
+  private static let descriptionLimit = 500
   /// The language of an alert's main text is not known, and this tag says so.
   private static let unknownLanguage = "und"
 
-  let transaction: AppTransaction
+  package let transaction: AppTransaction
+
+  package init(transaction: AppTransaction) {
+    self.transaction = transaction
+  }
 
   /// The server's address without its scheme. A comma would break the list of references.
   private var sender: String {
@@ -21,7 +27,7 @@ struct CAPWriter: TransactionScoped {
   // MARK: The index
 
   /// The public alerts that have not expired, the cancelled ones too, so that a relay hears of the cancel.
-  func index() throws -> Element {
+  package func index() throws -> Element {
     let alerts = try transaction.alerts.unexpiredPublic(limit: Self.indexLimit)
     let url = installation.url + "/cap"
     let head = [
@@ -40,7 +46,7 @@ struct CAPWriter: TransactionScoped {
       Element("id", "\(url)#\(identifier(of: alert))"),
       Element("title", alert.revision.content.text(for: nil).heading),
       Element("updated", alert.sentAt.precise),
-      Element("author", "", [Element("name", alert.author)]),
+      Element("author", "", [Element("name", alert.latestAuthor)]),
       Element("link", attributes: ["href": url, "type": "application/cap+xml"]),
     ]
     return Element("entry", "", fields)
@@ -48,7 +54,7 @@ struct CAPWriter: TransactionScoped {
 
   // MARK: One message
 
-  func message(_ alert: Alert) throws -> Element {
+  package func message(_ alert: Alert) throws -> Element {
     let revision = alert.revision
     let references = try references(of: alert)
     let typeWhileLive = references.isEmpty ? "Alert" : "Update"
@@ -58,11 +64,12 @@ struct CAPWriter: TransactionScoped {
       Element("sent", Self.time(alert.sentAt)),
       Element("status", revision.content.isDrill ? "Exercise" : "Actual"),
       Element("msgType", alert.isCancelled ? "Cancel" : typeWhileLive),
-      Element("scope", "Public"),
+      Element("scope", alert.isPublic ? "Public" : "Restricted"),
     ]
+    if !alert.isPublic { fields.append(Element("restriction", "Only for those whom the alert was sent to")) }
     if !references.isEmpty { fields.append(Element("references", references.joined(separator: " "))) }
     if !alert.isWithdrawn {
-      let areas = try revision.audience.shapes.first.map { Self.areas(try transaction.shapes.area($0)) } ?? []
+      let areas = try areas(of: revision.audience)
       for language in [Self.unknownLanguage] + revision.content.translations.keys.sorted() {
         fields.append(Self.info(of: alert, in: language, areas: areas))
       }
@@ -91,14 +98,16 @@ struct CAPWriter: TransactionScoped {
       "language": language,
       "category": "Safety",
       "event": text.heading,
-      "responseType": alert.isCancelled ? "AllClear" : nil,
+      "responseType": revision.content.kind == Content.allClearKind ? "AllClear" : nil,
       "urgency": alert.isCancelled ? "Past" : urgencyWhileLive,
       "severity": severity(of: revision.priority),
       "certainty": "Unknown",
       "expires": time(revision.expiresAt),
-      "senderName": alert.author,
+      "senderName": alert.latestAuthor,
       "headline": text.title,
       "description": text.body,
+      // An alert's body says what to do, and sirens and screens read that from here.
+      "instruction": alert.isCancelled ? nil : text.body,
     ]
     let fields = values.compactMap { name, value in value.map { Element(name, $0) } }
     return Element("info", "", fields + areas)
@@ -118,9 +127,28 @@ struct CAPWriter: TransactionScoped {
 
   // MARK: Areas
 
+  /// An alert with no place has an area in words alone.
+  private func areas(of audience: Audience) throws -> [Element] {
+    guard let shape = audience.shapes.first else {
+      let words = audience.topics?.joined(separator: ", ") ?? "The area that \(sender) serves"
+      return [Element("area", "", [Element("areaDesc", words)])]
+    }
+    let area = try transaction.shapes.area(shape)
+    let zoneTitles = try audience.zones.map(transaction.zones.titles)?.joined(separator: "; ")
+    return Self.areas(area, named: audience.areaName ?? zoneTitles ?? Self.words(for: area))
+  }
+
+  private static func words(for area: Area) -> String {
+    if area.polygons.isEmpty, area.circles.count == 1, let circle = area.circles.first {
+      return "Within \(Int(circle.radius.rounded())) m of \(position(circle.centre))"
+    }
+    let box = Box(around: area.boxes())
+    return "An area between \(decimal(box.south)),\(decimal(box.west)) and \(decimal(box.north)),\(decimal(box.east))"
+  }
+
   /// CAP has no holes, so they are written as the German weather service writes them.
-  private static func areas(_ area: Area) -> [Element] {
-    let description = Element("areaDesc", "Affected area")
+  private static func areas(_ area: Area, named name: String) -> [Element] {
+    let description = Element("areaDesc", name.cut(to: descriptionLimit))
     let polygons = area.polygons.map { polygon in
       let holes = polygon.holes.map { Element(pair: "geocode", name: Area.holeScheme, value: outline($0)) }
       return Element("area", "", [description, Element("polygon", outline(polygon.shell))] + holes)
@@ -145,8 +173,17 @@ struct CAPWriter: TransactionScoped {
 }
 
 extension Alert {
-  /// Whether it was cancelled without an all-clear.
-  fileprivate var isWithdrawn: Bool { isCancelled && revision.scope != .reached }
-
   fileprivate var sentAt: Instant { isWithdrawn ? changedAt : revision.startsAt }
+}
+
+extension Area {
+  /// The name of the `geocode` in which the German weather service gives a hole of a polygon.
+  package static let holeScheme = "EXCLUDE_POLYGON"
+}
+
+extension Element {
+  /// An element of CAP such as `parameter` or `geocode`.
+  package init(pair element: String, name: String, value: String) {
+    self.init(element, "", [Element("valueName", name), Element("value", value)])
+  }
 }
