@@ -37,23 +37,28 @@ let platform: [Target] = [
   .target(
     name: "TocsinCPhoneNumbers", path: "Sources/Platform/C/PhoneNumbers",
     linkerSettings: [.linkedLibrary("phonenumber"), .linkedLibrary("protobuf")]),
+  // Only ICU's C++ interface replaces old language codes.
+  .target(name: "TocsinCLocales", path: "Sources/Platform/C/Locales", linkerSettings: [.linkedLibrary("icuuc")]),
+  .target(
+    name: "TocsinCConfinement", path: "Sources/Platform/C/Confinement", linkerSettings: [.linkedLibrary("seccomp")]),
   .target(name: "TocsinCTemplates", path: "Sources/Platform/C/Templates"),
 
   module("Platform/Support", uses: ["CUTF8Proc"]),
   module("Platform/Cryptography", uses: ["Support", "COpenSSL"]),
   module("Platform/Formats", uses: ["Support", "CExpat", "CIconv", "CJansson", "CYAML"]),
+  module("Platform/Files", uses: ["Formats", "CConfinement"]),
   module("Platform/Geo", uses: ["Formats"]),
   module("Platform/Networking", uses: ["Cryptography", "Formats", "CNghttp2", "CUV"]),
   module("Platform/Outbound", uses: ["Networking", "CCurl"]),
   module("Platform/Telephony", uses: ["Formats", "CPhoneNumbers"]),
-  module("Platform/Wording", uses: ["Formats", "CQREncode", "CTemplates"]),
+  module("Platform/Wording", uses: ["Formats", "CLocales", "CQREncode", "CTemplates"]),
   module("Platform/Database", uses: ["Support", "CPostgres", "CSQLite"]),
 ]
 
 let core: [Target] = [
   module("Core/Model", uses: ["Cryptography", "Geo", "Telephony", "Wording"]),
   module("Core/Store", uses: ["Model", "Database"]),
-  module("Core/FeatureKit", uses: ["Store", "Outbound"]),
+  module("Core/FeatureKit", uses: ["Store", "Files", "Outbound"]),
   module("Core/ProviderKit", uses: ["FeatureKit"]),
   module("Core/Delivery", uses: ["ProviderKit"]),
 ]

@@ -10,7 +10,7 @@ FROM debian:bookworm-slim
 RUN --mount=from=build,source=/source/.build,target=/built \
     mkdir /etc/tocsin \
     && apt-get update \
-    && apt-get install -y --no-install-recommends curl /built/tocsin_*.deb \
+    && apt-get install -y --no-install-recommends curl gdal-bin /built/tocsin_*.deb \
     && chown tocsin: /etc/tocsin \
     && rm -rf /var/lib/apt/lists/*
 USER tocsin

@@ -88,6 +88,7 @@ registration:
 #     audience: {topics: [residents]} # also those who share no position
 #   - name: nws
 #     url: https://api.weather.gov/alerts/active/area/MN
+#     cancels: true # also polls /alerts?area=MN&message_type=cancel, for the all-clears
 #     min_severity: severe
 #     ignore_events: [small craft]
 #   - name: gdacs

@@ -13,6 +13,7 @@ import check_in
 import cluster
 import crowds
 import delivery
+import feeds
 import figures
 import imports
 import places
@@ -39,6 +40,7 @@ BENCHMARKS = {
         delivery.ten_million,
         web_push.browsers,
         areas.polygon,
+        feeds.feed,
         areas.fixes,
         care.exits,
         care.real_phones,

@@ -48,26 +48,38 @@ def somewhere(chance: random.Random) -> dict[str, float]:
     return {"lat": round(40 + chance.random(), 6), "lon": round(chance.random(), 6)}
 
 
-def polygon(rig: Rig) -> None:
-    chance, sink = random.Random(1), Sink(rig)
+def load_homes(tocsin: Tocsin) -> list[tuple[float, ...]]:
+    """Gives a million devices a position each."""
+    chance = random.Random(1)
     homes = [tuple(somewhere(chance).values()) for _ in range(MILLION)]
-    tocsin = Tocsin(rig, sink)
     rows = "".join(f"{secrets.token_hex(32)},{lat},{lon}\n" for lat, lon in homes)
     tocsin.call("POST /v1/devices/import", [b"token,lat,lon\n", rows.encode()])
+    return homes
+
+
+def tenth_of_the_square() -> dict[str, Any]:
+    """A polygon of 500 vertices."""
+    angles = [step * math.tau / 500 for step in range(500)]
+    ring = [[0.5 + r * math.cos(a), 40.5 + r * math.sin(a)] for a in angles for r in [0.178 + 0.02 * math.sin(25 * a)]]
+    return {"type": "Polygon", "coordinates": [ring]}
+
+
+def polygon(rig: Rig) -> None:
+    sink = Sink(rig)
+    tocsin = Tocsin(rig, sink)
+    homes = load_homes(tocsin)
     plain = sqlite3.connect(":memory:")
     plain.execute("CREATE TABLE homes (lat, lon)")
     plain.executemany("INSERT INTO homes VALUES (?, ?)", homes)
     plain.execute("CREATE INDEX by_position ON homes (lat, lon)")
 
-    angles = [step * math.tau / 500 for step in range(500)]
-    ring = [[0.5 + r * math.cos(a), 40.5 + r * math.sin(a)] for a in angles for r in [0.178 + 0.02 * math.sin(25 * a)]]
     ours, theirs = [], []
     for _ in RUNS:
         start = time.monotonic()
         plain.execute("SELECT rowid FROM homes WHERE lat BETWEEN 40.3 AND 40.7 AND lon BETWEEN 0.3 AND 0.7").fetchall()
         theirs.append(time.monotonic() - start)
         start = time.monotonic()
-        alert = {"priority": 4, "body": "Flood", "audience": {"area": {"type": "Polygon", "coordinates": [ring]}}}
+        alert = {"priority": 4, "body": "Flood", "audience": {"area": tenth_of_the_square()}}
         answer = tocsin.call("POST /v1/alerts", alert)
         ours.append(time.monotonic() - start)
         while not tocsin.is_sent(answer["id"]):

@@ -181,9 +181,8 @@ def streams(rig: Rig) -> None:
             busy.append(probe.samples())
     print_waits("on an idle server", idle)
     print_waits(f"beside {VISITORS:,} open streams", busy)
-    print(
-        "Its median beside the streams is", ratio(median(map(median, busy)) / median(map(median, idle))), "the idle one"
-    )
+    slowing = ratio([median(waits) for waits in busy], [median(waits) for waits in idle])
+    print(f"Its median beside the streams is {slowing:.2f} x the idle one")
 
 
 def public_pages(rig: Rig) -> None:

@@ -3,11 +3,10 @@ export const phrases = {
   '{count} of {total} accepted': 'acceptats {count} de {total}',
   '{count} unread': '{count} per llegir',
   '{ending}, with failed attempts: {count}': '{ending}, amb intents fallits: {count}',
+  '{ending}: reached nobody': '{ending}: no ha arribat a ningú',
   '{file} is not GeoJSON: {reason}': '{file} no és GeoJSON: {reason}',
   '{first} becomes the name of the place. Any other blank, such as {second}, is asked for.':
     '{first} es converteix en el nom del lloc. Qualsevol altre buit, com {second}, es pregunta.',
-  '{imported} imported, of which {updated} were there. {rejected} rejected.':
-    '{imported} importats, dels quals {updated} ja hi eren. {rejected} rebutjats.',
   '{journey}, due by {time}': '{journey}, amb arribada abans de les {time}',
   '{name} will be signed out everywhere.': 'Es tancaran totes les sessions de {name}.',
   '{name} will no longer see positions or get alerts.': '{name} deixarà de veure posicions i de rebre alertes.',
@@ -96,6 +95,7 @@ export const phrases = {
   'Also get my own alerts here': 'Rep aquí també les meves alertes',
   'Also those with no position of the last hour': 'També qui no té cap posició de l’última hora',
   'Always': 'Sempre',
+  'An admin can see their names.': 'Un administrador en pot veure els noms.',
   'An admin cannot have a scope. Empty it first.': 'Un administrador no pot tenir àmbit. Buideu-lo primer.',
   'An alert goes by a way other than push only if it has a step for it.':
     'Una alerta només va per una via diferent de la notificació si té un pas per a aquesta via.',
@@ -123,7 +123,8 @@ export const phrases = {
   'Area': 'Àrea',
   'Area alerts and personal alerts are left out, since they tell where someone was.':
     'S’ometen les alertes d’àrea i les personals, perquè revelen on era algú.',
-  'As of {time}. Ask again for a newer list.': 'Dades de {time}. Torneu-la a demanar per veure una llista més recent.',
+  'As of {time}. “Show the names” gives a newer list.':
+    'Dades de {time}. «Mostra els noms» dona una llista més recent.',
   'As soon as it is approved': 'Tan bon punt s’aprovi',
   'Ascent': 'Pujada',
   'Ask again': 'Torna a preguntar',
@@ -194,6 +195,7 @@ export const phrases = {
   'Close it': 'Tanca-la',
   'Closed': 'Tancat',
   'Closed a request for help': 'Va tancar una petició d’ajuda',
+  'Code': 'Codi',
   'Code from your authenticator app, or a recovery code':
     'Codi de l’aplicació d’autenticació, o un codi de recuperació',
   'Column': 'Columna',
@@ -209,8 +211,8 @@ export const phrases = {
   'Copy the link': 'Copia l’enllaç',
   'Counted an audience in an area': 'Ha comptat els destinataris d’una àrea',
   'Counting…': 'Comptant…',
-  'CSV file': 'Fitxer CSV',
-  'CSV or JSON Lines file': 'Fitxer CSV o JSON Lines',
+  'CSV file or .xlsx workbook': 'Fitxer CSV o llibre .xlsx',
+  'CSV, .xlsx or JSON Lines file': 'Fitxer CSV, .xlsx o JSON Lines',
   'Current password': 'Contrasenya actual',
   'Database': 'Base de dades',
   'Date': 'Data',
@@ -257,6 +259,7 @@ export const phrases = {
   'Email, texts and calls': 'Correu, SMS i trucades',
   'Emergency': 'Emergència',
   'Empty so many cells?': 'Vols buidar tantes cel·les?',
+  'Encoding, such as Shift_JIS': 'Codificació, com ara Shift_JIS',
   'End all sessions': 'Tanca totes les sessions',
   'End it now': 'Acaba-la ara',
   'End the link': 'Acaba el vincle',
@@ -270,6 +273,7 @@ export const phrases = {
   'Entered a safe zone': 'Ha entrat en una zona segura',
   'Evacuate': 'Evacuació',
   'Every device of your apps.': 'Tots els dispositius de les vostres aplicacions.',
+  'Every language gets these as you type them.': 'Tots els idiomes els reben tal com els escriviu.',
   'Every official alert has a place.': 'Totes les alertes oficials tenen lloc.',
   'Every person and every registered device, wherever they are.':
     'Totes les persones i tots els dispositius registrats, siguin on siguin.',
@@ -298,6 +302,8 @@ export const phrases = {
   'False alarm': 'Falsa alarma',
   'Feeds': 'Fonts',
   'Female': 'Dona',
+  'File of places': 'Fitxer de llocs',
+  'File of zones': 'Fitxer de zones',
   'Fill in the blank {blank} first.': 'Omple abans el buit {blank}.',
   'Find': 'Cerca',
   'Find a person': 'Cerca una persona',
@@ -314,7 +320,6 @@ export const phrases = {
   'Further alerts: {count}': 'Més alertes: {count}',
   'Gave back a request for help': 'Va retornar una petició d’ajuda',
   'GeoJSON file': 'Fitxer GeoJSON',
-  'GeoJSON or CSV file': 'Fitxer GeoJSON o CSV',
   'Get alerts on this phone': 'Rep les alertes en aquest telèfon',
   'Give it back': 'Retorna-la',
   'Give the emergency number': 'Indica el número d’emergències',
@@ -358,6 +363,7 @@ export const phrases = {
   'If that address has an account, a link is on its way.': 'Si aquesta adreça té compte, l’enllaç és de camí.',
   'If the alert went to an area, each look at these names is written to the audit log.':
     'Si l’alerta s’ha enviat a una àrea, cada consulta d’aquests noms queda a l’auditoria.',
+  'If the file is not understood': 'Si el fitxer no s’entén',
   'If you agree, you get an urgent alert when they stop moving or are late. Otherwise it makes no sound.':
     'Si accepteu, rebreu una alerta urgent quan s’aturin o facin tard. Si no, arribarà sense so.',
   'Ignored columns: {names}': 'Columnes ignorades: {names}',
@@ -370,7 +376,7 @@ export const phrases = {
   'Imported a roster': 'Va importar una llista de persones',
   'Imported devices': 'Va importar dispositius',
   'Imported places': 'Va importar llocs',
-  'Imported: {good}. Rejected: {bad}.': 'Importats: {good}. Rebutjats: {bad}.',
+  'Imported zones': 'Ha importat zones',
   'In a care home, a team links all staff to all residents at once.':
     'En una residència, un equip vincula de cop tot el personal amb tots els residents.',
   'In a warning area': 'En una zona d’alerta',
@@ -403,9 +409,12 @@ export const phrases = {
   'It is the last link. The history is deleted, and so is a person with no account.':
     'És l’últim vincle. Se suprimeix l’historial, i també la persona si no té compte.',
   'It is too large.': 'És massa gran.',
+  'It may be a test. Unless you cancel it, it goes out after two minutes.':
+    'Pot ser una prova. Si no la cancel·leu, sortirà al cap de dos minuts.',
   'It needs a second person': 'Necessita una segona persona',
   'It stays in force, and goes to anyone who does not have it yet. Nobody is woken again.':
     'Continua en vigor i arriba a qui encara no la tingui. No es torna a despertar ningú.',
+  'It was stopped, and nobody has been told that it is over.': 'S’ha aturat, i no s’ha dit a ningú que s’ha acabat.',
   'It went out only a moment ago. If it was a mistake, retract it instead.':
     'Ha sortit fa només un moment. Si ha estat un error, desmenteix-la.',
   'It went to nobody.': 'No va arribar a ningú.',
@@ -514,9 +523,12 @@ export const phrases = {
   'No alert is in force.': 'No hi ha cap alerta en vigor.',
   'No alert reaches their phone. They must tap “Get alerts on this phone” under Care.':
     'Cap alerta no arriba al seu telèfon. Cal que hi activi les alertes, des de Cura.',
+  'No alert within your scope is in force.': 'No hi ha cap alerta en vigor dins del vostre àmbit.',
   'No alerts in this period.': 'No hi ha alertes en aquest període.',
   'No alerts match.': 'Cap alerta no coincideix.',
   'No all-clear has been given': 'No s’ha anunciat la fi de l’alerta',
+  'No answer came, so it may or may not have gone out. Send it again from here: it goes out only once.':
+    'No ha arribat cap resposta, així que pot haver sortit o no. Torneu-la a enviar des d’aquí: només sortirà una vegada.',
   'No approver can be reached. Telephone one yourself.':
     'No es pot avisar ningú que la pugui aprovar. Truca tu a algú.',
   'No bookmarks yet.': 'Encara no hi ha llocs desats.',
@@ -606,6 +618,8 @@ export const phrases = {
     'Només una traducció té el buit {blank}. Escriu cada buit igual en totes les llengües.',
   'Only at certain hours': 'Només a certes hores',
   'Only one topic': 'Només un tema',
+  'Only responders and the first sender can see the answers.':
+    'Només el personal d’intervenció i qui la va enviar primer poden veure les respostes.',
   'Only those in certain topics': 'Només qui és en certs temes',
   'Only you see your runs. Import one here, or record one in the web app.':
     'Només tu veus les teves curses. Importa’n una aquí o enregistra-la a l’aplicació web.',
@@ -631,6 +645,8 @@ export const phrases = {
   'People': 'Persones',
   'people': 'persones',
   'People not reached: {count}': 'Persones sense avís: {count}',
+  'People were asked whether they are safe, and you cannot see their answers. Ask a responder first.':
+    'S’ha preguntat a la gent si està bé, i no en podeu veure les respostes. Consulteu abans el personal d’intervenció.',
   'People whom it cannot reach: {count}': 'Persones a qui no pot arribar: {count}',
   'People whom no way reaches: {count}': 'Persones a qui no arriba cap via: {count}',
   'Period': 'Període',
@@ -645,6 +661,7 @@ export const phrases = {
   'Place on the map': 'Situa al mapa',
   'Placed an official warning': 'Va situar un avís oficial',
   'Places': 'Llocs',
+  'Places that were there already: {count}': 'Llocs que ja hi eren: {count}',
   'Polygon': 'Polígon',
   'Position': 'Posició',
   'Preview': 'Previsualització',
@@ -652,6 +669,9 @@ export const phrases = {
   'Priority': 'Prioritat',
   'Profile': 'Perfil',
   'Progress': 'Progrés',
+  'Property with the code': 'Propietat amb el codi',
+  'Property with the title': 'Propietat amb el títol',
+  'Public alerts beyond your scope': 'Alertes públiques fora del vostre àmbit',
   'Public page': 'Pàgina pública',
   'Publisher': 'Publicació',
   'Push': 'Notificació',
@@ -750,6 +770,7 @@ export const phrases = {
   'Scenarios': 'Escenaris',
   'Schedule': 'Programa',
   'Scheduled': 'Programada',
+  'Scheme, such as WARD or UGC': 'Esquema, com ara BARRI o UGC',
   'Scope': 'Àmbit',
   'Search': 'Cerca',
   'Search alerts': 'Cerca alertes',
@@ -807,6 +828,7 @@ export const phrases = {
   'Sex': 'Sexe',
   'Share': 'Comparteix',
   'Share my position while this app is open': 'Comparteix la meva posició mentre l’app sigui oberta',
+  'Sheet or layer': 'Full o capa',
   'Shelter': 'Refugi',
   'Shelter indoors': 'Refugiar-se a dins',
   'Short name, such as first-aid': 'Nom curt, com ara primers-auxilis',
@@ -900,15 +922,23 @@ export const phrases = {
   'The code is wrong or has expired.': 'El codi és incorrecte o ha caducat.',
   'The code on their phone': 'El codi del seu telèfon',
   'The code that the app shows': 'El codi que mostra l’aplicació',
+  'The counts of people are about the last wording that was no all-clear.':
+    'Els recomptes de persones es refereixen a l’últim text que no va ser una fi d’alerta.',
   'The daily cap would stop {count} of them.': 'El límit diari n’aturaria {count}.',
   'The daily limit is used up.': 'S’ha esgotat el límit diari.',
   'The database or its disk is in trouble.': 'La base de dades o el seu disc té problemes.',
+  'The devices are imported.': 'Els dispositius estan importats.',
+  'The file can be CSV, .xlsx, GeoJSON, a zipped shapefile, KML, KMZ, a GeoPackage or Esri JSON.':
+    'El fitxer pot ser CSV, .xlsx, GeoJSON, un shapefile en zip, KML, KMZ, GeoPackage o Esri JSON.',
+  'The file can be GeoJSON, a zipped shapefile, KML, KMZ, a GeoPackage or Esri JSON.':
+    'El fitxer pot ser GeoJSON, un shapefile en zip, KML, KMZ, GeoPackage o Esri JSON.',
   'The file has changed or cannot be read. Choose it again.':
     'El fitxer ha canviat o no es pot llegir. Torneu-lo a triar.',
   'The file is larger than 8 MiB.': 'El fitxer supera els 8 MiB.',
   'The file lacks a column.': 'Al fitxer li falta una columna.',
   'The file needs an id and a name for each person. It can add email, phone, language, topics, lat and lon.':
     'El fitxer necessita un id i un nom (name) per persona. Pot afegir-hi email, phone, language, topics, lat i lon.',
+  'The first: {names}': 'Els primers: {names}',
   'The former caretaker may still know its secret. It is safer to remove it and set up a new tracker.':
     'Potser l’antic cuidador encara en sap el secret. És més segur treure’l i configurar un localitzador nou.',
   'The hours are in the time zone {zone}.': 'Les hores són del fus horari {zone}.',
@@ -916,7 +946,8 @@ export const phrases = {
     'Les hores són de {zone}, com diu el perfil, però aquest dispositiu és a {here}.',
   'The incident is not over, so these figures will change.': 'L’incident no s’ha acabat, i aquestes xifres canviaran.',
   'The last position is outside, so the alarm will sound.': 'L’última posició és a fora, i per això sonarà l’alarma.',
-  'The last step needed none. See the timeline.': 'L’últim pas no n’ha necessitat cap. Mira la cronologia.',
+  'The last step told nobody. The timeline has the earlier ones.':
+    'L’últim pas no ha avisat ningú. La cronologia té els anteriors.',
   'The last two minutes, while this page is open.': 'Els últims dos minuts, mentre aquesta pàgina és oberta.',
   'The name of the team': 'El nom de l’equip',
   'The name or the password is wrong.': 'El nom o la contrasenya no són correctes.',
@@ -928,6 +959,7 @@ export const phrases = {
   'The password is too common for staff. Its owner must choose another.':
     'La contrasenya és massa comuna per al personal. El titular n’ha de triar una altra.',
   'The phone has been asked for its position.': 'S’ha demanat la posició al telèfon.',
+  'The places are imported.': 'Els llocs estan importats.',
   'The provider’s token was refused': 'S’ha rebutjat el testimoni del proveïdor',
   'The recipients could not be counted.': 'No s’han pogut comptar els destinataris.',
   'The roster is imported.': 'S’ha importat el llistat.',
@@ -951,6 +983,7 @@ export const phrases = {
     'Després caldrà confirmar els localitzadors que va configurar.',
   'The usual steps': 'Els passos habituals',
   'The way back is a journey of its own.': 'La tornada és un altre trajecte.',
+  'The zones are imported.': 'Les zones estan importades.',
   'Their email or username': 'El seu correu o nom d’usuari',
   'Their name': 'El seu nom',
   'Their names are under “Who was warned”.': 'Els noms són a «Qui s’ha avisat».',
@@ -960,6 +993,7 @@ export const phrases = {
   'There are no messages.': 'No hi ha cap missatge.',
   'There are no places.': 'No hi ha llocs.',
   'There are no residents yet.': 'Encara no hi ha residents.',
+  'There are no zones.': 'No hi ha zones.',
   'There has been no incident.': 'No hi ha hagut cap incident.',
   'There is no connection, so this position may be out of date.':
     'No hi ha connexió, i aquesta posició pot ser antiga.',
@@ -1001,11 +1035,15 @@ export const phrases = {
   'This empties the cells of over a fifth of the roster. Check that the file is complete.':
     'Això buida les cel·les de més d’una cinquena part de la llista. Comprova que el fitxer sigui complet.',
   'This ends only this alert. Still in force: {titles}': 'Això només acaba aquesta alerta. Continua en vigor: {titles}',
+  'This ends the alert, and what is unsent stays unsent. Those who have it are not told.':
+    'Això acaba l’alerta, i el que no s’ha enviat no s’enviarà. No s’avisa els qui ja la tenen.',
   'This is a drill.': 'Això és un simulacre.',
   'This is a preview. Nothing has changed yet.': 'Això és una vista prèvia. Encara no ha canviat res.',
   'This is a test. Nothing is wrong.': 'Això és una prova. No passa res.',
   'This is home': 'És casa seva',
   'This is not a drill.': 'Això no és un simulacre.',
+  'This is outside your scope, so you cannot send it.':
+    'Això queda fora del vostre àmbit, així que no ho podeu enviar.',
   'This is your unsent draft from {time}.': 'Aquest és el teu esborrany sense enviar de les {time}.',
   'This language and level has no text yet. It starts from the nearest that has.':
     'Aquest idioma i nivell encara no té text. Parteix del més semblant que en té.',
@@ -1031,6 +1069,8 @@ export const phrases = {
   'Those who are removed lose their topics, roles and sessions.':
     'Qui causa baixa perd els temes, els rols i les sessions.',
   'Those who have answered that they need help: {count}': 'Han respost que necessiten ajuda: {count}',
+  'Those who have it already get no push, text or email with these words.':
+    'Els qui ja la tenen no rebran cap notificació, SMS ni correu amb aquest text.',
   'Those who have not answered get the alert once more, by every way that it has.':
     'Qui no ha respost rep l’alerta un altre cop, per totes les seves vies.',
   'Those who have the alert already get the update too.': 'Qui ja té l’alerta també rep l’actualització.',
@@ -1089,6 +1129,7 @@ export const phrases = {
   'Update “{title}”': 'Actualitza «{title}»',
   'Updated an alert': 'Va actualitzar una alerta',
   'Urgent': 'Urgent',
+  'Usable: {good}. Rejected: {bad}.': 'Vàlids: {good}. Rebutjats: {bad}.',
   'Use my position': 'Fes servir la meva posició',
   'Use the scenario “Drill”.': 'Fes servir l’escenari «Simulacre».',
   'Use their last position': 'Fes servir la seva última posició',
@@ -1112,7 +1153,6 @@ export const phrases = {
   'What am I facing?': 'Què tinc al davant?',
   'What do you need?': 'Què necessites?',
   'What do you see?': 'Què veus?',
-  'What is unsent stays unsent. Nobody is told.': 'El que no s’ha enviat queda sense enviar. No s’avisa ningú.',
   'What it shows': 'Què mostra',
   'What readers see for “{name}”': 'El que es llegeix en lloc de «{name}»',
   'What should people do?': 'Què ha de fer la gent?',
@@ -1190,4 +1230,6 @@ export const phrases = {
   'Zones': 'Zones',
   'Zoom in': 'Apropa',
   'Zoom out': 'Allunya',
+  '“{title}” is in force already. {author} sent it at {time}.':
+    '«{title}» ja és en vigor. {author} la va enviar a les {time}.',
 };

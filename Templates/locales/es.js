@@ -3,11 +3,10 @@ export const phrases = {
   '{count} of {total} accepted': 'aceptados {count} de {total}',
   '{count} unread': '{count} sin leer',
   '{ending}, with failed attempts: {count}': '{ending}, con intentos fallidos: {count}',
+  '{ending}: reached nobody': '{ending}: no llegó a nadie',
   '{file} is not GeoJSON: {reason}': '{file} no es GeoJSON: {reason}',
   '{first} becomes the name of the place. Any other blank, such as {second}, is asked for.':
     '{first} se convierte en el nombre del lugar. Cualquier otro hueco, como {second}, se pregunta.',
-  '{imported} imported, of which {updated} were there. {rejected} rejected.':
-    '{imported} importados, de los que {updated} ya estaban. {rejected} rechazados.',
   '{journey}, due by {time}': '{journey}, con llegada antes de las {time}',
   '{name} will be signed out everywhere.': 'Se cerrarán todas las sesiones de {name}.',
   '{name} will no longer see positions or get alerts.': '{name} dejará de ver posiciones y de recibir alertas.',
@@ -96,6 +95,7 @@ export const phrases = {
   'Also get my own alerts here': 'Recibir aquí también mis alertas',
   'Also those with no position of the last hour': 'También quienes no tienen posición de la última hora',
   'Always': 'Siempre',
+  'An admin can see their names.': 'Un administrador puede ver sus nombres.',
   'An admin cannot have a scope. Empty it first.': 'Un administrador no puede tener ámbito. Vacíelo primero.',
   'An alert goes by a way other than push only if it has a step for it.':
     'Una alerta solo va por una vía distinta de la notificación si tiene un paso para ella.',
@@ -123,7 +123,8 @@ export const phrases = {
   'Area': 'Área',
   'Area alerts and personal alerts are left out, since they tell where someone was.':
     'Se omiten las alertas de área y las personales, porque revelan dónde estaba alguien.',
-  'As of {time}. Ask again for a newer list.': 'Datos de {time}. Vuelva a pedirla para ver una lista más reciente.',
+  'As of {time}. “Show the names” gives a newer list.':
+    'Datos de {time}. «Mostrar los nombres» da una lista más reciente.',
   'As soon as it is approved': 'En cuanto se apruebe',
   'Ascent': 'Subida',
   'Ask again': 'Volver a preguntar',
@@ -194,6 +195,7 @@ export const phrases = {
   'Close it': 'Cerrarla',
   'Closed': 'Cerrado',
   'Closed a request for help': 'Cerró una petición de ayuda',
+  'Code': 'Código',
   'Code from your authenticator app, or a recovery code':
     'Código de su aplicación de autenticación, o un código de recuperación',
   'Column': 'Columna',
@@ -209,8 +211,8 @@ export const phrases = {
   'Copy the link': 'Copiar el enlace',
   'Counted an audience in an area': 'Contó los destinatarios de un área',
   'Counting…': 'Contando…',
-  'CSV file': 'Archivo CSV',
-  'CSV or JSON Lines file': 'Archivo CSV o JSON Lines',
+  'CSV file or .xlsx workbook': 'Archivo CSV o libro .xlsx',
+  'CSV, .xlsx or JSON Lines file': 'Archivo CSV, .xlsx o JSON Lines',
   'Current password': 'Contraseña actual',
   'Database': 'Base de datos',
   'Date': 'Fecha',
@@ -257,6 +259,7 @@ export const phrases = {
   'Email, texts and calls': 'Correo, SMS y llamadas',
   'Emergency': 'Emergencia',
   'Empty so many cells?': '¿Vaciar tantas celdas?',
+  'Encoding, such as Shift_JIS': 'Codificación, como Shift_JIS',
   'End all sessions': 'Cerrar todas las sesiones',
   'End it now': 'Terminar ahora',
   'End the link': 'Terminar el vínculo',
@@ -270,6 +273,7 @@ export const phrases = {
   'Entered a safe zone': 'Entró en una zona segura',
   'Evacuate': 'Evacuación',
   'Every device of your apps.': 'Todos los dispositivos de sus aplicaciones.',
+  'Every language gets these as you type them.': 'Todos los idiomas los reciben tal como los escriba.',
   'Every official alert has a place.': 'Todas las alertas oficiales tienen lugar.',
   'Every person and every registered device, wherever they are.':
     'Todas las personas y todos los dispositivos registrados, estén donde estén.',
@@ -298,6 +302,8 @@ export const phrases = {
   'False alarm': 'Falsa alarma',
   'Feeds': 'Fuentes',
   'Female': 'Mujer',
+  'File of places': 'Archivo de lugares',
+  'File of zones': 'Archivo de zonas',
   'Fill in the blank {blank} first.': 'Rellena antes el hueco {blank}.',
   'Find': 'Buscar',
   'Find a person': 'Buscar a una persona',
@@ -314,7 +320,6 @@ export const phrases = {
   'Further alerts: {count}': 'Más alertas: {count}',
   'Gave back a request for help': 'Devolvió una petición de ayuda',
   'GeoJSON file': 'Archivo GeoJSON',
-  'GeoJSON or CSV file': 'Archivo GeoJSON o CSV',
   'Get alerts on this phone': 'Recibir alertas en este teléfono',
   'Give it back': 'Devolverla',
   'Give the emergency number': 'Indica el número de emergencias',
@@ -359,6 +364,7 @@ export const phrases = {
   'If that address has an account, a link is on its way.': 'Si esa dirección tiene cuenta, el enlace está en camino.',
   'If the alert went to an area, each look at these names is written to the audit log.':
     'Si la alerta se envió a un área, cada consulta de estos nombres queda en la auditoría.',
+  'If the file is not understood': 'Si el archivo no se entiende',
   'If you agree, you get an urgent alert when they stop moving or are late. Otherwise it makes no sound.':
     'Si acepta, recibirá una alerta urgente cuando se detengan o se retrasen. Si no, llegará sin sonido.',
   'Ignored columns: {names}': 'Columnas ignoradas: {names}',
@@ -371,7 +377,7 @@ export const phrases = {
   'Imported a roster': 'Importó una lista de personas',
   'Imported devices': 'Importó dispositivos',
   'Imported places': 'Importó lugares',
-  'Imported: {good}. Rejected: {bad}.': 'Importados: {good}. Rechazados: {bad}.',
+  'Imported zones': 'Importó zonas',
   'In a care home, a team links all staff to all residents at once.':
     'En una residencia, un equipo vincula de una vez a todo el personal con todos los residentes.',
   'In a warning area': 'En una zona de alerta',
@@ -403,9 +409,12 @@ export const phrases = {
   'It is the last link. The history is deleted, and so is a person with no account.':
     'Es el último vínculo. Se elimina el historial, y también la persona si no tiene cuenta.',
   'It is too large.': 'Es demasiado grande.',
+  'It may be a test. Unless you cancel it, it goes out after two minutes.':
+    'Puede ser una prueba. Si no la cancela, saldrá a los dos minutos.',
   'It needs a second person': 'Necesita a una segunda persona',
   'It stays in force, and goes to anyone who does not have it yet. Nobody is woken again.':
     'Sigue en vigor y llega a quien aún no la tenga. No se despierta a nadie otra vez.',
+  'It was stopped, and nobody has been told that it is over.': 'Se detuvo, y a nadie se le ha dicho que ha terminado.',
   'It went out only a moment ago. If it was a mistake, retract it instead.':
     'Salió hace solo un momento. Si fue un error, desmiéntela.',
   'It went to nobody.': 'No llegó a nadie.',
@@ -514,9 +523,12 @@ export const phrases = {
   'No alert is in force.': 'No hay ninguna alerta en vigor.',
   'No alert reaches their phone. They must tap “Get alerts on this phone” under Care.':
     'Ninguna alerta llega a su teléfono. Debe activar las alertas en él, desde Cuidado.',
+  'No alert within your scope is in force.': 'No hay ninguna alerta en vigor dentro de su ámbito.',
   'No alerts in this period.': 'No hay alertas en este periodo.',
   'No alerts match.': 'Ninguna alerta coincide.',
   'No all-clear has been given': 'No se ha anunciado el fin de la alerta',
+  'No answer came, so it may or may not have gone out. Send it again from here: it goes out only once.':
+    'No llegó respuesta, así que puede haber salido o no. Vuelva a enviarla desde aquí: solo saldrá una vez.',
   'No approver can be reached. Telephone one yourself.':
     'No se puede avisar a nadie que pueda aprobarla. Llama tú a alguien.',
   'No bookmarks yet.': 'Aún no hay lugares guardados.',
@@ -606,6 +618,8 @@ export const phrases = {
     'Solo una traducción tiene el hueco {blank}. Escribe cada hueco igual en todos los idiomas.',
   'Only at certain hours': 'Solo a ciertas horas',
   'Only one topic': 'Solo un tema',
+  'Only responders and the first sender can see the answers.':
+    'Solo el personal de intervención y quien la envió primero pueden ver las respuestas.',
   'Only those in certain topics': 'Solo quienes están en ciertos temas',
   'Only you see your runs. Import one here, or record one in the web app.':
     'Solo tú ves tus carreras. Importa una aquí o grábala en la aplicación web.',
@@ -631,6 +645,8 @@ export const phrases = {
   'People': 'Personas',
   'people': 'personas',
   'People not reached: {count}': 'Personas sin aviso: {count}',
+  'People were asked whether they are safe, and you cannot see their answers. Ask a responder first.':
+    'Se preguntó a la gente si está a salvo, y usted no puede ver sus respuestas. Consulte antes al personal de intervención.',
   'People whom it cannot reach: {count}': 'Personas a las que no puede llegar: {count}',
   'People whom no way reaches: {count}': 'Personas a las que no llega ninguna vía: {count}',
   'Period': 'Periodo',
@@ -645,6 +661,7 @@ export const phrases = {
   'Place on the map': 'Situar en el mapa',
   'Placed an official warning': 'Situó un aviso oficial',
   'Places': 'Lugares',
+  'Places that were there already: {count}': 'Lugares que ya estaban: {count}',
   'Polygon': 'Polígono',
   'Position': 'Posición',
   'Preview': 'Vista previa',
@@ -652,6 +669,9 @@ export const phrases = {
   'Priority': 'Prioridad',
   'Profile': 'Perfil',
   'Progress': 'Progreso',
+  'Property with the code': 'Propiedad con el código',
+  'Property with the title': 'Propiedad con el título',
+  'Public alerts beyond your scope': 'Alertas públicas fuera de su ámbito',
   'Public page': 'Página pública',
   'Publisher': 'Publicación',
   'Push': 'Notificación',
@@ -750,6 +770,7 @@ export const phrases = {
   'Scenarios': 'Escenarios',
   'Schedule': 'Programar',
   'Scheduled': 'Programada',
+  'Scheme, such as WARD or UGC': 'Esquema, como BARRIO o UGC',
   'Scope': 'Ámbito',
   'Search': 'Buscar',
   'Search alerts': 'Buscar alertas',
@@ -807,6 +828,7 @@ export const phrases = {
   'Sex': 'Sexo',
   'Share': 'Compartir',
   'Share my position while this app is open': 'Compartir mi posición mientras la app esté abierta',
+  'Sheet or layer': 'Hoja o capa',
   'Shelter': 'Refugio',
   'Shelter indoors': 'Refugiarse dentro',
   'Short name, such as first-aid': 'Nombre corto, como primeros-auxilios',
@@ -901,15 +923,23 @@ export const phrases = {
   'The code is wrong or has expired.': 'El código es incorrecto o ha caducado.',
   'The code on their phone': 'El código de su teléfono',
   'The code that the app shows': 'El código que muestra la aplicación',
+  'The counts of people are about the last wording that was no all-clear.':
+    'Los recuentos de personas se refieren al último texto que no fue un fin de alerta.',
   'The daily cap would stop {count} of them.': 'El límite diario detendría {count}.',
   'The daily limit is used up.': 'Se ha agotado el límite diario.',
   'The database or its disk is in trouble.': 'La base de datos o su disco tiene problemas.',
+  'The devices are imported.': 'Los dispositivos están importados.',
+  'The file can be CSV, .xlsx, GeoJSON, a zipped shapefile, KML, KMZ, a GeoPackage or Esri JSON.':
+    'El archivo puede ser CSV, .xlsx, GeoJSON, un shapefile en zip, KML, KMZ, GeoPackage o Esri JSON.',
+  'The file can be GeoJSON, a zipped shapefile, KML, KMZ, a GeoPackage or Esri JSON.':
+    'El archivo puede ser GeoJSON, un shapefile en zip, KML, KMZ, GeoPackage o Esri JSON.',
   'The file has changed or cannot be read. Choose it again.':
     'El archivo ha cambiado o no se puede leer. Elíjalo de nuevo.',
   'The file is larger than 8 MiB.': 'El archivo supera los 8 MiB.',
   'The file lacks a column.': 'Al archivo le falta una columna.',
   'The file needs an id and a name for each person. It can add email, phone, language, topics, lat and lon.':
     'El archivo necesita un id y un nombre (name) por persona. Puede añadir email, phone, language, topics, lat y lon.',
+  'The first: {names}': 'Los primeros: {names}',
   'The former caretaker may still know its secret. It is safer to remove it and set up a new tracker.':
     'Puede que el antiguo cuidador aún conozca su secreto. Es más seguro quitarlo y configurar un localizador nuevo.',
   'The hours are in the time zone {zone}.': 'Las horas son de la zona horaria {zone}.',
@@ -918,7 +948,8 @@ export const phrases = {
   'The incident is not over, so these figures will change.':
     'El incidente no ha terminado, así que estas cifras cambiarán.',
   'The last position is outside, so the alarm will sound.': 'La última posición está fuera, así que sonará la alarma.',
-  'The last step needed none. See the timeline.': 'El último paso no necesitó ninguna. Mira la cronología.',
+  'The last step told nobody. The timeline has the earlier ones.':
+    'El último paso no avisó a nadie. La cronología tiene los anteriores.',
   'The last two minutes, while this page is open.': 'Los últimos dos minutos, mientras esta página está abierta.',
   'The name of the team': 'El nombre del equipo',
   'The name or the password is wrong.': 'El nombre o la contraseña no son correctos.',
@@ -930,6 +961,7 @@ export const phrases = {
   'The password is too common for staff. Its owner must choose another.':
     'La contraseña es demasiado común para el personal. Su titular debe elegir otra.',
   'The phone has been asked for its position.': 'Se ha pedido la posición al teléfono.',
+  'The places are imported.': 'Los lugares están importados.',
   'The provider’s token was refused': 'Se rechazó el token del proveedor',
   'The recipients could not be counted.': 'No se han podido contar los destinatarios.',
   'The roster is imported.': 'Se ha importado el listado.',
@@ -953,6 +985,7 @@ export const phrases = {
     'Después habrá que confirmar los localizadores que configuró.',
   'The usual steps': 'Los pasos habituales',
   'The way back is a journey of its own.': 'La vuelta es otro trayecto.',
+  'The zones are imported.': 'Las zonas están importadas.',
   'Their email or username': 'Su correo o nombre de usuario',
   'Their name': 'Su nombre',
   'Their names are under “Who was warned”.': 'Sus nombres están en «A quién se avisó».',
@@ -962,6 +995,7 @@ export const phrases = {
   'There are no messages.': 'No hay mensajes.',
   'There are no places.': 'No hay lugares.',
   'There are no residents yet.': 'Aún no hay residentes.',
+  'There are no zones.': 'No hay zonas.',
   'There has been no incident.': 'No ha habido ningún incidente.',
   'There is no connection, so this position may be out of date.':
     'No hay conexión, así que esta posición puede ser antigua.',
@@ -1003,11 +1037,14 @@ export const phrases = {
   'This empties the cells of over a fifth of the roster. Check that the file is complete.':
     'Esto vacía las celdas de más de una quinta parte de la lista. Comprueba que el archivo esté completo.',
   'This ends only this alert. Still in force: {titles}': 'Esto termina solo esta alerta. Sigue en vigor: {titles}',
+  'This ends the alert, and what is unsent stays unsent. Those who have it are not told.':
+    'Esto termina la alerta, y lo que no se ha enviado no se enviará. No se avisa a quienes ya la tienen.',
   'This is a drill.': 'Esto es un simulacro.',
   'This is a preview. Nothing has changed yet.': 'Esto es una vista previa. Aún no ha cambiado nada.',
   'This is a test. Nothing is wrong.': 'Esto es una prueba. No ocurre nada.',
   'This is home': 'Es su casa',
   'This is not a drill.': 'Esto no es un simulacro.',
+  'This is outside your scope, so you cannot send it.': 'Esto queda fuera de su ámbito, así que no puede enviarlo.',
   'This is your unsent draft from {time}.': 'Este es tu borrador sin enviar de las {time}.',
   'This language and level has no text yet. It starts from the nearest that has.':
     'Este idioma y nivel aún no tiene texto. Parte del más parecido que lo tiene.',
@@ -1033,6 +1070,8 @@ export const phrases = {
   'Those who are removed lose their topics, roles and sessions.':
     'Quien causa baja pierde sus temas, roles y sesiones.',
   'Those who have answered that they need help: {count}': 'Han respondido que necesitan ayuda: {count}',
+  'Those who have it already get no push, text or email with these words.':
+    'Quienes ya la tienen no recibirán ninguna notificación, SMS ni correo con este texto.',
   'Those who have not answered get the alert once more, by every way that it has.':
     'Quienes no han respondido reciben la alerta otra vez, por todas sus vías.',
   'Those who have the alert already get the update too.':
@@ -1092,6 +1131,7 @@ export const phrases = {
   'Update “{title}”': 'Actualizar «{title}»',
   'Updated an alert': 'Actualizó una alerta',
   'Urgent': 'Urgente',
+  'Usable: {good}. Rejected: {bad}.': 'Válidos: {good}. Rechazados: {bad}.',
   'Use my position': 'Usar mi posición',
   'Use the scenario “Drill”.': 'Usa el escenario «Simulacro».',
   'Use their last position': 'Usar su última posición',
@@ -1115,7 +1155,6 @@ export const phrases = {
   'What am I facing?': '¿Qué tengo delante?',
   'What do you need?': '¿Qué necesitas?',
   'What do you see?': '¿Qué ves?',
-  'What is unsent stays unsent. Nobody is told.': 'Lo no enviado queda sin enviar. No se avisa a nadie.',
   'What it shows': 'Qué muestra',
   'What readers see for “{name}”': 'Lo que se lee en lugar de «{name}»',
   'What should people do?': '¿Qué debe hacer la gente?',
@@ -1192,4 +1231,6 @@ export const phrases = {
   'Zones': 'Zonas',
   'Zoom in': 'Acercar',
   'Zoom out': 'Alejar',
+  '“{title}” is in force already. {author} sent it at {time}.':
+    '«{title}» ya está en vigor. {author} la envió a las {time}.',
 };

@@ -64,7 +64,10 @@
       #expect(try await site.ok("GET /v1/help-requests")["items.*.name_vouched"] == expected)
       let rows = try await site.ok("GET /v1/alerts/\(alert)/check-ins/export").body.text.split(
         whereSeparator: \.isNewline)
-      #expect(rows.map { $0.split(separator: ",").last } == ["name_vouched", "true", "false", "false"])
+      #expect(
+        rows.map { $0.split(separator: ",", omittingEmptySubsequences: false)[5] } == [
+          "name_vouched", "true", "false", "false",
+        ])
     }
   }
 }

@@ -48,7 +48,8 @@ import Glibc
         paths += route.path.contains("{id}") ? ids.map { route.path.replacing("{id}", with: $0) } : [route.path]
       }
       var text = ""
-      for path in paths where !path.contains("{") && path != "/openapi.json" {
+      // The stream never ends, and carries what `/v1/feed` does.
+      for path in paths where !path.contains("{") && !["/openapi.json", "/v1/stream"].contains(path) {
         text += try await site.call("GET \(path)", as: credential, headers: ["x-forwarded-for": "192.0.2.1"]).body.text
       }
       let secrets = [

@@ -6,7 +6,7 @@
   private static let yields = """
     cap/australia-bom-geocode-prefixed.xml 2019-01-16T03:20:00Z 1 unplaced 2
     cap/australia-rfs-circle-prefixed.xml 2011-10-05T13:10:00Z 1 send 2
-    cap/australia-rfs-edxl-wrapper.xml 2014-05-08T10:35:00Z 1 unplaced 2
+    cap/australia-rfs-edxl-wrapper.xml 2014-05-08T10:35:00Z 1 send 2
     cap/canada-naad-signed.xml 2019-07-12T18:00:00Z 1 send 2
     cap/dwd-degenerate-polygon.xml 2022-08-26T20:05:00Z 1 unplaced 3
     cap/gdacs-cyclone-antimeridian.xml 2025-02-24T23:05:00Z 1 send 2

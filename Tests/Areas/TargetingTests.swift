@@ -21,7 +21,9 @@
       try await site.ok(report, olderButSentLater, as: phone.secret)
       try await site.locate(phone, at: outside, accuracy: -1)
       let today = try await site.dryRun(campusArea)
-      #expect(try today.json == expectedAnswer("{recipients: 1, unlocated: 1, public: true, held: false, \(noPeople)}"))
+      #expect(
+        try today.json
+          == expectedAnswer("{recipients: 1, unlocated: 1, stale: 0, public: true, held: false, \(noPeople)}"))
 
       for route in ["GET /v1/devices/\(phone.id)", "GET /v1/devices/export", "GET /v1/audit"] {
         let reply = try await site.ok(route)
@@ -33,7 +35,8 @@
       site.clock.jump(by: day)
       let tomorrow = try await site.dryRun(campusArea)
       #expect(
-        try tomorrow.json == expectedAnswer("{recipients: 0, unlocated: 2, public: true, held: false, \(noPeople)}"))
+        try tomorrow.json
+          == expectedAnswer("{recipients: 0, unlocated: 2, stale: 0, public: true, held: false, \(noPeople)}"))
 
       // A fix that is dated in the future must not hide the next one.
       try await site.locate(phone, at: outside, age: -9000)

@@ -122,7 +122,7 @@ def test_a_held_alert_shows_its_times_and_says_when_it_was_never_sent(site):
     go(page, "Mistake")
     press(page, "Cancel the alert")
     press(page.get_by_role("dialog"), "Cancel the alert")
-    expect(page.locator(".badge")).to_have_text("Cancelled")
+    expect(page.locator(".badge").first).to_have_text("Cancelled")
     expect(page.locator("main").get_by_role("button")).to_have_count(0)
 
     visit(page, "Review")
@@ -152,7 +152,7 @@ def test_a_former_caretakers_tracker_is_marked_until_it_is_confirmed(site):
     page = site.open("/console#/care", carer, viewport={"width": 360, "height": 740})
     expect(page.locator("li", has_text="Patient")).to_contain_text("Unconfirmed device")
     expect(page.locator("li", has_text="Patient")).to_contain_text("within 12 m · This comes from a device that waits")
-    go(page, "Alarm")
+    page.locator("a.alarm").click()
     expect(page.get_by_role("alert").filter(has_text="Tracker")).to_contain_text("Set up by Former")
     assert "destination=40.34," in page.get_by_role("link", name="Directions", exact=True).get_attribute("href")
     expect(page.locator(".map").get_by_text("Unconfirmed device")).to_be_visible()

@@ -55,7 +55,7 @@ def test_from_nothing_to_a_first_alarm(site):
 
     go(page, "Safe zones")
     press(page, "Add a safe zone")
-    page.get_by_role("dialog").get_by_label("Name").fill("Home")
+    page.get_by_role("dialog").get_by_label("Name", exact=True).fill("Home")
     press(page, "Use my position")
     expect(page.get_by_text("40.33250, -3.76600")).to_be_visible()
     press(page, "Save")

@@ -314,3 +314,60 @@ def test_the_roll_calls_map_has_a_call_for_help_that_comes_after_a_thousand_answ
         )
     page = site.open(f"/console#/help/{alert}", site.person("Rita", "responder"))
     expect(page.locator(".map .leaflet-tooltip")).to_contain_text("Late")
+
+
+def test_an_update_does_not_undo_what_a_colleague_has_just_said(site):
+    device = site.start().device()
+    page, alert = open_alert(site, LOCKDOWN | {"translations": {}})
+    press(page, "Update")
+    site.call(f"POST /v1/alerts/{alert}/updates", {"body": "Leave by the north stairs."})
+    page.get_by_role("dialog").get_by_label("Title").fill("Lockdown: Library, second floor")
+    press(page.get_by_role("dialog"), "Send now")
+
+    expect(page.get_by_role("dialog")).to_contain_text("The alert has changed")
+    until(lambda: len(heard(site, device, "notice")) == 2)
+    assert site.call(f"GET /v1/alerts/{alert}")["body"] == "Leave by the north stairs."
+
+
+def test_a_lost_answer_says_that_the_alert_may_be_out_and_a_second_one_is_warned_of(site):
+    site.start().device()
+    add_building(site, "Library", CAMPUS)
+    page = site.open(person=site.person("Officer", "publisher"), **PHONE)
+    dialog = page.get_by_role("dialog")
+
+    def lose_answer(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/v1/alerts", lose_answer)
+    go(page, "Lockdown")
+    press(page, "Library")
+    press(dialog, "Send now")
+    expect(dialog).to_contain_text("it may or may not have gone out")
+    page.keyboard.press("Escape")
+    press(page, "Library")
+    expect(dialog).to_contain_text("“Lockdown: Library” is in force already. Officer sent it")
+
+
+def test_a_stopped_emergency_stays_on_the_first_screen_until_its_all_clear(site):
+    site.start().device()
+    page, alert = open_alert(site)
+    until(lambda: site.pushes("notice"))
+    press(page, "Stop sending")
+    press(page.get_by_role("dialog"), "Stop sending")
+    expect(page.get_by_text("It was stopped, and nobody has been told that it is over.")).to_be_visible()
+    go(page, "Now")
+    expect(page.get_by_text("Stopped, with no all-clear")).to_be_visible()
+
+    site.call(f"POST /v1/alerts/{alert}/cancel", {"body": "It is over."})
+    expect(page.get_by_text("No alert is in force.")).to_be_visible()
+
+
+def test_whoever_cannot_see_the_roll_call_is_told_so_before_the_all_clear(site):
+    site.start().device()
+    alert = site.call("POST /v1/alerts", LOCKDOWN | {"check_in": True})["id"]
+    page = site.open(f"/console#/alerts/{alert}", site.person("Officer", "publisher"))
+
+    expect(page.get_by_text("Only responders and the first sender can see the answers.")).to_be_visible()
+    press(page, "All clear…")
+    expect(page.get_by_role("dialog")).to_contain_text("you cannot see their answers")

@@ -1,3 +1,6 @@
+import json
+import subprocess
+
 from conftest import CAMPUS, go, press, until, visit
 from playwright.sync_api import expect
 from test_app import open_app
@@ -5,7 +8,7 @@ from test_app import open_app
 
 def upload(page, text):
     page.locator("[type=file]").set_input_files({"name": "file", "mimeType": "text/plain", "buffer": text.encode()})
-    press(page, "Import")
+    press(page, "Show a preview")
 
 
 def test_imported_exits_are_found_from_a_phone_and_offline(site):
@@ -14,6 +17,9 @@ def test_imported_exits_are_found_from_a_phone_and_offline(site):
     upload(desk, "Far door;41,01;2\nEast door;41;2,001\n")
     expect(desk.locator(".problem:visible")).to_contain_text("which column is the latitude")
     desk.locator("[name=columns]").fill("name:1, lat:2, lon:3")
+    press(desk, "Show a preview")
+    expect(desk.get_by_text("The first: Far door, East door")).to_be_visible()
+    assert site.call("GET /v1/places")["items"] == []
     press(desk, "Import")
     press(desk.get_by_role("row", name="East door"), "Guide")
     desk.locator("[name=text]").fill("Push the bar.")
@@ -74,3 +80,29 @@ def test_a_run_is_recorded_in_the_web_app(site):
     until(stride)
     press(phone, "Finish")
     assert until(lambda: site.pushes("run_finished"))
+
+
+def test_an_admin_previews_a_zipped_shapefile_of_zones_and_imports_it(site, tmp_path):
+    square = {"type": "Polygon", "coordinates": [[[-4, 40], [-3, 40], [-3, 41], [-4, 41], [-4, 40]]]}
+    ward = {"type": "Feature", "properties": {"Num": 7, "Name": "Río", "Area": 3}, "geometry": square}
+    (tmp_path / "wards.geojson").write_text(json.dumps(ward))
+    subprocess.run(["ogr2ogr", "-t_srs", "EPSG:25830", "wards.shp.zip", "wards.geojson"], cwd=tmp_path, check=True)
+    site.start().device(location=CAMPUS)
+    page = site.open("/console#/map", site.person("Operator", "admin"))
+    card = page.locator(".card", has=page.get_by_label("File of zones"))
+
+    card.get_by_label("File of zones").set_input_files(tmp_path / "wards.shp.zip")
+    card.get_by_label("Scheme").fill("WARD")
+    card.get_by_label("Property with the code").fill("Number")
+    press(card, "Show a preview")
+    expect(card.locator(".problem:visible")).to_contain_text("The features have: Num, Name, Area")
+    card.get_by_label("Property with the code").fill("Num")
+    press(card, "Show a preview")
+    expect(card).to_contain_text("The first: WARD:7 Río")
+    expect(card).to_contain_text("Ignored columns: Area")
+    assert site.call("GET /v1/zones")["items"] == []
+    press(card, "Import")
+
+    expect(card.get_by_role("row", name="WARD:7")).to_be_visible()
+    alert = {"priority": 3, "body": "-", "audience": {"zones": ["WARD:7"]}}
+    assert site.call("POST /v1/alerts?dry_run=true", alert)["recipients"] == 1

@@ -94,11 +94,11 @@ def test_an_operator_imports_tests_a_device_and_places_an_alert(site):
     site.call("POST /v1/ingest", b"<alert><identifier>1</identifier><info><event>Storm</event></info></alert>")
     page = site.open("/console#/devices", site.person("Operator", "admin"))
     rows = f"token,lat,lon\n{'ab' * 32},40.3325,-3.766\n(null),,\n".encode()
-    page.get_by_label("CSV or JSON Lines file").set_input_files(
+    page.get_by_label("CSV, .xlsx or JSON Lines file").set_input_files(
         {"name": "d.csv", "mimeType": "text/csv", "buffer": rows}
     )
     press(page, "Import")
-    expect(page.get_by_text("Imported: 1. Rejected: 1.")).to_be_visible()
+    expect(page.get_by_text("Usable: 1. Rejected: 1.")).to_be_visible()
     expect(page.locator("tr", has_text="before iOS")).to_contain_text("3")
     page.locator("td a").click()
     press(page, "Send a test push")

@@ -45,7 +45,7 @@ def test_an_admin_previews_a_roster_sees_its_bad_cell_and_then_who_can_be_reache
     expect(tile(page, "Who can be reached", "Text message")).to_have_text("3")
     expect(page.get_by_text("People whom no way reaches: 2")).to_be_visible()
     north = page.locator("tr", has=page.locator("[data-name=Topic]", has_text="north"))
-    expect(north.locator("td")).to_have_text(["north", "3", "0", "2", "2", "1"])
+    expect(north.locator("td")).to_have_text(["North Rename", "3", "0", "2", "2", "1"])
 
     twilio.reply(site, TWO, "STOP")
     ways = page.locator("[data-name='Ways besides a push']")

@@ -55,7 +55,7 @@
       // The roll is exported as a table, without formulas, and as a map.
       let table = try await site.ok("GET \(checkIns)/export").body.text
       let map = try await site.ok("GET \(checkIns)/export?format=geojson")
-      #expect(table.contains(/40.3325,-3.766,true\s+'=Joan/))
+      #expect(table.contains(/40.3325,-3.766,true,,,\s+'=Joan/))
       #expect(map["features.0.geometry.coordinates"] == [campus.lon, campus.lat].json)
 
       // Ben is Ana's contact, so he hears both of her answers.

@@ -1,4 +1,5 @@
 import TocsinFeeds
+import TocsinFiles
 import TocsinFormats
 import TocsinGeo
 import TocsinNetworking
@@ -118,7 +119,8 @@ enum Parser: String, CaseIterable {
   /// Every place is on the earth, whether its columns are guessed or named.
   private static func checkPlaces(_ bytes: Bytes) -> Bool {
     let namings: [[String: String]] = [[:], ["lat": "2", "lon": "3"]]
-    let files = namings.compactMap { try? PlaceFile(bytes, common: ["kind": "exit"], named: $0) }
+    guard let plain = try? PlainFile(text: bytes) else { return false }
+    let files = namings.compactMap { try? PlaceFile(plain, common: ["kind": "exit"], named: $0) }
     return files.flatMap(\.rows).allSatisfy { row in
       abs(row.place.position.lat) <= 90 && row.place.reach.isFinite
     }

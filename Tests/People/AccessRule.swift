@@ -108,6 +108,7 @@ struct AccessRule: Sendable {
         "DELETE /v1/keys/{id}",
         "POST /v1/devices/import",
         "GET /v1/devices/export",
+        "POST /v1/zones/import",
         "PUT /v1/zones/{scheme}/{code}",
         "DELETE /v1/zones/{scheme}/{code}",
         "GET /v1/people",

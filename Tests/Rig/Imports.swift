@@ -4,6 +4,7 @@
 @_exported import TocsinDatabase
 @_exported import TocsinDelivery
 @_exported import TocsinFeatureKit
+@_exported import TocsinFiles
 @_exported import TocsinFormats
 @_exported import TocsinGeo
 @_exported import TocsinMockProviders

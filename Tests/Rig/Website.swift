@@ -3,6 +3,7 @@ final class Website: Sendable {
   struct Visit: Sendable {
     let method: String
     let path: String
+    let target: String
     let headers: Headers
     let body: Bytes
   }
@@ -17,7 +18,8 @@ final class Website: Sendable {
     server = try await loop.make { [pages, visits] in
       @Sendable func respond(to request: Request) async -> Response {
         let body = (try? await request.body.collect(limit: 1 << 20)) ?? []
-        let visit = Visit(method: request.method, path: request.path, headers: request.headers, body: body)
+        let visit = Visit(
+          method: request.method, path: request.path, target: request.head.target, headers: request.headers, body: body)
         defer { visits.change { $0.append(visit) } }
         return pages.value[visit.path]?(visit) ?? Response(404)
       }

@@ -179,7 +179,8 @@
       try await site.finish(old)
       try await site.ok("POST /v1/alerts/\(old)/ack", as: phone.secret)
 
-      site.clock.jump(by: 2 * day)
+      try await site.pass(2 * day)
+      try await until { try site.count("SELECT COUNT(*) FROM alert_reports WHERE is_open = 1") == 0 }
       let fresh = try await site.publish(5, "audience: {topics: [nobody]}")
       try await site.restart()
       try await until { try site.count("SELECT COUNT(*) FROM audit") == 1 }

@@ -77,7 +77,7 @@
       #expect(earlyFeed.items.isEmpty)
       #expect(live.body.text.contains("In force"))
       #expect(liveFeed["items.0.live"] == true)
-      #expect(ended.body.text.contains("Ended"))
+      #expect(ended.body.text.contains("Expired"))
       #expect(endedFeed["items.0.live"] == false)
     }
   }

@@ -1,4 +1,5 @@
 import TocsinFeatureKit
+import TocsinFiles
 import TocsinFormats
 import TocsinGeo
 import TocsinModel
@@ -18,7 +19,6 @@ struct DeviceImport {
     /// The first of the bad rows.
     var rejected: [Rejection] = []
     var rejectedCount = 0
-    var ignoredColumns: [String] = []
   }
 
   static let route = Route("POST", "/v1/devices/import", .role(.admin), handler: importBody)
@@ -29,6 +29,8 @@ struct DeviceImport {
     "language": ["lang", "locale"], "topics": ["topic"], "state": [], "id": [], "lat": ["latitude"],
     "lon": ["lng", "long", "longitude"],
   ]
+  /// The columns in which a word such as "none" can only mean that there is no value.
+  private static let wordlessColumns = ["lat", "lon", "language", "environment", "platform", "state"]
   /// The platform of a row that names none.
   private static let usualPlatform = Platform(rawValue: "apns")
   /// Bad rows that are listed. Further ones are only counted.
@@ -41,27 +43,41 @@ struct DeviceImport {
   private let database: AppDatabase
   private let now: Instant
   private let defaults: [JSON.Member]
-  private var reader = TableReader(columns: columns, key: "token")
+  private var reader: TableReader
+  private var topicSpellings: TopicSpellings
   private var buffer: [ImportedDevice] = []
   /// The buffer before this one, which is stored while this one is read.
   private var storing: Task<Void, any Error>?
   private var report = Report()
 
   private static func importBody(_ request: RequestContext) async throws -> Response {
-    var job = DeviceImport(into: request.database, defaults: try request.query("app", "environment"), at: request.now)
-    while let chunk = try await request.http.body.next(limit: request.server.settings.limits.deviceImport) {
-      try await job.read(chunk)
+    let query = try request.query("app", "environment", "charset", "layer")
+    var file = try await TableUpload(request, options: FileOptions(query))
+    let topicSpellings = try await request.database.read(.bulk) { try TopicSpellings(in: $0) }
+    var job = DeviceImport(
+      into: request.database, query: query, charset: file.charset, topicSpellings: topicSpellings, at: request.now)
+    let report: Report
+    do {
+      while let chunk = try await file.next() { try await job.read(chunk) }
+      report = try await job.finish()
+    } catch {
+      throw file.reading.explaining(error)
     }
-    let report = try await job.finish()
+    var reading = file.reading(by: job.reader)
+    reading.notes += job.topicSpellings.notes
     let detail = ["imported": report.imported, "rejected": report.rejectedCount]
     try await request.database.write { try $0.audit.record("device.import", detail: detail, by: request.principal) }
-    return try request.answer(report)
+    return try request.answer(Merged(report, reading))
   }
 
-  /// - Parameter defaults: They stand in for what a row leaves out.
-  init(into database: AppDatabase, defaults: Field, at now: Instant) {
+  /// - Parameter query: Its `app` and `environment` stand in for what a row leaves out.
+  private init(
+    into database: AppDatabase, query: Field, charset: Charset?, topicSpellings: TopicSpellings, at now: Instant
+  ) {
     self.database = database
-    self.defaults = defaults.json.members ?? []
+    defaults = query.json.members?.filter { Self.columns[$0.name] != nil } ?? []
+    reader = TableReader(columns: Self.columns, key: "token", charset: charset)
+    self.topicSpellings = topicSpellings
     self.now = now
   }
 
@@ -74,7 +90,6 @@ struct DeviceImport {
     try parse([], isLast: true)
     try await storeBuffer()
     try await storing?.value
-    report.ignoredColumns = reader.ignoredColumns
     return report
   }
 
@@ -90,7 +105,8 @@ struct DeviceImport {
     }
   }
 
-  private func registration(_ row: Field) throws(Problem) -> Registration {
+  private mutating func registration(_ written: Field) throws(Problem) -> Registration {
+    let row = Self.withoutEmptyCells(written)
     // A spreadsheet's unknown columns are reported and passed over, but an unknown member of JSON is an error.
     if !row.isTextual { try row.only(Self.columns.keys.sorted()) }
     _ = try row.required("token")
@@ -102,7 +118,16 @@ struct DeviceImport {
       Field(completed, isTextual: row.isTextual), in: database.installation, assuming: Self.usualPlatform)
     if row["lat"] != nil || row["lon"] != nil { registration.location = Fix(try Coordinate(row), time: now) }
     if let state = row["state"] { registration.state = try Self.state(state) }
+    registration.topics = registration.topics.map { topics in Set(topics.map { topicSpellings.joined($0) }).sorted() }
     return registration
+  }
+
+  private static func withoutEmptyCells(_ row: Field) -> Field {
+    func isEmpty(_ cell: JSON.Member) -> Bool {
+      cell.value.string.map(EmptyCell.isMarkOrWord) == true && wordlessColumns.contains(cell.name)
+    }
+    guard let cells = row.json.members, cells.contains(where: isEmpty) else { return row }
+    return Field(.object(cells.filter { !isEmpty($0) }), isTextual: row.isTextual)
   }
 
   private static func state(_ field: Field) throws(Problem) -> Device.State {

@@ -31,7 +31,9 @@ extension DevicesFeature {
           query:
             app: {type: string, description: For rows that name none.}
             environment: {$ref: Environment}
-          requestBody: {required: true, content: {text/csv: {}, application/jsonl: {}}}
+            charset: {$ref: Charset}
+            layer: {$ref: Layer}
+          requestBody: {required: true, content: {text/csv: {}, application/jsonl: {}, application/octet-stream: {}}}
           responses: {200: ImportReport}
       /v1/devices/export:
         get:
@@ -101,8 +103,17 @@ extension DevicesFeature {
             state: {enum: [active, suspended, gone]}
             registered_at: {$ref: Time}
             person: {type: [string, "null"]}
+        Charset: {type: string, description: "The file's encoding, if it is not Unicode or Windows-1252.", examples: [Shift_JIS]}
+        Layer: {type: string, description: The sheet or the layer of a file that has several.}
+        FileReading:
+          type: object
+          properties:
+            encoding: {type: string, description: What the file was read as.}
+            ignored_columns: {type: array, items: {type: string}}
+            notes: {type: array, items: {type: string}, description: What was assumed or left out.}
         ImportReport:
           type: object
+          allOf: [{$ref: FileReading}]
           properties:
             imported: {type: integer}
             rejected:
@@ -110,7 +121,6 @@ extension DevicesFeature {
               maxItems: 10000
               items: {type: object, properties: {line: {type: integer}, reason: {type: string}}}
             rejected_count: {type: integer}
-            ignored_columns: {type: array, items: {type: string}}
         Point:
           type: object
           required: [lat, lon]

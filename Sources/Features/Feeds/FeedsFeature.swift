@@ -7,7 +7,7 @@ import TocsinSupport
 
 /// Turns the messages of official sources into alerts, and gives public alerts out again as CAP.
 package struct FeedsFeature: Feature {
-  package static let migrations = [Migration.feeds, .posters]
+  package static let migrations = [Migration.feeds, .posters, .incidents]
   package static let settingKeys = ["feeds"]
   private static let feedLimit = 200
 
@@ -28,6 +28,8 @@ package struct FeedsFeature: Feature {
     self.feeds = feeds
   }
 
+  private var polledFeeds: [Feed] { feeds + feeds.compactMap(\.cancels) }
+
   package var routes: [Route] {
     [IngestRoute(feeds: feeds).route] + EventRoutes.all + ZoneRoutes.all + PublicRoutes(feeds: feeds).all
   }
@@ -45,7 +47,7 @@ package struct FeedsFeature: Feature {
   }
 
   package func jobs(in server: ServerContext) -> [BackgroundJob] {
-    feeds.map { feed in Poller(feed, in: server).run }
+    polledFeeds.map { feed in Poller(feed, in: server).run }
   }
 
   private struct StatusMembers: Encodable {
@@ -54,7 +56,7 @@ package struct FeedsFeature: Feature {
   }
 
   package func status(in transaction: AppTransaction?) throws -> PluginStatus {
-    let statuses = try feeds.compactMap { feed in try transaction?.feeds.status(of: feed) }
+    let statuses = try polledFeeds.compactMap { feed in try transaction?.feeds.status(of: feed) }
     let unplaced = try transaction?.events.unplacedCount() ?? 0
     let samples = statuses.map { Metric.Sample($0.failures == 0 ? 1 : 0, ["feed": $0.name]) }
     let metrics = [

@@ -34,4 +34,13 @@ extension Migration {
 
   static let posters = Migration(
     24, "who has posted an official message", "ALTER TABLE bulletins ADD COLUMN poster TEXT")
+
+  /// Several events can belong to one incident.
+  static let incidents = Migration(
+    35, "the incidents of official events",
+    """
+    CREATE TABLE event_incidents (
+      name TEXT NOT NULL, event_id BIGINT NOT NULL REFERENCES events ON DELETE CASCADE, PRIMARY KEY (name, event_id));
+    CREATE INDEX incidents_by_event ON event_incidents (event_id)
+    """)
 }

@@ -8,6 +8,19 @@ extension FeedsFeature {
           operationId: getAlertArea
           summary: The area of a public alert, or for a publisher of any
           responses: {200: Shapes}
+      /v1/zones/import:
+        post:
+          operationId: importZones
+          summary: Load or replace the zones in a file of features
+          query:
+            scheme: {type: string, description: It is required., examples: [UGC]}
+            code: {type: string, description: "The property with a zone's code, or a pattern of them.", examples: ["{STATE}Z{ZONE}"]}
+            title: {type: string, description: The same for its title. The default is `name`.}
+            charset: {$ref: Charset}
+            layer: {$ref: Layer}
+            dry_run: {type: boolean}
+          requestBody: {required: true, content: {application/geo+json: {schema: {type: object}}, application/octet-stream: {}}}
+          responses: {200: ZoneReport}
       /v1/zones/outlines:
         get: {operationId: listZoneOutlines, summary: "The site's own zones with their `outline`, for a map", responses: {200: [Zone]}}
       /v1/zones:
@@ -65,6 +78,10 @@ extension FeedsFeature {
       schemas:
         Shapes: {type: object, description: "A GeoJSON FeatureCollection, where a circle is a Point with a radius."}
         Zone: {type: object, properties: {name: {type: string}, title: {type: [string, "null"]}}}
+        ZoneReport:
+          type: object
+          allOf: [{$ref: FileReading}]
+          properties: {imported: {type: integer}, rejected: {type: array}, rejected_count: {type: integer}, columns: {type: object}, sample: {type: array, items: {type: string}}}
         Findings:
           type: object
           properties:

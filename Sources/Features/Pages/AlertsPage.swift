@@ -120,7 +120,7 @@ struct AlertsPage {
       "text": isWhole ? text.body : text.body.cut(to: Self.lengthInList), "author": alert.latestAuthor,
       "live": standing == .live, "standing": standing.rawValue, "state": phrase(standing.rawValue),
       "doubt": alert.lacksAllClear(at: now) ? phrase("no_all_clear") : nil, "area": showsArea,
-      "place": revision.audience.areaName, "updated_at": revision.startsAt, "updated": plain(revision.startsAt),
+      "place": revision.placeName, "updated_at": revision.startsAt, "updated": plain(revision.startsAt),
       "expires_at": revision.expiresAt, "expires": plain(revision.expiresAt), "links": shareLinks(for: headline),
     ]
   }

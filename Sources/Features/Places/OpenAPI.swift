@@ -13,9 +13,9 @@ extension PlacesFeature {
       /v1/places/import:
         post:
           operationId: importPlaces
-          summary: Add and update places from GeoJSON or CSV
-          query: {kind: {type: string}, site: {type: string}, columns: {type: string}, dry_run: {type: boolean}}
-          requestBody: {required: true, content: {text/csv: {schema: {type: string}}, application/geo+json: {schema: {type: object}}}}
+          summary: Add and update places from a table or a file of features
+          query: {kind: {type: string}, site: {type: string}, columns: {type: string}, dry_run: {type: boolean}, charset: {$ref: Charset}, layer: {$ref: Layer}}
+          requestBody: {required: true, content: {text/csv: {schema: {type: string}}, application/geo+json: {schema: {type: object}}, application/octet-stream: {}}}
           responses: {200: PlaceReport}
       /v1/places/nearest:
         get:
@@ -94,7 +94,8 @@ extension PlacesFeature {
         SpotList: {type: object, properties: {items: {type: array, items: {$ref: Spot}}}}
         PlaceReport:
           type: object
-          properties: {imported: {type: integer}, updated: {type: [integer, "null"]}, rejected: {type: array}, rejected_count: {type: integer}, columns: {type: object}}
+          allOf: [{$ref: FileReading}]
+          properties: {imported: {type: integer}, updated: {type: [integer, "null"]}, rejected: {type: array}, rejected_count: {type: integer}, columns: {type: object}, sample: {type: array, items: {type: string}}}
         Guide:
           type: object
           required: [title]

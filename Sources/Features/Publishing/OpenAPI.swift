@@ -187,6 +187,7 @@ extension PublishingFeature {
           properties:
             audience: {$ref: Audience}
             notify: {type: boolean, description: False sends it only to those who do not have the alert yet.}
+            revision: {type: integer, description: "The revision that you have read. If someone has changed the alert since, the answer is 409 `alert_changed`."}
         DryRun:
           type: object
           properties:
@@ -209,7 +210,7 @@ extension PublishingFeature {
             revision: {type: integer}
             kind: {type: string}
             state: {enum: [held, scheduled, sending, sent, cancelled]}
-            held_because: {enum: [sender_lost_rights, needs_second_person, null], description: Set if Tocsin itself has held it.}
+            held_because: {enum: [sender_lost_rights, needs_second_person, may_be_test, null], description: Set if Tocsin itself has held it.}
             may_approve: {type: boolean, description: Whether it waits for an approval that the reader can give.}
             approvers: {type: integer, description: "While it is held, how many approvers can be reached."}
             first: {allOf: [{$ref: Text}], description: "How it began, with its `priority` and `author`. Only in a read."}

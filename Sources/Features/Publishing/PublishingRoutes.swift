@@ -17,7 +17,6 @@ enum PublishingRoutes {
 
   /// Seconds after which a publisher who was turned away for load may try again.
   private static let overloadWait = 5
-  private static let revisionNumbers = 1...10_000
 
   // MARK: New alerts
 
@@ -134,7 +133,7 @@ enum PublishingRoutes {
 
   private static func approve(_ request: RequestContext) async throws -> Response {
     let body = try await readCorrection(request)
-    let revision = try body.only(["revision"])["revision"]?.int(revisionNumbers)
+    let revision = try body.only(["revision"])["revision"]?.int(Revision.numbers)
     return try await commit(request, key: request.idempotencyKey(for: body), isUrgent: true) { gate in
       try gate.approve(request.id(of: Alert.self), revision: revision, by: request.principal)
     }

@@ -13,7 +13,9 @@ extension RosterFeature {
             force: {type: boolean, description: Do so even if they are over a fifth.}
             dry_run: {type: boolean}
             columns: {type: string, examples: ["id:DNI,phone:4"]}
-          requestBody: {content: {text/csv: {schema: {type: string}}}}
+            charset: {$ref: Charset}
+            layer: {$ref: Layer}
+          requestBody: {content: {text/csv: {schema: {type: string}}, application/octet-stream: {}}}
           responses: {200: RosterReport}
       /v1/rosters:
         get: {operationId: listRosters, summary: "The rosters, with the `Coverage` of `everyone` beside them", responses: {200: [Roster]}}
@@ -22,6 +24,7 @@ extension RosterFeature {
         Roster: {type: object, properties: {source: {type: string}, people: {type: integer}, imported_at: {$ref: Time}}}
         RosterReport:
           type: object
+          allOf: [{$ref: FileReading}]
           properties:
             created: {type: integer}
             updated: {type: integer}
@@ -33,8 +36,6 @@ extension RosterFeature {
               type: array
               items: {type: object, properties: {line: {type: integer}, reason: {type: string}, column: {type: [string, "null"]}, cell: {type: [string, "null"]}}}
             rejected_count: {type: integer}
-            notes: {type: array, items: {type: string}}
-            ignored_columns: {type: array, items: {type: string}}
             columns: {type: object, additionalProperties: {type: string}}
     """#
 }

@@ -1,4 +1,5 @@
 import TocsinFeatureKit
+import TocsinFiles
 import TocsinFormats
 import TocsinNetworking
 import TocsinStore
@@ -11,7 +12,7 @@ enum RosterRoutes {
   ]
 
   private static func importPeople(_ request: RequestContext) async throws -> Response {
-    let query = try request.query("source", "sync", "force", "dry_run", "columns")
+    let query = try request.query("source", "sync", "force", "dry_run", "columns", "charset", "layer")
     let source = try query.required("source").string(limit: 64).trimmed
     let named = try RosterColumns.named(in: query["columns"])
     let options = try RosterImport.Options(
@@ -20,13 +21,20 @@ enum RosterRoutes {
 
     let database = request.database
     let settings = request.server.settings
+    var file = try await TableUpload(request, options: FileOptions(query))
+    let topicSpellings = try await database.read(.bulk) { try TopicSpellings(in: $0) }
     let upload = try await database.write { try $0.rosterUploads.begin(for: source) }
     defer { Task { try? await database.write(.bulk) { try $0.rosterUploads.end(upload) } } }
-    var job = RosterImport(upload, naming: named, region: settings.phoneRegion, into: database)
-    while let chunk = try await request.http.body.next(limit: settings.limits.deviceImport) {
-      try await job.read(chunk, isLast: false)
+    let layout = RosterImport.Layout(named: named, charset: file.charset, region: settings.phoneRegion)
+    var job = RosterImport(upload, layout: layout, topicSpellings: topicSpellings, into: database)
+    do {
+      while let chunk = try await file.next() { try await job.read(chunk, isLast: false) }
+      var report = try await job.finish(options, by: request.principal)
+      report.add(file.reading(by: job.reader))
+      return try request.answer(report)
+    } catch {
+      throw file.reading.explaining(error)
     }
-    return try request.answer(await job.finish(options, by: request.principal))
   }
 
   private struct Overview: Encodable {

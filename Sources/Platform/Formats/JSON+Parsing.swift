@@ -25,6 +25,11 @@ extension JSON {
     try self.init(root, depth: 0)
   }
 
+  /// Parses a document of many entries that someone else has written, where one odd value must not cost the others.
+  package init(salvaging bytes: Bytes) throws(Problem) {
+    try self.init(parsing: JSONMender.mended(bytes[...]), lenient: true)
+  }
+
   package init(parsing text: String) throws(Problem) { try self.init(parsing: text.bytes) }
 
   private static func cause(of error: inout json_error_t) -> String {

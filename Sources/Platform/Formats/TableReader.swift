@@ -41,7 +41,7 @@ package struct TableReader: Sendable {
   private let key: String
   /// The columns that the user has chosen by their number, by position.
   private let columnsByPosition: [Int: String]
-  private var decoder = TextDecoder()
+  package private(set) var decoder: TextDecoder
   /// The start of the file, which is kept until the layout is known.
   private var opening = Bytes()
   private var layout: Layout?
@@ -56,7 +56,8 @@ package struct TableReader: Sendable {
   ///   - columns: Each column's name and its other spellings, in lower-case letters and digits only.
   ///   - key: The column by which the header row is recognised.
   ///   - named: The headings, or the numbers from 1, that the user has chosen for some columns.
-  package init(columns: [String: [String]], key: String, named: [String: String] = [:]) {
+  package init(columns: [String: [String]], key: String, named: [String: String] = [:], charset: Charset? = nil) {
+    decoder = TextDecoder(charset: charset)
     var columnsBySpelling: [String: String] = [:]
     for (name, otherSpellings) in columns where named[name] == nil {
       for spelling in [name] + otherSpellings where columnsBySpelling[Self.spelling(of: spelling)] == nil {
@@ -168,7 +169,7 @@ package struct TableReader: Sendable {
       guard let column else { continue }
       guard !cell.utf8.contains(0) else { return .failure(.invalid("`\(column)` holds a zero byte.")) }
       let text = CSVWriter.unguarded(cell.trimmed)
-      if !text.isEmpty { members.append(JSON.Member(column, .string(text))) }
+      if !text.isEmpty, !EmptyCell.isMark(text) { members.append(JSON.Member(column, .string(text))) }
     }
     return .success(Field(.object(members), isTextual: true))
   }

@@ -3,12 +3,13 @@ import TocsinSupport
 /// Turns a file into UTF-8 as it arrives, whichever way it was saved: UTF-8, UTF-16 or Windows-1252.
 ///
 /// A byte order mark or the pattern of zero bytes tells UTF-16. Otherwise valid UTF-8 is kept and every other byte is
-/// read as Windows-1252, so the first accent may come a million rows in.
+/// read as Windows-1252, so the first accent may come a million rows in. Any other encoding has to be named.
 package struct TextDecoder: Sendable {
   private enum Encoding {
     case utf8OrWindows1252
     case utf16LittleEndian
     case utf16BigEndian
+    case named(Charset, Transcoder)
   }
 
   private struct ByteOrderMark {
@@ -58,11 +59,25 @@ package struct TextDecoder: Sendable {
     }
   }()
 
+  private let charset: Charset?
   private var encoding: Encoding?
+  /// Whether some bytes were no UTF-8, and were taken for Windows-1252.
+  package private(set) var hasGuessed = false
+  private var linesInCharset = 0
   /// The bytes that have come and are not decoded yet, such as the first half of a character.
   private var pending = Bytes()
 
-  package init() {}
+  /// - Parameter charset: The file's encoding, unless it starts with a byte order mark.
+  package init(charset: Charset? = nil) { self.charset = charset }
+
+  /// What the bytes so far have been read as.
+  package var encodingName: String {
+    switch encoding {
+    case .utf8OrWindows1252, nil: hasGuessed ? "Windows-1252" : "UTF-8"
+    case .utf16LittleEndian, .utf16BigEndian: "UTF-16"
+    case .named(let charset, _): charset.name
+    }
+  }
 
   package static func decode(_ bytes: Bytes) throws(Problem) -> Bytes {
     var decoder = TextDecoder()
@@ -79,9 +94,15 @@ package struct TextDecoder: Sendable {
     var output = Bytes()
     output.reserveCapacity(input.count)
     switch encoding {
-    case .utf8OrWindows1252: try Self.decodeEightBit(&input, into: &output, isLast: isLast)
+    case .utf8OrWindows1252: try decodeEightBit(&input, into: &output, isLast: isLast)
     case .utf16LittleEndian: try Self.decodeUTF16(&input, named: "UTF-16LE", into: &output, isLast: isLast)
     case .utf16BigEndian: try Self.decodeUTF16(&input, named: "UTF-16BE", into: &output, isLast: isLast)
+    case .named(let charset, let transcoder):
+      let stop = transcoder.convert(&input, into: &output)
+      linesInCharset += output.count { $0 == UInt8(ascii: "\n") }
+      guard stop == .finished || (stop == .incomplete && !isLast) else {
+        throw .invalid("Line \(linesInCharset + 1) is not \(charset.name). Name another `charset`.", code: "not_text")
+      }
     }
     pending = Bytes(input)
     return output
@@ -97,6 +118,7 @@ package struct TextDecoder: Sendable {
       pending.removeFirst(mark.bytes.count)
       return mark.encoding
     }
+    if let charset, let transcoder = Transcoder(from: charset.iconvName) { return .named(charset, transcoder) }
     guard pending.count >= 2 else { return .utf8OrWindows1252 }
     // In UTF-16, one of the two bytes of an ASCII character is zero.
     if pending[0] == 0, pending[1] != 0 { return .utf16BigEndian }
@@ -107,7 +129,7 @@ package struct TextDecoder: Sendable {
   /// Keeps what is valid UTF-8 and reads the other bytes as Windows-1252. Part of a character stays in `input`.
   ///
   /// Swift decides what is valid, because iconv lets sequences beyond U+10FFFF pass as UTF-8.
-  private static func decodeEightBit(
+  private mutating func decodeEightBit(
     _ input: inout ArraySlice<UInt8>, into output: inout Bytes, isLast: Bool
   ) throws(Problem) {
     while true {
@@ -124,8 +146,9 @@ package struct TextDecoder: Sendable {
         output += input.prefix(length)
         input.removeFirst(length)
       } else {
-        guard let windows1252 else { throw missingEncoding("WINDOWS-1252") }
-        output += windows1252[Int(first - firstHighByte)]
+        guard let windows1252 = Self.windows1252 else { throw Self.missingEncoding("WINDOWS-1252") }
+        hasGuessed = true
+        output += windows1252[Int(first - Self.firstHighByte)]
         input.removeFirst()
       }
     }

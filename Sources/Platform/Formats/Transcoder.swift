@@ -2,8 +2,8 @@ import Glibc
 import TocsinCIconv
 import TocsinSupport
 
-/// Converts text from one encoding to UTF-8, with iconv.
-final class Transcoder {
+/// Converts text from one encoding to UTF-8, with iconv. It keeps state, so only its one owner may use it.
+final class Transcoder: @unchecked Sendable {
   /// Why a conversion stopped.
   enum Stop {
     case finished
@@ -13,8 +13,8 @@ final class Transcoder {
     case invalid
   }
 
-  /// A byte of input takes at most this many bytes of UTF-8, as the euro sign of Windows-1252 does.
-  private static let largestGrowth = 3
+  /// A byte of input takes at most this many bytes of UTF-8. The euro sign of Windows-1252 takes three.
+  private static let largestGrowth = 4
 
   private let handle: iconv_t
   /// iconv writes here. The buffer is kept, since damaged input takes a call for each fault.

@@ -17,7 +17,7 @@ package struct PhraseBook: Sendable {
 
   /// The language in which a reader of `wanted` gets Tocsin's own words.
   package static func language(for wanted: String?) -> String {
-    let base = wanted?.prefix { $0 != "-" }.lowercased()
+    let base = wanted.map(LanguageProfile.of)?.language
     return languages.first { $0 == base } ?? languages[0]
   }
 
@@ -29,7 +29,7 @@ package struct PhraseBook: Sendable {
   /// The sentence with `values` in place of each `{name}`. A value is never searched for further names.
   package func fill(_ key: String, in language: String?, _ values: [String: String] = [:]) -> String {
     let translations = phrases[key]
-    let base = language?.prefix { $0 != "-" }.lowercased() ?? Self.languages[0]
+    let base = language.map(LanguageProfile.of)?.language ?? Self.languages[0]
     let sentence = translations?[base] ?? translations?[Self.languages[0]]
     var text = ""
     for part in (sentence?.string ?? key).split(separator: "{", omittingEmptySubsequences: false) {

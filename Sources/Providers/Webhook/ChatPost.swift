@@ -37,7 +37,7 @@ struct ChatPost {
     let id = transaction.ids.text(alert.id)
     heading = text.heading
     body = text.body.cut(to: Self.bodyLimit)
-    byline = [priority, revision.audience.areaName, alert.latestAuthor].compactMap { $0 }.joined(separator: " · ")
+    byline = [priority, revision.placeName, alert.latestAuthor].compactMap { $0 }.joined(separator: " · ")
     link = alert.isPublic ? "\(url)/alerts/\(id)" : "\(url)/console#/alerts/\(id)"
   }
 

@@ -5,7 +5,6 @@ let rosterOptions = [
   Option("source", "NAME", "Whose list of people it is, such as registry"),
   Option("sync", nil, "Also remove the source's people who are not in the file"),
   Option("force", nil, "Let it remove, or empty the cells of, over a fifth of them"),
-  Option("dry-run", nil, "Only say what importing the people would change"),
 ]
 
 /// Loads a roster.
@@ -14,7 +13,7 @@ func importPeople(from path: String, _ arguments: Arguments) async throws {
     throw UsageError("Name the list that these people come from, such as --source registry.")
   }
   let isDryRun = try arguments.has("dry-run")
-  let parameters = query(of: rosterOptions.map(\.name) + ["columns"], from: arguments)
+  let parameters = query(of: rosterOptions.map(\.name) + fileOptions, from: arguments)
   let answer = try await uploadRoster(path, parameters: parameters, with: Client(arguments))
 
   let report = ImportReport(answer: answer, path: path)

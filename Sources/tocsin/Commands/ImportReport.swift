@@ -18,7 +18,15 @@ struct ImportReport {
       let sources = used.map { "\($0.name) from \($0.value)" }
       say("Read \(sources.joined(separator: ", ")).")
     }
+    if let encoding = answer["encoding"]?.string, encoding != "UTF-8" { say("Encoding: \(encoding)") }
     for note in answer.texts(of: "notes") { say(note) }
+  }
+
+  /// Ends a dry run.
+  func showPreview(of things: String) throws {
+    say("\(answer.number(of: "imported").grouped) \(things) would be imported. Nothing was stored.")
+    for name in answer.texts(of: "sample") { say("  \(name)") }
+    try requireNoRejections(isDryRun: true)
   }
 
   /// The column and the contents of a row's bad cell, if the server names them.

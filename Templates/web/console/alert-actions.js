@@ -3,7 +3,7 @@ import { h, linkButton, problemNote, row, warning } from '../shared/dom.js';
 import { clockTime, millisecondsPerMinute } from '../shared/format.js';
 import { button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
-import { approvalButton, extend, update } from './alert-changes.js';
+import { approvalButton, extend, mayExtend, update } from './alert-changes.js';
 import { cancelUnsent, retract, sendAllClear, stopSending } from './alert-endings.js';
 import { hasExpired, isEnding, urgentPriority } from './alert-parts.js';
 
@@ -15,12 +15,17 @@ const minutesBeforeExpiry = 10;
 export const expiresSoon = ({ live, priority, expires_at: expiry }) =>
   live && priority >= urgentPriority && Date.parse(expiry) - Date.now() < minutesBeforeExpiry * millisecondsPerMinute;
 
-/** @param {UncountedAlert} alert */
+/** @param {UncountedAlert & {hasGoneOut: boolean}} alert */
+const isStopped = (alert) =>
+  alert.state === 'cancelled' && alert.hasGoneOut && !isEnding(alert) && alert.priority >= urgentPriority;
+
+/** @param {UncountedAlert & {hasGoneOut: boolean}} alert */
 export function expiryNotice(alert) {
   const time = clockTime(alert.expires_at);
   if (expiresSoon(alert)) {
     return warning(h('strong', {}, t('It expires at {time}. Extend it if it still holds.', { time })));
   }
+  if (isStopped(alert)) return problemNote(t('It was stopped, and nobody has been told that it is over.'));
   const isOut = alert.state === 'sent' || alert.state === 'sending';
   if (!isOut || !hasExpired(alert) || alert.priority < urgentPriority) return null;
   return problemNote(t('It expired at {time}, and nobody has been told that it is over.', { time }));
@@ -45,7 +50,7 @@ export function alertActions(alert, me, onChange) {
   const mayRetract = alert.hasGoneOut && alert.kind !== 'retraction';
   return h('div', { class: 'taps' }, [
     isOpen && updating,
-    isOpen && extending,
+    mayExtend(alert) && extending,
     alert.hasGoneOut && !isEnding(alert) && button(t('All clear…'), () => sendAllClear(alert, onChange)),
     mayRetract && button(t('Retract…'), () => retract(alert, onChange)),
     isOpen && !isExpired && button(t('Stop sending'), () => stopSending(alert, onChange)),

@@ -2,7 +2,7 @@
 import { api, idempotencyHeader } from '../shared/api.js';
 import { fill, h, hint, row, warning } from '../shared/dom.js';
 import { clockTime } from '../shared/format.js';
-import { ask, button, field, select, tick, tickField } from '../shared/forms.js';
+import { ask, button, field, select, tickField } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import {
   audienceWords, drillBanner, everyLanguage, hasExpired, headline, heldWords, priorities, priorityLabel,
@@ -57,9 +57,10 @@ function audienceChange(alert, me, priority) {
   /** @type {ReturnType<typeof audiencePicker> | undefined} */
   let picker;
   let newestQuestion = '';
+  const ladder = stepsOf(alert).length ? stepsOf(alert) : undefined;
 
   async function count() {
-    const wanted = { audience: picker?.audience(priority()), priority: priority(), body: '-' };
+    const wanted = { audience: picker?.audience(priority()), priority: priority(), body: '-', reach: ladder };
     const question = JSON.stringify(wanted);
     if (question === newestQuestion) return;
     newestQuestion = question;
@@ -99,21 +100,29 @@ export function update(alert, me, onChange) {
     : select('ttl', [asItIs, ...lifetimeChoices()]);
   const audience = audienceChange(alert, me, () => Number(priority.value));
   const willBeHeld = alert.state === 'held' || (alert.state === 'scheduled' && needsApproval(alert));
+  const notifies = h('input', { type: 'checkbox', name: 'notify', checked: true });
+  const silence = h('div', { role: 'status' });
+  const silenceWords = t('Those who have it already get no push, text or email with these words.');
+  notifies.addEventListener('input', () => fill(silence, !notifies.checked && warning(silenceWords)));
   const fields = [
     willBeHeld && warning(t('A second person must approve it before it goes out.')),
     words.element,
     row(field(t('Priority'), priority), field(t('Lasts from now'), lifetime)),
     audience.element,
-    tick(t('Notify those who have it already'), { name: 'notify', checked: true }),
+    tickField(t('Notify those who have it already'), notifies),
+    silence,
   ];
   const title = t('Update “{title}”', { title: headline(alert.first) });
   ask(title, fields, willBeHeld ? t('Ask for approval') : t('Send now'), async (values) => {
     const changes = { priority: Number(values.priority), ttl: Number(values.ttl) || undefined };
     const body = { ...words.read(values), ...changes, audience: audience.read(), notify: 'notify' in values };
-    await api(`POST /v1/alerts/${alert.id}/updates`, body, header);
+    await api(`POST /v1/alerts/${alert.id}/updates`, { ...body, revision: alert.revision }, header);
     await onChange();
   });
 }
+
+/** @param {UncountedAlert} alert A second person cannot approve what has expired. */
+export const mayExtend = (alert) => alert.state !== 'cancelled' && !(hasExpired(alert) && needsApproval(alert));
 
 /** @param {UncountedAlert} alert @param {() => unknown} onChange */
 export function extend(alert, onChange) {

@@ -34,8 +34,10 @@ async function cautions(alert) {
   const others = alerts.filter(({ id, live, priority }) => id !== alert.id && live && priority >= urgentPriority);
   const titles = others.map(({ first }) => `“${headline(first)}”`).join(', ');
   const count = answers?.counts.help ?? 0;
+  const unseen = t('People were asked whether they are safe, and you cannot see their answers. Ask a responder first.');
   return [
     titles && problemNote(t('This ends only this alert. Still in force: {titles}', { titles })),
+    alert.check_in && !answers && warning(unseen),
     count > 0 && problemNote(t('Those who have answered that they need help: {count}', { count: number(count) })),
   ];
 }
@@ -64,7 +66,7 @@ export async function retract(alert, onChange) {
 
 /** @param {UncountedAlert} alert @param {() => unknown} onChange */
 export function stopSending(alert, onChange) {
-  const effect = hint(t('What is unsent stays unsent. Nobody is told.'));
+  const effect = warning(t('This ends the alert, and what is unsent stays unsent. Those who have it are not told.'));
   const cancel = canceller(alert, onChange);
   ask(t('Stop sending'), [effect], t('Stop sending'), () => cancel({}), 'danger');
 }

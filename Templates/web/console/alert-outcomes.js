@@ -52,7 +52,7 @@ export function peopleCard(people) {
 /** @param {Api.Alert} alert */
 function pushCard({ counts, people, revision }) {
   if (!counts.targeted && revision > 1) {
-    return card(t('Pushes'), hint(t('The last step needed none. See the timeline.')));
+    return card(t('Pushes'), hint(t('The last step told nobody. The timeline has the earlier ones.')));
   }
   if (!counts.targeted && people?.targeted) return card(t('Pushes'), hint(t('No push has been sent.')));
   // The count of acknowledgements covers every way, so it is left to the card of the people if it is the same there.
@@ -81,11 +81,13 @@ export const outcomeCards = (alert) => [
 ];
 
 /** @param {Api.Alert} alert */
-export function unreachedNotice({ people }) {
+export function unreachedNotice({ audience, people }) {
   if (!people?.unreachable) return null;
   const counts = { count: number(people.unreachable), total: number(people.targeted) };
   const words = h('strong', {}, t('Not reached by any way: {count} of {total} people.', counts));
-  return h('p', { class: 'problem' }, words, ' ', t('Their names are under “Who was warned”.'));
+  const isLocated = Boolean(audience.area ?? audience.zones);
+  const namesNote = isLocated ? t('An admin can see their names.') : t('Their names are under “Who was warned”.');
+  return h('p', { class: 'problem' }, words, ' ', namesNote);
 }
 
 /** @type {import('../shared/views.js').Column<Api.Reason>[]} */

@@ -63,6 +63,8 @@ function endingBadge(alert) {
   const name = alert.kind === 'retraction' ? t('Retracted') : t('All clear');
   const failures = missed(countsOfEachWay(alert));
   if (!failures) return badge(name);
+  const hasReachedNobody = !total(countsOfEachWay(alert), 'accepted') && !total(countsOfEachWay(alert), 'pending');
+  if (hasReachedNobody) return badge(t('{ending}: reached nobody', { ending: name }), 'bad');
   return badge(t('{ending}, with failed attempts: {count}', { ending: name, count: number(failures) }), 'warn');
 }
 
@@ -97,6 +99,7 @@ function outcomeBadge(alert) {
 export function heldWords({ held_because: reason }) {
   if (reason === 'sender_lost_rights') return t('Its sender may no longer send it, so someone else must approve it.');
   if (reason === 'needs_second_person') return t('It has become urgent, so a second person must approve it.');
+  if (reason === 'may_be_test') return t('It may be a test. Unless you cancel it, it goes out after two minutes.');
   return undefined;
 }
 

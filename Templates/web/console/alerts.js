@@ -84,7 +84,8 @@ function heldNotice(alert) {
     const words = t('Nobody approved this alert before it expired, so it was never sent.');
     return h('p', { class: 'problem', role: 'status' }, h('strong', {}, words));
   }
-  const consequence = h('strong', {}, t('This alert is held. It will not go out unless someone approves it.'));
+  const waits = t('This alert is held. It will not go out unless someone approves it.');
+  const consequence = alert.held_because !== 'may_be_test' && h('strong', {}, waits);
   return h('div', { role: 'status' }, warning(consequence, ' ', heldWords(alert)), approversNote(alert.approvers));
 }
 
@@ -132,16 +133,20 @@ function areaCard(id) {
 }
 
 /**
- * It is left out for an alert that asks nothing, and for a reader who may not see the answers.
+ * It is left out for an alert that asks nothing.
  * @param {string} id
  */
 function rollCallCard(id) {
   const load = () => loadRollCall(id).then(({ counts }) => counts, (error) => {
-    if (isRefusal(error, 'not_found') || isRefusal(error, 'forbidden')) return null;
+    if (isRefusal(error, 'not_found')) return null;
+    if (isRefusal(error, 'forbidden')) return t('Only responders and the first sender can see the answers.');
     throw error;
   });
   const opener = linkButton(t('Open the roll call'), `#/help/${id}`);
-  return live(load, (counts) => counts && card(t('Roll call'), rollCallTiles(counts), opener), { everySeconds: 3 });
+  /** @param {Awaited<ReturnType<typeof load>>} counts */
+  const draw = (counts) =>
+    counts && card(t('Roll call'), typeof counts === 'string' ? hint(counts) : [rollCallTiles(counts), opener]);
+  return live(load, draw, { everySeconds: 3 });
 }
 
 /** @param {Api.Person} me @param {string} id @param {HTMLElement} heading */

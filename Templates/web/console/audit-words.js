@@ -56,6 +56,7 @@ export const actionWords = {
   'topic.name': t('Renamed a topic'),
   'topic.restrict': t('Restricted or opened a topic'),
   'zone.delete': t('Deleted a zone'),
+  'zone.import': t('Imported zones'),
 };
 
 /** @type {Record<string, string | undefined>} */

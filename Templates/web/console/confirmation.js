@@ -1,12 +1,12 @@
 // The last look at an alert before it goes out: what it says in every language, and whom it reaches by each way.
-import { api, idempotencyHeader } from '../shared/api.js';
+import { Setback, api, idempotencyHeader, isRefusal, itemsAt } from '../shared/api.js';
 import { fill, h, hint, problemNote, warning } from '../shared/dom.js';
-import { number, when, wordsOf } from '../shared/format.js';
+import { clockTime, number, when, wordsOf } from '../shared/format.js';
 import { ask, field } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
 import { debounced } from '../shared/views.js';
-import { audienceWords, drillBanner, everyLanguage, priorityLabel } from './alert-parts.js';
+import { audienceWords, drillBanner, everyLanguage, headline, priorityLabel } from './alert-parts.js';
 import { blanksOf, checkHasNoBlank, withBlanksFilled } from './blanks.js';
 import { reachFacts } from './forecast.js';
 
@@ -50,10 +50,35 @@ export function checkTimeIsAhead({ send_at: time }) {
 export async function publish(alert, header, onSent) {
   checkHasNoBlank(alert);
   checkTimeIsAhead(alert);
-  /** @type {Api.Alert} */
-  const published = await api('POST /v1/alerts', alert, header);
+  /** @type {Promise<Api.Alert>} */
+  const sending = api('POST /v1/alerts', alert, header);
+  const published = await sending.catch((error) => {
+    if (!(error instanceof Setback)) throw error;
+    throw new Error(t('No answer came, so it may or may not have gone out. Send it again from here: it goes out only once.'));
+  });
   onSent?.();
   location.hash = `#/alerts/${published.id}`;
+}
+
+/**
+ * A colleague may have sent the same, or an earlier try whose answer was lost.
+ * @param {Api.Draft} alert
+ */
+async function duplicateNote(alert) {
+  /** @type {Promise<Api.Alert[]>} */
+  const current = itemsAt('/v1/alerts/current');
+  /** @param {Api.Alert} other */
+  const isSame = ({ live, drill, first }) => live && drill === alert.drill && headline(first) === headline(alert);
+  const twin = await current.then((alerts) => alerts.find(isSame), () => undefined);
+  if (!twin) return null;
+  const facts = { title: headline(alert), author: twin.first.author, time: clockTime(twin.send_at) };
+  return problemNote(t('“{title}” is in force already. {author} sent it at {time}.', facts));
+}
+
+/** @param {unknown} error */
+function countingProblem(error) {
+  if (isRefusal(error, 'out_of_scope')) return problemNote(t('This is outside your scope, so you cannot send it.'));
+  return problemNote(t('The recipients could not be counted.'), ' ', wordsOf(error));
 }
 
 /** @param {Api.Draft} alert */
@@ -75,6 +100,7 @@ export function confirmSending(alert, { narrowing, header = idempotencyHeader(),
   const audienceLine = h('strong');
   const wordings = h('div');
   const reach = h('div', { role: 'status' }, hint(t('Counting…')));
+  const duplicate = h('div', { role: 'status' });
   let counts = 0;
 
   function current() {
@@ -87,7 +113,7 @@ export function confirmSending(alert, { narrowing, header = idempotencyHeader(),
     const thisCount = counts;
     const facts = await dryRun(current()).then(
       (forecast) => [...reachFacts(forecast), approversNote(forecast.approvers)],
-      (error) => problemNote(t('The recipients could not be counted.'), ' ', wordsOf(error)),
+      countingProblem,
     );
     if (thisCount === counts) fill(reach, facts);
   }
@@ -105,16 +131,19 @@ export function confirmSending(alert, { narrowing, header = idempotencyHeader(),
   narrowing?.element.addEventListener('input', debounced(count));
   show();
   count();
+  duplicateNote(current()).then((note) => fill(duplicate, note));
 
   const facts = [
+    duplicate,
     drillBanner(alert),
     h('p', {}, priorityLabel(alert.priority), audienceLine),
     reach,
     alert.send_at && warning(`${t('Send at')}: ${when(alert.send_at)}`),
     needsApproval(alert) && warning(t('A second person must approve it before it goes out.')),
     ...[...boxes].map(([name, box]) => field(blankLabels[name] ?? name, box)),
-    wordings,
+    boxes.size > 0 && hint(t('Every language gets these as you type them.')),
     narrowing?.element,
+    wordings,
   ];
   const send = ask(t('Send this alert?'), facts, sendLabel(alert), () => publish(current(), header, onSent), 'danger');
   send.closest('dialog')?.scrollTo(0, 0);

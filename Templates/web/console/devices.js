@@ -2,17 +2,16 @@
 import { api } from '../shared/api.js';
 import { badge, card, fill, h, hint, linkButton, row } from '../shared/dom.js';
 import { chosenFile } from '../shared/files.js';
-import { number, when } from '../shared/format.js';
+import { when } from '../shared/format.js';
 import { button, form, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { topicTitle } from '../shared/topics.js';
-import { list, searchable, table } from '../shared/views.js';
+import { list, searchable } from '../shared/views.js';
+import { fileInput, importSummary, queryOf, rareFields } from './file-import.js';
 import { alertLink, usualPriority } from './alert-parts.js';
 import { outcomeNames } from './ways.js';
 
-const shownIDLength = 12;
-const mostRejectionsShown = 500;
-const testPushSeconds = 300;
+const shownIDLength = 12;const testPushSeconds = 300;
 
 const stateNames = { active: t('Active'), suspended: t('Suspended'), gone: t('Gone') };
 
@@ -28,37 +27,16 @@ const deviceColumns = [
   { heading: t('Registered'), cell: (device) => when(device.registered_at) },
 ];
 
-/** @type {import('../shared/views.js').Column<Api.Rejection>[]} */
-const rejectionColumns = [
-  { heading: t('Line'), cell: ({ line }) => line },
-  { heading: t('Reason'), cell: ({ reason }) => reason },
-];
-
-/** @param {Api.ImportReport} report */
-function importSummary(report) {
-  const counts = { good: number(report.imported), bad: number(report.rejected_count) };
-  const ignored = report.ignored_columns;
-  return [
-    h('p', {}, t('Imported: {good}. Rejected: {bad}.', counts)),
-    ignored.length > 0 && hint(t('Ignored columns: {names}', { names: ignored.join(', ') })),
-    table(report.rejected.slice(0, mostRejectionsShown), rejectionColumns, ''),
-  ];
-}
-
 /** @param {() => unknown} onImported */
 function importCard(onImported) {
   const status = h('div', { role: 'status' });
-  const fields = row(
-    input(t('CSV or JSON Lines file'), 'file', { type: 'file', required: true }),
-    input(t('App, if the file names none'), 'app'),
-  );
-  const upload = form([fields], t('Import'), async ({ app }, data) => {
+  const fields = row(fileInput(t('CSV, .xlsx or JSON Lines file')), input(t('App, if the file names none'), 'app'));
+  const upload = form([fields, rareFields()], t('Import'), async (_values, data) => {
     fill(status, hint(t('Loading…')));
-    const query = app ? `?app=${encodeURIComponent(app)}` : '';
     /** @type {Promise<Api.ImportReport>} */
-    const request = api(`POST /v1/devices/import${query}`, chosenFile(data));
+    const request = api(`POST /v1/devices/import?${new URLSearchParams(queryOf(data))}`, chosenFile(data));
     const report = await request.finally(() => fill(status));
-    fill(status, importSummary(report));
+    fill(status, h('h3', {}, t('The devices are imported.')), importSummary(report));
     await onImported();
   });
   return card(t('Import'), upload, status);

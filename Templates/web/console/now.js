@@ -6,8 +6,10 @@ import { button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { live } from '../shared/views.js';
 import { expiresSoon } from './alert-actions.js';
-import { approvalButton, extend } from './alert-changes.js';
-import { alertLink, audienceWords, expiredBadge, hasExpired, priorityLabel, stateBadge } from './alert-parts.js';
+import { approvalButton, extend, mayExtend } from './alert-changes.js';
+import {
+  alertLink, audienceWords, expiredBadge, hasExpired, heldWords, priorityLabel, stateBadge,
+} from './alert-parts.js';
 import { loadRequests } from './help.js';
 import { loadRollCall } from './roll-call.js';
 import { loadScenarios, scenarioName } from './scenarios.js';
@@ -43,8 +45,10 @@ function heldCard() {
   /** @returns {Promise<Api.Alert[]>} */
   const load = () => itemsAt('/v1/alerts?held=true&limit=20');
   /** @param {Api.Alert} alert */
-  const line = (alert) =>
-    alertLine(alert, [`${audienceWords(alert.audience)} · ${alert.author}`], approvalButton(alert, view.reload));
+  function line(alert) {
+    const facts = [audienceWords(alert.audience), alert.author, heldWords(alert)].filter(Boolean).join(' · ');
+    return alertLine(alert, [facts], approvalButton(alert, view.reload));
+  }
   /** @param {Api.Alert[]} held */
   const draw = (held) => held.length > 0 && card(t('Waits for approval'), itemList(held.map(line), ''));
   /** @type {View} */
@@ -74,7 +78,8 @@ async function troubleOf(id) {
   return state.classList.contains('bad') ? state.textContent : null;
 }
 
-function currentCard() {
+/** @param {Api.Person} me */
+function currentCard(me) {
   /** A reader who may not see a roll call still sees its alert. */
   async function load() {
     /** @type {Api.Alert[]} */
@@ -94,15 +99,18 @@ function currentCard() {
     const isExpired = hasExpired(alert);
     const until = t('Until {time}', { time: clockTime(alert.expires_at) });
     const span = alert.state === 'scheduled' ? `${t('Scheduled')}: ${clockTime(alert.send_at)}` : until;
+    const standing = isExpired ? expiredBadge(alert) : badge(span, isExpiring ? 'warn' : '');
     const facts = [
-      isExpired ? expiredBadge(alert) : badge(span, isExpiring ? 'warn' : ''),
+      alert.state === 'cancelled' ? badge(t('Stopped, with no all-clear'), 'warn') : standing,
       trouble && badge(trouble, 'bad'),
       answers?.help ? badge(`${t('Needs help')}: ${number(answers.help)}`, 'bad') : null,
       answers?.silent ? badge(`${t('Silent')}: ${number(answers.silent)}`) : null,
     ];
-    return alertLine(alert, facts, (isExpiring || isExpired) && button(t('Extend'), () => extend(alert, view.reload)));
+    const needsTime = (isExpiring || isExpired) && mayExtend(alert);
+    return alertLine(alert, facts, needsTime && button(t('Extend'), () => extend(alert, view.reload)));
   }
 
+  const none = me.scope ? t('No alert within your scope is in force.') : t('No alert is in force.');
   const summary = h('summary');
   const further = h('details');
   /** @type {View} */
@@ -110,9 +118,9 @@ function currentCard() {
     const lines = current.map(line);
     summary.textContent = t('Further alerts: {count}', { count: lines.length - mostShown });
     further.replaceChildren(summary, itemList(lines.slice(mostShown), ''));
-    return [itemList(lines.slice(0, mostShown), t('No alert is in force.')), lines.length > mostShown && further];
+    return [itemList(lines.slice(0, mostShown), none), lines.length > mostShown && further];
   }, refresh);
-  return card(t('Live'), view);
+  return card(t('Live'), view, me.scope && hint(h('a', { href: '/' }, t('Public alerts beyond your scope'))));
 }
 
 /** @param {Api.Person} me */
@@ -135,7 +143,7 @@ function scenariosCard(me) {
 
 /** @param {Api.Person} me */
 export function nowPage(me) {
-  const state = h('div', {}, heldCard(), currentCard());
+  const state = h('div', {}, heldCard(), currentCard(me));
   return [
     h('h1', { class: 'unseen' }, t('Now')),
     isResponder(me) && helpNotice(),

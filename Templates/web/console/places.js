@@ -1,59 +1,58 @@
-// For publishers: places on a map, their import, and guides.
+// For publishers: places on a map, the import of places and zones, and guides.
 import { api, itemsAt } from '../shared/api.js';
-import { card, fill, h, hint, row } from '../shared/dom.js';
-import { chosenFile } from '../shared/files.js';
+import { card, h, hint, row } from '../shared/dom.js';
 import { number } from '../shared/format.js';
 import { ask, button, form, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { L, colours, labelled, makeMap, marker, shape, zooms } from '../shared/map.js';
 import { kindName, usualKinds } from '../shared/place-names.js';
 import { debounced, list, live, searchable } from '../shared/views.js';
+import { fileInput, importSummary, previewedImport, rareFields } from './file-import.js';
 import { editGuide } from './guide-editor.js';
 import { editPlace, kindField } from './place-editor.js';
 
 /** @typedef {import('../shared/views.js').View} View */
 
-const mostRejectionsShown = 50;
 const mostPins = 300;
 
 /** More labels than this would cover the map. */
 const mostLabels = 15;
 
-/** @param {Api.PlaceReport} report */
-function importSummary(report) {
-  const counts = {
-    imported: number(report.imported),
-    updated: number(report.updated),
-    rejected: number(report.rejected_count),
-  };
-  const columns = Object.entries(report.columns).map(([meaning, heading]) => `${meaning} ← ${heading}`);
-  const rejections = report.rejected.slice(0, mostRejectionsShown);
-  return [
-    h('p', {}, t('{imported} imported, of which {updated} were there. {rejected} rejected.', counts)),
-    hint(columns.join(', ')),
-    h('ul', {}, rejections.map(({ line, reason }) => h('li', {}, `${line}: ${reason}`))),
-  ];
-}
-
 /** @param {() => unknown} onImported */
 function importCard(onImported) {
-  const status = h('div', { role: 'status' });
   const fields = [
-    row(
-      input(t('GeoJSON or CSV file'), 'file', { type: 'file', required: true }),
-      kindField('defibrillator'),
-      input(t('Site'), 'site'),
-    ),
+    hint(t('The file can be CSV, .xlsx, GeoJSON, a zipped shapefile, KML, KMZ, a GeoPackage or Esri JSON.')),
+    row(fileInput(t('File of places')), kindField('defibrillator'), input(t('Site'), 'site')),
     input(t('Columns, if the file does not name them'), 'columns', { placeholder: 'name:2, lon:5, lat:6' }),
+    rareFields(),
   ];
-  const upload = form(fields, t('Import'), async ({ kind, site, columns }, data) => {
-    const given = Object.entries({ kind, site, columns }).filter(([, value]) => value.trim());
-    /** @type {Api.PlaceReport} */
-    const report = await api(`POST /v1/places/import?${new URLSearchParams(given)}`, chosenFile(data));
-    fill(status, importSummary(report));
-    await onImported();
-  }, '');
-  return card(t('Import places'), upload, status);
+  /** @param {Api.PlaceReport} report */
+  const show = ({ updated, ...report }) => [
+    updated !== null && h('p', {}, t('Places that were there already: {count}', { count: number(updated) })),
+    ...importSummary(report),
+  ];
+  const steps = { show, doneWords: t('The places are imported.'), onImported };
+  return card(t('Import places'), previewedImport('/v1/places/import', fields, steps));
+}
+
+function zonesCard() {
+  /** @type {import('../shared/views.js').Column<Api.Zone>[]} */
+  const columns = [
+    { heading: t('Code'), cell: ({ name }) => h('code', {}, name) },
+    { heading: t('Title'), cell: ({ title }) => title ?? '–' },
+  ];
+  const zones = searchable(t('Search zones'), '/v1/zones?limit=10', columns, t('There are no zones.'));
+  const fields = [
+    hint(t('The file can be GeoJSON, a zipped shapefile, KML, KMZ, a GeoPackage or Esri JSON.')),
+    row(fileInput(t('File of zones')), input(t('Scheme, such as WARD or UGC'), 'scheme', { required: true })),
+    row(
+      input(t('Property with the code'), 'code', { placeholder: '{STATE}Z{ZONE}' }),
+      input(t('Property with the title'), 'title', { placeholder: 'name' }),
+    ),
+    rareFields(),
+  ];
+  const steps = { show: importSummary, doneWords: t('The zones are imported.'), onImported: zones.reload };
+  return card(t('Zones'), zones, previewedImport('/v1/zones/import', fields, steps));
 }
 
 function manualsCard() {
@@ -124,7 +123,8 @@ function placeList(map, edit, onChange) {
   return searchable(t('Search'), '/v1/places?limit=20', columns, t('There are no places.'));
 }
 
-export function placesPage() {
+/** @param {Api.Person} me */
+export function placesPage(me) {
   const { element, map } = makeMap();
 
   /** @param {Api.Place} [place] */
@@ -144,6 +144,7 @@ export function placesPage() {
     h('h1', {}, t('Map and guides')),
     card('', row(button(t('Add a place'), () => edit(), 'primary')), element, pins, places),
     importCard(reload),
+    me.roles.includes('admin') && zonesCard(),
     manualsCard(),
     h('datalist', { id: 'kinds' }, kinds),
   ];

@@ -54,7 +54,7 @@ function searchForm(alertID) {
   const search = form([fields], t('Show the names'), (values) => {
     const given = Object.entries({ limit: '25', search: values.search.trim(), status: values.status });
     const query = new URLSearchParams(given.filter(([, value]) => value));
-    const age = hint(t('As of {time}. Ask again for a newer list.', { time: when(new Date().toISOString()) }));
+    const age = hint(t('As of {time}. “Show the names” gives a newer list.', { time: when(new Date().toISOString()) }));
     const empty = t('None of this alert’s people match.');
     fill(found, age, list(`/v1/alerts/${alertID}/recipients?${query}`, columns, empty));
   }, '');

@@ -54,12 +54,14 @@ function draw(report) {
   ];
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   return h('div', { class: 'report' }, [
+    h('p', { class: 'on-paper' }, h('strong', {}, site.name)),
     !end && warning(t('The incident is not over, so these figures will change.')),
     card(report.title, [
       h('p', {}, priorityLabel(report.priority), report.drill && badge(t('This is a drill.'))),
       tiles(facts),
     ]),
     report.people.targeted > 0 && peopleCard(report.people),
+    report.revisions.length > 1 && hint(t('The counts of people are about the last wording that was no all-clear.')),
     report.roll_call && card(t('Roll call'), rollCallTiles(report.roll_call)),
     card(t('Timeline'), [
       timeline(report.revisions, paceTable),

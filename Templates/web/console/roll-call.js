@@ -115,7 +115,7 @@ function rollCallCards(me, alertID, heading) {
       fill(silentNames, warning(reason));
       return;
     }
-    const age = hint(t('As of {time}. Ask again for a newer list.', { time: when(new Date().toISOString()) }));
+    const age = hint(t('As of {time}. “Show the names” gives a newer list.', { time: when(new Date().toISOString()) }));
     fill(silentNames, age, list(groupPath('silent'), columns.silent, nobody));
   }
 
@@ -143,8 +143,9 @@ function rollCallCards(me, alertID, heading) {
   const silentExport = isResponder(me) && linkButton(t('Export the silent'), `${path}/export?format=csv&status=silent`);
   return [
     card('', summary, searchForm),
-    card(t('Needs help'), help, isResponder(me) && answersMap(alertID)),
+    card(t('Needs help'), help),
     card(t('Silent'), caution, row(button(t('Show the names'), showSilent), silentExport), silentNames),
+    ...(isResponder(me) ? [card(t('Map'), answersMap(alertID))] : []),
     card(t('Safe'), safe, isResponder(me) && downloads(path)),
   ];
 }

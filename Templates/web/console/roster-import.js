@@ -1,17 +1,10 @@
 // Imports a roster. Nothing changes until the admin has seen a preview of that very file.
-import { api } from '../shared/api.js';
-import { card, fill, h, hint, row, tiles, warning } from '../shared/dom.js';
-import { chosenFile } from '../shared/files.js';
+import { card, h, hint, row, tiles, warning } from '../shared/dom.js';
 import { number } from '../shared/format.js';
-import { ask, button, form, input, tick } from '../shared/forms.js';
+import { ask, input, tick } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { table } from '../shared/views.js';
-
-/**
- * @typedef {object} Upload
- * @property {Blob} file
- * @property {Record<string, string>} query
- */
+import { fileInput, previewedImport, rareFields, readingNotes } from './file-import.js';
 
 const mostRejectionsShown = 500;
 
@@ -22,10 +15,6 @@ const rejectionColumns = [
   { heading: t('Cell'), cell: ({ cell }) => (cell ? h('code', {}, cell) : '–') },
   { heading: t('Reason'), cell: ({ reason }) => reason },
 ];
-
-/** @param {Upload} upload @param {Record<string, string>} options @returns {Promise<Api.RosterReport>} */
-const send = ({ file, query }, options) =>
-  api(`POST /v1/people/import?${new URLSearchParams({ ...query, ...options })}`, file);
 
 /** @param {Api.RosterReport} report */
 function removedNames({ removed, removed_names: shown }) {
@@ -53,15 +42,7 @@ function summary(report) {
     { label: t('Removed'), value: number(report.removed) },
     { label: t('Rejected rows'), value: number(report.rejected_count) },
   ];
-  const columns = Object.entries(report.columns).map(([meaning, heading]) => `${meaning} ← ${heading}`);
-  const ignored = report.ignored_columns.join(', ');
-  return [
-    tiles(figures),
-    hint(columns.join(', ')),
-    ignored && warning(t('Ignored columns: {names}', { names: ignored })),
-    ...report.notes.map((note) => warning(note)),
-    removedNames(report),
-  ];
+  return [tiles(figures), ...readingNotes(report), removedNames(report), ...rejections(report)];
 }
 
 /** @param {Api.RosterReport} preview @param {() => unknown} onConfirmed */
@@ -84,61 +65,26 @@ function confirmMassLoss(preview, onConfirmed) {
   ask(t('Empty so many cells?'), facts, t('Import'), onConfirmed, 'danger');
 }
 
-/** @param {Record<string, string>} values @param {FormData} data @returns {Promise<Upload>} */
-async function readUpload({ source, columns }, data) {
-  /** @type {Record<string, string>} */
-  const query = { source: source.trim() };
-  if (columns.trim()) query.columns = columns;
-  if (data.has('sync')) query.sync = 'true';
-  // The copy keeps what was previewed, even if the file is saved again before it is imported.
-  const bytes = await chosenFile(data).arrayBuffer().catch(() => undefined);
-  if (!bytes) throw new Error(t('The file has changed or cannot be read. Choose it again.'));
-  return { file: new Blob([bytes]), query };
+/** @param {Api.RosterReport} preview @param {import('./file-import.js').Commit} commit */
+function confirm(preview, commit) {
+  if (!preview.needs_force) return commit();
+  const askFirst = preview.removed > 0 ? confirmMassRemoval : confirmMassLoss;
+  return askFirst(preview, () => commit({ force: 'true' }));
 }
 
 /** @param {() => unknown} onImported */
 export function rosterImportCard(onImported) {
-  const result = h('div', { role: 'status' });
-  /** Counts the changes to the form, so that a preview of earlier choices is not offered. */
-  let changes = 0;
-
-  /** @param {Upload} upload @param {Record<string, string>} options */
-  async function commit(upload, options) {
-    const report = await send(upload, options);
-    fill(result, h('h3', {}, t('The roster is imported.')), summary(report), rejections(report));
-    await onImported();
-  }
-
-  /** @param {Upload} upload @param {Api.RosterReport} preview */
-  function showPreview(upload, preview) {
-    function proceed() {
-      if (!preview.needs_force) return commit(upload, {});
-      const confirm = preview.removed > 0 ? confirmMassRemoval : confirmMassLoss;
-      return confirm(preview, () => commit(upload, { force: 'true' }));
-    }
-    const heading = h('h3', {}, t('This is a preview. Nothing has changed yet.'));
-    fill(result, heading, summary(preview), row(button(t('Import'), proceed, 'primary')), rejections(preview));
-  }
-
   const fields = [
     hint(t('The file needs an id and a name for each person. It can add email, phone, language, topics, lat and lon.')),
     row(
-      input(t('CSV file'), 'file', { type: 'file', required: true }),
+      fileInput(t('CSV file or .xlsx workbook')),
       input(t('Name of the roster'), 'source', { required: true, list: 'rosters', autocomplete: 'off' }),
     ),
     input(t('Columns, if the file does not name them'), 'columns', { placeholder: 'id:1, name:2, mobile:5' }),
-    tick(t('Remove this roster’s people who are not in the file.'), { name: 'sync' }),
+    rareFields(),
+    tick(t('Remove this roster’s people who are not in the file.'), { name: 'sync', value: 'true' }),
   ];
-  const choices = form(fields, t('Show a preview'), async (values, data) => {
-    const changesBefore = changes;
-    fill(result);
-    const upload = await readUpload(values, data);
-    const preview = await send(upload, { dry_run: 'true', force: 'true' });
-    if (changes === changesBefore) showPreview(upload, preview);
-  }, '');
-  choices.addEventListener('input', () => {
-    changes += 1;
-    fill(result);
-  });
-  return card(t('Import a roster'), choices, result);
+  const doneWords = t('The roster is imported.');
+  const steps = { show: summary, doneWords, onImported, previewOptions: { force: 'true' }, confirm };
+  return card(t('Import a roster'), previewedImport('/v1/people/import', fields, steps));
 }

@@ -188,7 +188,7 @@
  * @property {number} revision
  * @property {string} kind
  * @property {'held' | 'scheduled' | 'sending' | 'sent' | 'cancelled'} state
- * @property {'sender_lost_rights' | 'needs_second_person' | null} held_because Set if Tocsin held it by itself.
+ * @property {'sender_lost_rights' | 'needs_second_person' | 'may_be_test' | null} held_because Tocsin's own reason.
  * @property {boolean} may_approve Whether it is held, and the reader could approve it.
  * @property {number} [approvers] While it is held, how many who could approve it can be reached.
  * @property {Api.Text & {priority: number, author: string}} first What it was before any update or all-clear.
@@ -333,12 +333,22 @@
  */
 
 /**
- * @typedef {object} Api.ImportReport
+ * @typedef {object} Api.FileReading
+ * @property {string} encoding
+ * @property {string[]} ignored_columns
+ * @property {string[]} notes
+ */
+
+/**
+ * @typedef {object} Api.ImportCounts
  * @property {number} imported
  * @property {Api.Rejection[]} rejected
  * @property {number} rejected_count
- * @property {string[]} ignored_columns
+ * @property {Record<string, string>} [columns] The heading that each field was read from.
+ * @property {string[]} [sample] The names of the first few.
  */
+
+/** @typedef {Api.FileReading & Api.ImportCounts} Api.ImportReport */
 
 /**
  * @typedef {object} Api.Reached
@@ -473,6 +483,7 @@
  * @property {string[]} removed_names The first few.
  * @property {boolean} needs_force Whether it removes or empties so much that the import needs `force`.
  * @property {Api.RosterRejection[]} rejected
+ * @property {string} encoding
  * @property {number} rejected_count
  * @property {string[]} notes
  * @property {string[]} ignored_columns
@@ -751,14 +762,7 @@
  * @property {string} kind
  */
 
-/**
- * @typedef {object} Api.PlaceReport
- * @property {number} imported
- * @property {number} updated
- * @property {Api.Rejection[]} rejected
- * @property {number} rejected_count
- * @property {Record<string, string>} columns The heading that each field was read from.
- */
+/** @typedef {Api.ImportReport & {updated: number | null}} Api.PlaceReport */
 
 /**
  * @typedef {object} Api.GuideTopic

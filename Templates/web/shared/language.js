@@ -12,7 +12,7 @@ export const languages = [
 
 function preferredLanguage() {
   for (const wanted of [localStorage.getItem('language') ?? '', ...navigator.languages]) {
-    const known = languages.find(({ tag }) => wanted.startsWith(tag));
+    const known = languages.find(({ tag }) => wanted.toLowerCase().split(/[-_]/)[0] === tag);
     if (known) return known;
   }
   return languages[0];

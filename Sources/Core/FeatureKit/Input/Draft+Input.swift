@@ -58,13 +58,14 @@ extension Repetition {
 extension Amendment {
   package init(update fields: Field, in installation: Installation) throws(Problem) {
     let changes = ["title", "body", "translations", "priority", "ttl", "audience"]
-    try self.init(common: fields.only(changes + ["notify"]))
+    try self.init(common: fields.only(changes + ["notify", "revision"]))
     guard fields.json["title"] != nil || changes.contains(where: { fields[$0] != nil }) else {
       throw .invalid(
         "The update changes nothing. Give any of \(changes.joined(separator: ", ")).", code: "missing_field")
     }
     if let field = fields["audience"] { audience = try Audience(field, in: installation) }
     notifies = try fields["notify"]?.bool() ?? true
+    basedOn = try fields["revision"]?.int(Revision.numbers)
   }
 
   /// Nil for `{}`, which sends no all-clear.

@@ -3,7 +3,7 @@ import TocsinNetworking
 import TocsinSupport
 
 extension RequestContext {
-  private static let fileReader = Result { try Worker(name: "files", limit: 8, priority: .lowest) }
+  static let fileReader = Result { try Worker(name: "files", limit: 8, priority: .lowest) }
 
   /// Reads the body on a thread of low priority, so that a large file delays no alert.
   package func file<Value: Sendable>(limit: Int, read: @escaping @Sendable (Bytes) throws -> Value) async throws

@@ -15,6 +15,8 @@ package struct Alert: Sendable, PubliclyIdentified {
     case senderLostRights = "sender_lost_rights"
     /// An official warning that someone had posted has come to need a second person.
     case needsSecondPerson = "needs_second_person"
+    /// An official warning may be a test. It goes out by itself if nobody decides in time.
+    case mayBeTest = "may_be_test"
   }
 
   package var revision: Revision

@@ -31,7 +31,7 @@ extension Content {
 
   /// An alert does not say what language its main text is in, but it is none that the text is translated into.
   private func likelyMainLanguage(ifWrittenBy writersLanguage: String) -> String {
-    let translated = translations.keys.compactMap { Language.fallbacks(of: $0).last }
+    let translated = translations.keys.map(Language.base)
     return ([writersLanguage] + PhraseBook.languages).first { !translated.contains($0) } ?? writersLanguage
   }
 

@@ -111,13 +111,13 @@ package struct Content: Equatable, Sendable {
   package func text(for language: String?) -> Text {
     let text = unmarkedText(for: language)
     guard isDrill else { return text }
-    let mark = Self.drillMark(in: Language.fallbacks(of: language).last)
+    let mark = Self.drillMark(in: language.map(Language.base))
     return Text(title: text.title.map { mark + $0 }, body: mark + text.body)
   }
 
   /// The nearest translation as it was written.
   package func unmarkedText(for language: String?) -> Text {
-    var text = Language.fallbacks(of: language).lazy.compactMap { translations[$0] }.first ?? main
+    var text = Language.closest(to: language, among: translations.keys).flatMap { translations[$0] } ?? main
     text.title = text.title ?? main.title
     return text
   }

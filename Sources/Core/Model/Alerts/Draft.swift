@@ -17,6 +17,8 @@ package struct Draft: Sendable {
   package var others: Audience?
   /// Whether it waits for a person's approval.
   package var isHeld = false
+  /// Set if Tocsin holds it by itself.
+  package var heldBecause: Alert.HoldReason?
   /// Whether only its recipients may see it.
   package var isPersonal = false
 
@@ -42,6 +44,8 @@ package struct Amendment: Sendable {
   package var others: Audience?
   /// False sends it only to those who do not have the alert yet.
   package var notifies = true
+  /// The number of the revision that its writer has read. It is refused if the alert has been changed since.
+  package var basedOn: Int?
   /// Whether it only says the same again. It is pushed to all, and the ladder goes on as it was.
   package var restates = false
   /// Who the readers are told it is from, if not whoever makes the change.

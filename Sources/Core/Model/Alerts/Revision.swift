@@ -2,6 +2,8 @@ import TocsinSupport
 
 /// One wording of an alert, with its own recipients and outcomes.
 package struct Revision: Sendable {
+  package static let numbers = 1...10_000
+
   package typealias ID = RowID<Revision>
 
   /// Whom a revision targets. The names are stored.
@@ -61,4 +63,9 @@ package struct Revision: Sendable {
   package var waitsOutQuietHours: Bool {
     !priority.isUrgent && scope != .reached && !content.breaksQuietHours && !content.apple.isBackground
   }
+}
+
+extension Revision {
+  /// Nil for an all-clear, which is for every place that the alert has had and not only for the last.
+  package var placeName: String? { scope == .reached ? nil : audience.areaName }
 }

@@ -76,6 +76,13 @@ package struct AlertHistory: TransactionScoped {
     return try revision(where: "scope <> \(Revision.Scope.reached) ORDER BY number DESC")
   }
 
+  /// Whether a revision after that one is more than a repeat.
+  func hasChanged(since number: Int) throws -> Bool {
+    let scopes: [Revision.Scope] = try sql.values(
+      "SELECT DISTINCT scope FROM revisions WHERE alert_id = \(alert.id) AND number > \(number)")
+    return scopes.contains { [.all, .newcomers, .reached].contains($0) }
+  }
+
   /// The people who have written any of its revisions.
   package func writers() throws -> [Person.ID] {
     try sql.values("SELECT DISTINCT writer_id FROM revisions WHERE alert_id = \(alert.id) AND writer_id IS NOT NULL")

@@ -26,6 +26,7 @@ struct AlertLifecycle: TransactionScoped {
     alert.isPublic = draft.isPublic && !draft.isHeld
     alert.publicChoice = draft.publicChoice
     alert.isHeld = draft.isHeld
+    alert.heldBecause = draft.heldBecause
     alert.writtenBy = writtenBy
     alert.sender = principal.kind == .system ? nil : principal.id
     alert.isConfined = principal.grant.scope != nil
@@ -35,10 +36,10 @@ struct AlertLifecycle: TransactionScoped {
     alert.revision.alert = try sql.insert(
       """
       INSERT INTO alerts (author, revision, priority, created_at, starts_at, expires_at, is_public, public_choice, is_held,
-        written_by, is_personal, repetition, sender, is_confined, collapse_id)
+        written_by, is_personal, repetition, sender, is_confined, collapse_id, held_because)
       VALUES (\(author), 1, \(draft.priority), \(now), \(alert.startsAt), \(expiry), \(alert.isPublic), \(alert.publicChoice),
         \(alert.isHeld), \(writtenBy), \(alert.isPersonal), \(json: alert.repetition), \(alert.sender),
-        \(alert.isConfined), \(draft.content.apple.collapseID))
+        \(alert.isConfined), \(draft.content.apple.collapseID), \(alert.heldBecause))
       """, as: Alert.self)
 
     try transaction.shapes.keep(of: [revision.audience, alert.repetition?.escalation], for: alert.id)

@@ -38,6 +38,12 @@ package struct ZoneStore: TransactionScoped {
     try sql.first("SELECT shape FROM zones WHERE name = \(name.description)") { try $0.area("shape") }
   }
 
+  package func areas(ofZonesStartingWith prefix: ZoneName) throws -> [Area] {
+    let start = prefix.description
+    let matches: SQL = "SUBSTR(name, 1, CAST(\(start.unicodeScalars.count) AS INTEGER)) = \(start)"
+    return try sql.all("SELECT shape FROM zones WHERE \(matches) ORDER BY name") { try $0.area("shape") }
+  }
+
   /// In order of name. `search` is a part of the name or the title.
   package func list(matching search: String, offset: Int, limit: Int) throws -> [Listing] {
     var part: SQL = "ORDER BY name LIMIT \(limit) OFFSET \(offset)"

@@ -123,4 +123,13 @@ package struct TopicStore: TransactionScoped {
       WHERE d.id = \(device) ON CONFLICT DO NOTHING
       """)
   }
+
+  /// The topics that a device or a person has, or that are restricted.
+  package func names(limit: Int) throws -> [String] {
+    try sql.values(
+      """
+      SELECT name FROM restricted_topics UNION SELECT DISTINCT topic FROM person_topics
+      UNION SELECT DISTINCT topic FROM device_topics LIMIT \(limit)
+      """)
+  }
 }

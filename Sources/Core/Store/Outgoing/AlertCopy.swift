@@ -35,7 +35,7 @@ package struct AlertCopy: Sendable {
     let content = revision.content
     self.language = language
     text = content.text(for: language)
-    let translated = Language.fallbacks(of: language).first { content.translations[$0] != nil }
+    let translated = Language.closest(to: language, among: content.translations.keys)
     // A reader who has no translation gets the main text, which the other languages were translated from.
     textLanguage = translated ?? (content.translations.isEmpty || content.translations["en"] != nil ? nil : "en")
     isAllClear = revision.scope == .reached

@@ -19,7 +19,8 @@ extension Bulletin {
       "sent": sent?.milliseconds, "end": isEnd, "quake": quake != nil, "version": version, "held": isHeld,
       "bands": hazards.map(\.stored),
     ]
-    // The member is left out when false, so that other messages keep the digests by which they are known.
+    // These members are left out when false, so that other messages keep the digests by which they are known.
+    if mayBeTest { stored["may_be_test"] = true.json }
     if isReplacement { stored["replacement"] = true.json }
     return stored
   }
@@ -34,6 +35,7 @@ extension Bulletin {
     sent = json["sent"]?.storedInstant
     isEnd = json["end"]?.bool ?? false
     isHeld = json["held"]?.bool ?? false
+    mayBeTest = json["may_be_test"]?.bool ?? false
     isReplacement = json["replacement"]?.bool ?? false
     if json["quake"]?.bool == true {
       quake = Quake(time: .epoch, epicentre: Coordinate(lat: 0, lon: 0), magnitude: 0, depth: 0)
@@ -46,16 +48,21 @@ extension HazardInfo {
   fileprivate var stored: JSON {
     let zoneNames: [[String]] = zones.map { scheme in scheme.map(\.description) }
     let otherTopics: JSON? = others.map { ["topics": $0.topics] }
-    return [
+    var stored: JSON = [
       "event": event, "severity": severity, "content": content, "languages": languages, "instruction": instruction,
       "onset": onset?.milliseconds, "expires": expires?.milliseconds, "area": area?.stored.base64,
       "zones": zoneNames, "priority": priority, "muted": mutedBecause, "others": otherTopics,
     ]
+    if grade == .highest { stored["highest"] = true.json }
+    if isFireWeather { stored["fire"] = true.json }
+    return stored
   }
 
   fileprivate init(stored json: JSON) throws {
     self.init(event: json["event"]?.string ?? "", content: Content(stored: json["content"] ?? [:]))
     severity = json["severity"]?.string.flatMap(Severity.init) ?? .unknown
+    grade = json["highest"]?.bool == true ? .highest : .usual
+    isFireWeather = json["fire"]?.bool ?? false
     languages = json["languages"]?.strings ?? []
     instruction = json["instruction"]?.string ?? ""
     onset = json["onset"]?.storedInstant

@@ -22,11 +22,15 @@ struct Bulletin: Sendable {
   var references: [String] = []
   /// Further names of its event.
   var aliases: [String] = []
+  /// The incidents that it belongs to. Other hazards in other places may belong to them too.
+  var incidents: [String] = []
   var sent: Instant?
   /// Whether it says that the hazard is over.
   var isEnd = false
   /// Whether it is an end only because another warning takes its place, so that an all-clear would be false.
   var isReplacement = false
+  /// Whether it may be a test, although it calls itself actual.
+  var mayBeTest = false
   /// Why it must never go out.
   var flaw: String?
   var hazards: [HazardInfo] = []
@@ -75,8 +79,20 @@ struct Bulletin: Sendable {
     bulletin.name = (prefix + name).cut(to: Self.nameLimit)
     bulletin.references = references.map { (prefix + $0).cut(to: Self.nameLimit) }
     bulletin.aliases = aliases.map { prefix + $0 }
+    bulletin.incidents = incidents.map { (prefix + $0).cut(to: Self.nameLimit) }
     bulletin.quake = nil
     return bulletin
+  }
+
+  /// Whether two messages of one incident tell of the same thing, so that the later takes the place of the earlier.
+  func isReissue(of other: Bulletin) -> Bool {
+    guard !hazards.isEmpty, !other.hazards.isEmpty else { return true }
+    return hazards.contains { hazard in
+      other.hazards.contains { otherHazard in
+        let isSameKind = isEnd || other.isEnd || hazard.event.lowercased() == otherHazard.event.lowercased()
+        return isSameKind && hazard.isInSamePlace(as: otherHazard)
+      }
+    }
   }
 
   /// A message with no date counts as sent when it arrives.

@@ -11,6 +11,9 @@ final class DesiredAlert {
     let others: Audience?
   }
 
+  /// Stands among the `instructions` of a hazard of the highest grade. No instruction has such a character.
+  static let highestGradeMark = "!"
+
   /// Pairs it with the alert that went out for it before. It is stored.
   let label: String
   /// The message whose words it takes.
@@ -23,6 +26,7 @@ final class DesiredAlert {
   let missingZones: [ZoneName]
   let others: Audience?
   let isHeld: Bool
+  let mayBeTest: Bool
   /// Whether all of it, its area too, comes from feeds, so that no person has had a say in it.
   let isFromFeeds: Bool
 
@@ -37,13 +41,15 @@ final class DesiredAlert {
     self.leader = leader.bulletin
     hazard = leader.hazard
     priority = leader.priority
-    instructions = Set(parts.compactMap(\.hazard.instruction.nonEmpty))
+    let marks = parts.contains { $0.hazard.grade == .highest } ? [Self.highestGradeMark] : []
+    instructions = Set(parts.compactMap(\.hazard.instruction.nonEmpty) + marks)
     expires = parts.map(\.expiry).max() ?? leader.expiry
     self.area = area ?? chosenArea
     isFromFeeds = area != nil && parts.allSatisfy { $0.bulletin.poster == nil }
     self.missingZones = missingZones
     others = parts.compactMap(\.hazard.others).first
     isHeld = parts.allSatisfy(\.bulletin.isHeld)
+    mayBeTest = parts.allSatisfy(\.bulletin.mayBeTest)
   }
 
   /// Set if the rules keep all of it out.

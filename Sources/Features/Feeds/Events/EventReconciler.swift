@@ -8,7 +8,7 @@ extension AppTransaction {
 }
 
 extension TimerKind<HazardEvent> {
-  /// A hazard has come near, or a zone that an event lacked has been loaded.
+  /// A hazard has come near, a zone that an event lacked has been loaded, or nobody has decided on a possible test.
   static let eventReview = TimerKind("event")
 }
 
@@ -16,6 +16,9 @@ extension TimerKind<HazardEvent> {
 struct EventReconciler: TransactionScoped {
   /// Seconds from a new zone to the review, so that an import of many zones is looked at once.
   private static let zoneReviewDelay = 2.0
+
+  /// Seconds for which a message that may be a test waits for an approver.
+  private static let doubtWait = 120.0
 
   let transaction: AppTransaction
 
@@ -71,7 +74,10 @@ struct EventReconciler: TransactionScoped {
       try take(&plan.steps[index], for: event, in: state, by: principal)
     }
     try store.dropBodies(of: filed.indices.filter(state.isReplaced).map { filed[$0].id })
-    if let time = state.nextChange(after: now) { try transaction.timers.set(.eventReview, for: event, at: time) }
+    let releases = try store.raisedAlerts(of: [event]).compactMap { releaseTime(of: $0.alert) }.filter { $0 > now }
+    if let time = (releases + [state.nextChange(after: now)].compactMap { $0 }).min() {
+      try transaction.timers.set(.eventReview, for: event, at: time)
+    }
     try store.save(plan.event(event, at: now, ids: ids), lacksZones: plan.lacksZones)
     return plan
   }
@@ -111,6 +117,11 @@ struct EventReconciler: TransactionScoped {
     }
   }
 
+  /// When an alert that is held as a possible test goes out by itself.
+  private func releaseTime(of alert: Alert) -> Instant? {
+    alert.isHeld && !alert.isCancelled && alert.heldBecause == .mayBeTest ? alert.createdAt + Self.doubtWait : nil
+  }
+
   /// Whether an alert waits because a person posted its message, although a feed has since brought that too.
   private func isOvertakenByFeed(_ alert: Alert, wanting desired: DesiredAlert, when principal: Principal) -> Bool {
     let feedWouldSend = desired.isFromFeeds && !desired.isHeld && desired.mutedBecause == nil
@@ -131,6 +142,7 @@ struct EventReconciler: TransactionScoped {
     draft.isHeld = desired.isHeld
     draft.author = desired.leader.author
     draft.publicChoice = true
+    if desired.mayBeTest, !desired.isHeld { try holdAsPossibleTest(&draft, for: &step) }
     let alert =
       if let poster = absentPoster(of: desired, when: principal) {
         try transaction.publishing.publish(draft, onBehalfOf: poster)
@@ -138,9 +150,22 @@ struct EventReconciler: TransactionScoped {
         try transaction.publishing.publish(draft, by: principal)
       }
     // The gate also holds what needs a second person.
-    if alert.isHeld { step = .holding(desired, after: step.existing) }
+    if alert.isHeld, alert.heldBecause != .mayBeTest { step = .holding(desired, after: step.existing) }
     step.published = alert.id
     try store.record(alert.id, of: event, as: desired)
+  }
+
+  private func holdAsPossibleTest(_ draft: inout Draft, for step: inout Step) throws {
+    var revision = Revision(draft.priority, draft.content, expiresAt: now + Self.doubtWait)
+    revision.audience = draft.audience
+    revision.escalation = draft.others
+    if try transaction.approvalCalls.reachableApprovers(of: revision, writtenBy: .system) > 0 {
+      draft.isHeld = true
+      draft.heldBecause = .mayBeTest
+    } else {
+      step.action = .send
+      step.reason = "It may be a test, but no approver can be reached, so it goes out."
+    }
   }
 
   /// Nil if the poster of the message is not there, and may not make the change.
@@ -173,13 +198,16 @@ struct EventReconciler: TransactionScoped {
 
     let saysTheSame = old.content == desired.hazard.content && old.priority == desired.priority
     let reachesTheSame = old.expiresAt == desired.expires && change.audience == nil && change.others == nil
+    // A warning can become an emergency by its tag alone.
+    let hasRisen = notifies && desired.hazard.grade == .highest
     var revised = alert
-    if !saysTheSame || !reachesTheSame {
+    if !saysTheSame || !reachesTheSame || hasRisen {
       revised = try transaction.publishing.update(alert.id, with: change, by: principal)
     }
     // What a person has written waits for another person, whatever later messages say.
     let isHeldOnlyByFeed = revised.isHeld && revised.writtenBy == nil
-    if isHeldOnlyByFeed, !desired.isHeld, desired.mutedBecause == nil {
+    let isStillInDoubt = desired.mayBeTest && releaseTime(of: revised).map { now < $0 } == true
+    if isHeldOnlyByFeed, !desired.isHeld, !isStillInDoubt, desired.mutedBecause == nil {
       return try transaction.publishing.approve(alert.id, by: principal)
     }
     return revised

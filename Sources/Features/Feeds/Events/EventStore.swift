@@ -56,6 +56,16 @@ struct EventStore: TransactionScoped {
     return events
   }
 
+  /// Newest first.
+  func events(ofIncidents names: [String]) throws -> [HazardEvent.ID] {
+    guard !names.isEmpty else { return [] }
+    return try sql.values(
+      """
+      SELECT DISTINCT event_id FROM event_incidents WHERE name IN \(list: names)
+      ORDER BY event_id DESC LIMIT \(Self.eventsInSlice)
+      """)
+  }
+
   struct KnownQuake {
     let event: HazardEvent.ID
     let epicentre: Coordinate
@@ -95,6 +105,8 @@ struct EventStore: TransactionScoped {
     for table: SQL in ["event_names", "bulletins", "event_alerts"] {
       try sql.run("UPDATE \(table) SET event_id = \(event) WHERE event_id = \(other)")
     }
+    let incidents: [String] = try sql.values("SELECT name FROM event_incidents WHERE event_id = \(other)")
+    try add(incidents, to: event)
     try sql.run("DELETE FROM events WHERE id = \(other)")
   }
 
@@ -144,6 +156,7 @@ struct EventStore: TransactionScoped {
     for name in bulletin.eventNames {
       try sql.run("INSERT INTO event_names VALUES (\(name), \(event)) ON CONFLICT DO NOTHING")
     }
+    try add(bulletin.incidents, to: event)
     if let quake = bulletin.quake {
       try sql.run(
         """
@@ -157,6 +170,12 @@ struct EventStore: TransactionScoped {
       INSERT INTO bulletins (event_id, digest, body, poster)
       VALUES (\(event), \(bulletin.digest), \(body), \(bulletin.poster))
       """)
+  }
+
+  private func add(_ incidents: [String], to event: HazardEvent.ID) throws {
+    for name in incidents {
+      try sql.run("INSERT INTO event_incidents VALUES (\(name), \(event)) ON CONFLICT DO NOTHING")
+    }
   }
 
   func remove(_ bulletins: [RowID<Bulletin>]) throws {

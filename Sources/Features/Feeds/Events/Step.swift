@@ -43,6 +43,12 @@ struct Step {
     Step(action: .hold, reason: "It waits for approval." + zoneNote(of: desired), desired: desired, existing: existing)
   }
 
+  /// A new alert that waits for a person, but not for long.
+  static func doubting(_ desired: DesiredAlert, after existing: RaisedAlert?) -> Step {
+    let reason = "It may be a test. It waits two minutes for an approver, and not at all if none can be reached."
+    return Step(action: .hold, reason: reason + zoneNote(of: desired), desired: desired, existing: existing)
+  }
+
   /// Only a message which says that the hazard is over earns an all-clear.
   private static func ending(_ raised: [RaisedAlert], by end: Bulletin?, at now: Instant) -> [Step] {
     let unended = raised.filter {
@@ -64,14 +70,20 @@ struct Step {
 
     if let existing, !existing.alert.isCancelled {
       if isWorse { return step(.update, "The priority rises." + note, notifies: true) }
-      let isReworded = !desired.instructions.isSubset(of: existing.instructions)
-      if isReworded { return step(.update, "The instruction changes." + note, notifies: true) }
+      let news = desired.instructions.subtracting(existing.instructions)
+      if news.contains(DesiredAlert.highestGradeMark) {
+        return step(.update, "It has become an emergency." + note, notifies: true)
+      }
+      if !news.isEmpty { return step(.update, "The instruction changes." + note, notifies: true) }
       return step(.update, "Only those who are new to it are told." + note)
     }
     if let reason = desired.mutedBecause { return step(.ignore, reason) }
-    if !isWorse { return step(.ignore, "A person cancelled its alert, and it is no worse since.") }
+    let hasRisen =
+      desired.hazard.grade == .highest && existing?.instructions.contains(DesiredAlert.highestGradeMark) != true
+    if !isWorse, !hasRisen { return step(.ignore, "A person cancelled its alert, and it is no worse since.") }
     if desired.area == nil, desired.others == nil { return step(.unplaced, "It has no shape." + note) }
-    return desired.isHeld ? holding(desired, after: existing) : step(.send, "It is new." + note)
+    if desired.isHeld { return holding(desired, after: existing) }
+    return desired.mayBeTest ? doubting(desired, after: existing) : step(.send, "It is new." + note)
   }
 
   /// A sentence to end a reason with. Empty if no zone is missing.

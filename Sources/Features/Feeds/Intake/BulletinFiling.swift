@@ -62,11 +62,21 @@ struct BulletinFiling: TransactionScoped {
     return Finding(identifier: bulletin.identifier, reason: idleReason(of: bulletin, at: time))
   }
 
-  /// The events that share a name with a message, or else the same earthquake from another agency. Oldest first.
+  /// The events that share a name with a message, or else the one that it reissues or whose earthquake it tells of.
+  /// Oldest first.
   private func events(of bulletin: Bulletin) throws -> [HazardEvent.ID] {
     let named = try store.events(named: bulletin.eventNames)
-    guard named.isEmpty, let quake = bulletin.quake else { return named.sorted() }
+    guard named.isEmpty else { return named.sorted() }
+    let reissued = try store.events(ofIncidents: bulletin.incidents).filter { event in
+      try store.bulletins(of: [event]).contains { bulletin.isReissue(of: $0.bulletin) }
+    }
+    // An end may be that of the whole incident. A warning must not make one alert of two.
+    if let newest = reissued.first { return bulletin.isEnd ? reissued.sorted() : [newest] }
+    return try sameEarthquake(as: bulletin)
+  }
 
+  private func sameEarthquake(as bulletin: Bulletin) throws -> [HazardEvent.ID] {
+    guard let quake = bulletin.quake else { return [] }
     func distance(to other: EventStore.KnownQuake) -> Double { other.epicentre.distance(to: quake.epicentre) }
     let candidates = try store.quakes(within: Self.sameQuakeSeconds, of: quake.time, notFrom: bulletin.source)
     guard let nearest = candidates.min(by: { distance(to: $0) < distance(to: $1) }) else { return [] }

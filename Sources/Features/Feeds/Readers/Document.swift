@@ -22,7 +22,7 @@ package enum Document {
     let entries: [Entry]
     switch Unicode.Scalar(first) {
     case "{", "[":
-      let json = try JSON(parsing: TextDecoder.decode(bytes), lenient: true)
+      let json = try JSON(salvaging: TextDecoder.decode(bytes))
       entries = try bulletins(in: json).map { Entry(bulletin: $0) }
     case "<":
       entries = try self.entries(in: XMLReader.read(bytes, salvaging: ["entry", "item", "alert"]))

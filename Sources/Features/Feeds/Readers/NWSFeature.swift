@@ -25,12 +25,17 @@ struct NWSFeature {
 
   private var info: Element {
     var children = fields(
-      "event", "severity", "urgency", "effective", "onset", "senderName", "headline", "description", "instruction")
+      "event", "category", "severity", "urgency", "certainty", "effective", "onset", "senderName", "headline",
+      "description", "instruction")
     // `ends` is the end of the hazard, and so goes before `expires`, which is the end of the message.
     children += fields("ends", "expires", as: "expires")
     children += fields("response", as: "responseType")
     children += pairs("parameters", as: "parameter")
     children += pairs("eventCode", as: "eventCode")
+    // The addresses of the zones tell fire weather zones from forecast zones.
+    children += (facts["affectedZones"]?.strings ?? []).map {
+      Element(pair: "parameter", name: "affectedZones", value: $0)
+    }
     children += shapes
     children.append(Element("area", "", fields("areaDesc") + pairs("geocode", as: "geocode")))
     return Element("info", "", children)

@@ -5,14 +5,16 @@ import TocsinSupport
 
 /// One entry of `feeds`.
 struct Feed: Sendable {
-  private static let keys = ["name", "url", "interval", "ca_file"] + FeedRules.keys
+  private static let keys = ["name", "url", "interval", "ca_file", "cancels"] + FeedRules.keys
 
-  let name: String
-  let url: String
+  private(set) var name: String
+  private(set) var url: String
   /// Seconds between two polls.
   let interval: Double
   let caFile: String?
   let rules: FeedRules
+  /// Where the source lists the cancels that `url` leaves out.
+  private var cancelsURL: String?
   /// Changes with the settings, so that new rules are applied to a document that has not changed.
   let settingsDigest: String
 
@@ -32,5 +34,29 @@ struct Feed: Sendable {
     caFile = try field["ca_file"].read(folder.path)
     rules = try FeedRules(field, folder: folder)
     settingsDigest = shortDigest(field.json.bytes)
+    if try field["cancels"]?.bool() ?? true { cancelsURL = Self.cancelsURL(beside: url) }
+  }
+
+  /// The feed of its cancels, which is polled and shown in the status as one more feed.
+  var cancels: Feed? {
+    guard let cancelsURL else { return nil }
+    var feed = self
+    feed.name += "/cancels"
+    feed.url = cancelsURL
+    feed.cancelsURL = nil
+    return feed
+  }
+
+  /// The National Weather Service lists a cancel only under `/alerts`, and never under `/alerts/active`.
+  private static func cancelsURL(beside url: String) -> String? {
+    let pattern =
+      /(?<root>.*\/alerts)\/active(?:\/(?<kind>area|zone|region)\/(?<code>\w+))?(?:\.atom|\/)?(?:\?(?<query>.*))?/
+    guard let match = url.wholeMatch(of: pattern) else { return nil }
+    // A cancel has the place of its warning, but not its severity or urgency.
+    var filters = (match.query ?? "").split(separator: "&").map(String.init).filter { filter in
+      ["area=", "zone=", "region=", "region_type=", "point="].contains(where: filter.hasPrefix)
+    }
+    if let kind = match.kind, let code = match.code { filters.append("\(kind)=\(code)") }
+    return "\(match.root)?" + (filters + ["message_type=cancel"]).joined(separator: "&")
   }
 }

@@ -9,7 +9,7 @@ import TocsinSupport
 struct FeedRules: Sendable {
   static let keys = [
     "min_severity", "min_magnitude", "min_intensity", "events", "ignore_events", "region", "priorities", "audience",
-    "hold", "news", "reach", "reach_from",
+    "hold", "news", "reach", "reach_from", "point_radius",
   ]
 
   private var leastSeverity = Severity.unknown
@@ -20,6 +20,8 @@ struct FeedRules: Sendable {
   private var events: [String] = []
   private var ignoredEvents: [String] = []
   private var region: Region?
+  /// Metres around a hazard that is given as a point.
+  private var pointRadius = 5000.0
   private var priorities: [Severity: Priority] = [:]
   /// The topics that are told of whatever touches `region`, wherever their devices are.
   private var audience: Audience?
@@ -38,6 +40,7 @@ struct FeedRules: Sendable {
     leastIntensity = try field["min_intensity"]?.double(2...10) ?? leastIntensity
     events = try field["events"].read(Self.words) ?? []
     ignoredEvents = try field["ignore_events"].read(Self.words) ?? []
+    pointRadius = try field["point_radius"]?.double(100...500_000) ?? pointRadius
     holds = try field["hold"]?.bool() ?? false
     reach = try field["reach"].read(LadderStep.list) ?? []
     reachFrom = try field["reach_from"].read(Priority.init) ?? reachFrom
@@ -82,8 +85,9 @@ struct FeedRules: Sendable {
   {
     var hazard = original
     if let quake = bulletin.quake, hazard.area == nil { hazard.area = quake.area(ofIntensity: leastIntensity) }
+    hazard.widenPoints(to: pointRadius)
     let isNews = bulletin.source == NewsRule.source
-    if !isNews { hazard.priority = priorities[hazard.severity] ?? hazard.severity.usualPriority }
+    if !isNews { hazard.priority = priorities[hazard.severity] ?? priorities[hazard.gravity] ?? hazard.usualPriority }
     hazard.priority = min(ceiling, hazard.priority)
     if hazard.priority >= reachFrom { hazard.content.reach = reach }
     hazard.mutedBecause = isNews ? nil : objection(to: hazard, quake: bulletin.quake)
@@ -102,7 +106,7 @@ struct FeedRules: Sendable {
       if quake.magnitude < leastMagnitude { return "Its magnitude is below \(leastMagnitude)." }
       if hazard.area == nil { return "Its shaking stays below intensity \(leastIntensity)." }
     }
-    if hazard.severity.rank < leastSeverity.rank { return "Its severity is below \(leastSeverity)." }
+    if hazard.gravity.rank < leastSeverity.rank { return "Its severity is below \(leastSeverity)." }
     let event = hazard.event.lowercased()
     let isListed = events.isEmpty || events.contains(where: event.contains)
     let isIgnored = ignoredEvents.contains(where: event.contains)

@@ -40,7 +40,8 @@ struct Region: Sendable {
     let own = try area ?? Area(uniting: zones.compactMap(store.area))
     if let affected = try hazard.placement(in: store).area, !own.isEmpty { return affected.touches(own) }
     let schemes = Set(zones.map(\.scheme))
-    let comparable = hazard.zones.joined().filter { schemes.contains($0.scheme) }
-    return comparable.isEmpty ? nil : comparable.contains(where: zones.contains)
+    let named = hazard.zones.joined().flatMap { [$0, hazard.isFireWeather ? $0.asFireZone : nil] }
+    let comparable = named.compactMap { $0 }.filter { schemes.contains($0.scheme) }
+    return comparable.isEmpty ? nil : comparable.contains { zones.contains(where: $0.concerns) }
   }
 }

@@ -16,24 +16,27 @@ enum GuideLevel: String, CaseIterable, Sendable, SQLCodable, Encodable {
 
 /// The language and the level in which a guide is written.
 struct GuideEdition: Encodable, Sendable {
-  // How badly a language fits when it is none of the reader's own tags, which take the ranks from 0.
-  private static let sameFamilyRank = 10
-  private static let englishRank = 11
-  private static let anyLanguageRank = 12
+  /// How well a language fits a reader, the best first.
+  enum Fit: Comparable {
+    case closest, sameLanguage, english, other
+  }
 
   let language: String
   let level: GuideLevel
 
   /// Lower is better, and the language counts before the level.
-  func rank(forLanguage wantedLanguage: String?, level wantedLevel: GuideLevel) -> (language: Int, level: Int) {
-    (languageRank(among: Language.fallbacks(of: wantedLanguage)), wantedLevel.fallbacks.firstIndex(of: level) ?? 0)
+  /// - Parameter languages: Those of all editions of the subject.
+  func rank(forLanguage wantedLanguage: String?, among languages: Set<String>, level wantedLevel: GuideLevel)
+    -> (language: Fit, level: Int)
+  {
+    (fit(for: wantedLanguage, among: languages), wantedLevel.fallbacks.firstIndex(of: level) ?? 0)
   }
 
-  private func languageRank(among wanted: [String]) -> Int {
-    if let rank = wanted.firstIndex(of: language) { return rank }
-    let family = Language.fallbacks(of: language).last
-    if family == wanted.last { return Self.sameFamilyRank }
-    return family == "en" ? Self.englishRank : Self.anyLanguageRank
+  private func fit(for wanted: String?, among languages: Set<String>) -> Fit {
+    if language == Language.closest(to: wanted, among: languages) { return .closest }
+    let base = Language.base(of: language)
+    if base == wanted.map(Language.base) { return .sameLanguage }
+    return base == "en" ? .english : .other
   }
 }
 

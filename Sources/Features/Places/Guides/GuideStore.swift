@@ -31,8 +31,10 @@ struct GuideStore: TransactionScoped {
       row -> (id: Guide.ID, edition: GuideEdition) in
       try (row["id"], GuideEdition(language: row["language"], level: row["level"]))
     }
+    let languages = Set(stored.map(\.edition.language))
     let best = stored.min { one, other in
-      one.edition.rank(forLanguage: language, level: level) < other.edition.rank(forLanguage: language, level: level)
+      one.edition.rank(forLanguage: language, among: languages, level: level)
+        < other.edition.rank(forLanguage: language, among: languages, level: level)
     }
     guard let best, var guide = try select("id = \(best.id)").first else { return nil }
     guide.editions = stored.map(\.edition)

@@ -47,7 +47,9 @@ extension Columns {
 
   private func cell(_ meaning: String, in cells: [String]) -> String? {
     guard let number = numbers[meaning], number < cells.count else { return nil }
-    return CSVWriter.unguarded(cells[number].trimmed).nonEmpty
+    let text = CSVWriter.unguarded(cells[number].trimmed)
+    let isEmpty = Self.positionMeanings.contains(meaning) ? EmptyCell.isMarkOrWord(text) : EmptyCell.isMark(text)
+    return isEmpty ? nil : text.nonEmpty
   }
 
   /// One program writes 6.0 where another writes 6.

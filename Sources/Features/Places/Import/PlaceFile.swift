@@ -1,7 +1,8 @@
+import TocsinFiles
 import TocsinFormats
 import TocsinSupport
 
-/// The places in a file of GeoJSON or CSV.
+/// The places in a file of GeoJSON or CSV, or in one that has been turned into either.
 package struct PlaceFile: Sendable {
   package struct Row: Sendable {
     package let place: Place
@@ -27,22 +28,31 @@ package struct PlaceFile: Sendable {
   private(set) var rejectedCount = 0
   /// What each meaning was read from.
   private(set) var usedHeadings: [String: String] = [:]
+  private(set) var reading: FileReading
   private let common: JSON
   let named: [String: String]
 
   /// - Parameters:
   ///   - common: The fields that all places get, such as their kind.
   ///   - named: The column that the publisher gives for some meanings.
-  package init(_ bytes: Bytes, common: JSON, named: [String: String]) throws {
+  package init(_ file: PlainFile, common: JSON, named: [String: String]) throws {
     self.common = common
     self.named = named
-    let text = try TextDecoder.decode(bytes)
+    reading = file.reading
+    do {
+      try read(file.text)
+    } catch {
+      throw file.reading.explaining(error)
+    }
+  }
+
+  private mutating func read(_ text: Bytes) throws {
     guard let first = text.first(where: { !$0.isBlank }) else {
       throw Problem.invalid("The file is empty.", code: "empty_file")
     }
     // GeoJSON with something before it gets the error of broken JSON, and is not read as a table.
     if "{[".utf8.contains(first) || text.prefix(Self.sniffedLength).text.contains(/"features"\s*:/) {
-      try read(geoJSON: JSON(parsing: text, lenient: true))
+      try read(geoJSON: JSON(salvaging: text))
     } else {
       try read(table: text)
     }
@@ -57,6 +67,13 @@ package struct PlaceFile: Sendable {
     for (meaning, number) in columns.numbers where !unused.contains(meaning) {
       usedHeadings[meaning] = number < headings.count ? headings[number].trimmed : "\(number + 1)"
     }
+    let unread = headings.indices.prefix(Columns.headingLimit).filter { !columns.numbers.values.contains($0) }
+    reading.ignoredColumns = unread.compactMap { headings[$0].trimmed.nonEmpty }
+    guard !columns.has("name") else { return }
+    let example = reading.ignoredColumns.first ?? "2"
+    reading.notes.append(
+      "No column was read as the name, so each place is called by its building, address or kind. If the file has names, say where with `columns`, such as name:\(example)."
+    )
   }
 
   /// Adds a place, or a rejection if the row is faulty. It throws only if the file has too many rows.

@@ -63,12 +63,19 @@ struct FacingAnswer: Encodable, Sendable {
 }
 
 struct ImportAnswer: Encodable, Sendable {
+  private static let sampleSize = 10
+
   let imported: Int
   /// Nil for a dry run.
   @Nullable var updated: Int?
   let rejected: [PlaceFile.Rejection]
   let rejectedCount: Int
   let columns: [String: String]
+  let encoding: String
+  let ignoredColumns: [String]
+  let notes: [String]
+  /// The names of the first places, by which a person sees whether the file was understood.
+  let sample: [String]
 
   init(_ file: PlaceFile, updated: Int?) {
     imported = file.rows.count
@@ -76,5 +83,9 @@ struct ImportAnswer: Encodable, Sendable {
     rejected = file.rejections
     rejectedCount = file.rejectedCount
     columns = file.usedHeadings
+    encoding = file.reading.encoding
+    ignoredColumns = file.reading.ignoredColumns
+    notes = file.reading.notes
+    sample = file.rows.prefix(Self.sampleSize).map(\.place.name)
   }
 }

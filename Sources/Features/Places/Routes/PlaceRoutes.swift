@@ -1,4 +1,5 @@
 import TocsinFeatureKit
+import TocsinFiles
 import TocsinFormats
 import TocsinModel
 import TocsinNetworking
@@ -43,13 +44,15 @@ struct PlaceRoutes: Sendable {
   }
 
   private func importFile(_ request: RequestContext) async throws -> Response {
-    let query = try request.query("kind", "site", "columns", "dry_run")
+    let query = try request.query("kind", "site", "columns", "dry_run", "charset", "layer")
+    let options = try FileOptions(query)
     let kind = try PlaceKind.name(query.required("kind"))
     let named = try Columns.named(in: query["columns"])
     let site = try query["site"]?.string(limit: 200)
     let common: JSON = ["kind": kind, "site": site]
     let file = try await request.file(limit: PlaceFile.sizeLimit) { bytes in
-      try PlaceFile(bytes, common: common.compacted, named: named)
+      let plain = try PlainFile(bytes, as: .geoJSON, options: options, limit: PlaceFile.sizeLimit)
+      return try PlaceFile(plain, common: common.compacted, named: named)
     }
     if try query["dry_run"]?.bool() == true { return try request.answer(ImportAnswer(file, updated: nil)) }
     let importer = PlaceImporter(database: request.database, indexes: indexes, kind: kind)

@@ -44,12 +44,20 @@ struct ReportStore: TransactionScoped {
     try sql.values("SELECT alert_id FROM alert_reports WHERE alert_id \(in: alerts) AND is_open + 0 = 1")
   }
 
-  /// The incidents that are live or scheduled, the most urgent first, and the emergencies that someone has let expire.
+  /// The incidents that are live or scheduled, the most urgent first, and the emergencies that have expired or were
+  /// stopped with no all-clear.
   func current(limit: Int) throws -> [Alert.ID] {
-    try sql.values(
+    let isInForce: SQL = "a.is_cancelled + 0 = 0 AND a.expires_at + 0 > \(now)"
+    let isEmergency: SQL = "a.priority + 0 >= \(Priority.urgent) AND a.sender IS NOT NULL"
+    let hasLapsed: SQL = "a.is_cancelled + 0 = 0 AND a.expires_at + 0 > \(now - Self.lapseMemory)"
+    // Those who got it before it was stopped still act on it.
+    let isStopped: SQL = """
+      a.expires_at + 0 > \(now) AND EXISTS (SELECT 1 FROM revisions r WHERE r.alert_id = a.id AND r.number = a.revision
+        AND r.scope <> \(Revision.Scope.reached) AND r.stopped_at >= a.starts_at)
       """
-      SELECT a.id FROM \(Self.openAlerts) AND a.is_cancelled + 0 = 0 AND a.is_held + 0 = 0 AND (a.expires_at + 0 > \(now)
-        OR a.priority + 0 >= \(Priority.urgent) AND a.sender IS NOT NULL AND a.expires_at + 0 > \(now - Self.lapseMemory))
+    return try sql.values(
+      """
+      SELECT a.id FROM \(Self.openAlerts) AND a.is_held + 0 = 0 AND (\(isInForce) OR \(isEmergency) AND (\(hasLapsed) OR \(isStopped)))
       ORDER BY a.priority DESC, a.id DESC LIMIT \(limit)
       """)
   }

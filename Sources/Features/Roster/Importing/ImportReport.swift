@@ -1,3 +1,5 @@
+import TocsinFiles
+
 /// What an import has done, or would do.
 struct ImportReport: Encodable, Sendable {
   /// Bad rows that are listed. Further ones are only counted.
@@ -13,12 +15,19 @@ struct ImportReport: Encodable, Sendable {
   private(set) var rejected: [Rejection] = []
   private(set) var rejectedCount = 0
   var notes: [String] = []
-  var ignoredColumns: [String] = []
+  private(set) var encoding = ""
+  private(set) var ignoredColumns: [String] = []
   /// The heading that each column was read from.
   var columns: [String: String] = [:]
 
   mutating func add(_ rejections: [Rejection]) {
     rejectedCount += rejections.count
     rejected += rejections.prefix(Self.listLimit - rejected.count)
+  }
+
+  mutating func add(_ reading: FileReading) {
+    encoding = reading.encoding
+    ignoredColumns = reading.ignoredColumns
+    notes = reading.notes + notes
   }
 }

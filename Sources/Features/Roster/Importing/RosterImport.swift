@@ -15,6 +15,15 @@ struct RosterImport {
     var isForced = false
   }
 
+  /// How the file is written.
+  struct Layout: Sendable {
+    /// The headings or numbers that the user has given for some columns.
+    let named: [String: String]
+    let charset: Charset?
+    /// The country of telephone numbers that name none.
+    let region: PhoneRegion?
+  }
+
   private static let rowLimit = 1_000_000
   /// Rows in one transaction, few enough that no alert waits long behind it.
   private static let rowsStagedAtOnce = 500
@@ -29,19 +38,20 @@ struct RosterImport {
   private let database: AppDatabase
   private let region: PhoneRegion?
   private let named: [String: String]
-  private var reader: TableReader
+  private(set) var reader: TableReader
   private var report = ImportReport()
   private var rowsRead = 0
-  private var topicSpellings = TopicSpellings()
+  private var topicSpellings: TopicSpellings
   /// The first bad row that could have been anyone's.
   private var firstLineWithoutID: Int?
 
-  init(_ upload: RosterUpload, naming named: [String: String], region: PhoneRegion?, into database: AppDatabase) {
+  init(_ upload: RosterUpload, layout: Layout, topicSpellings: TopicSpellings, into database: AppDatabase) {
     self.upload = upload
     self.database = database
-    self.region = region
-    self.named = named
-    reader = TableReader(columns: RosterColumns.headings, key: "id", named: named)
+    self.topicSpellings = topicSpellings
+    region = layout.region
+    named = layout.named
+    reader = TableReader(columns: RosterColumns.headings, key: "id", named: named, charset: layout.charset)
   }
 
   // MARK: Reading
@@ -55,14 +65,22 @@ struct RosterImport {
     }
     let missingParts = reader.headings.map(RosterColumns.missingParts) ?? []
     for part in records.chunks(of: Self.rowsStagedAtOnce) {
-      let rows = part.map { RosterRow($0, headings: reader.headings ?? [:], region: region) }
+      let rows = part.map { row(from: $0) }
       firstLineWithoutID = firstLineWithoutID ?? rows.first { $0.externalID == nil }?.line
-      for case .success(let listing) in rows.map(\.listing) { topicSpellings.addFromFile(listing.topics) }
       let rejections = try await database.write(.bulk) { [upload] transaction in
         try rows.compactMap { try Self.stage($0, keeping: missingParts, in: upload, transaction) }
       }
       report.add(rejections)
     }
+  }
+
+  private mutating func row(from record: TableReader.Record) -> RosterRow {
+    var row = RosterRow(record, headings: reader.headings ?? [:], region: region)
+    if case .success(var listing) = row.listing {
+      listing.topics = Set(listing.topics.sorted().map { topicSpellings.joined($0) })
+      row.listing = .success(listing)
+    }
+    return row
   }
 
   private mutating func records(in chunk: Bytes, isLast: Bool) throws(Problem) -> [TableReader.Record] {
@@ -134,21 +152,19 @@ struct RosterImport {
   }
 
   private mutating func compare(_ options: Options) async throws {
-    let (comparison, listed, firstAbsent, topics) = try await database.read(.bulk) { [upload] transaction in
+    let (comparison, listed, firstAbsent) = try await database.read(.bulk) { [upload] transaction in
       try transaction.rosterUploads.checkAlive(upload)
       return try (
         transaction.rosterUploads.compare(upload), transaction.rosters.count(of: upload.source),
-        transaction.rosterUploads.absentMembers(from: upload, after: "", limit: Self.removedNamesShown),
-        transaction.topics.list(in: nil, offset: 0, limit: TopicSpellings.limit).map(\.name)
+        transaction.rosterUploads.absentMembers(from: upload, after: "", limit: Self.removedNamesShown)
       )
     }
     report.created = comparison.created
     report.updated = comparison.updated
     report.unchanged = comparison.unchanged
-    report.ignoredColumns = reader.ignoredColumns
     report.columns = reader.headings ?? [:]
     if let found = reader.headings { report.notes += RosterColumns.notes(on: found, ignoring: reader.ignoredColumns) }
-    report.notes += topicSpellings.notes(beside: topics) + comparison.losses.notes
+    report.notes += topicSpellings.notes + comparison.losses.notes
     try checkRemovals(comparison, among: listed, firstAbsent: firstAbsent, options)
     try checkLosses(comparison.losses, among: listed, options)
   }

@@ -30,7 +30,7 @@ struct RosterRow: Sendable {
   let line: Int
   /// Nil if the row does not even say whom it is about.
   let externalID: String?
-  let listing: Result<Listing, Rejection>
+  var listing: Result<Listing, Rejection>
 
   init(_ record: TableReader.Record, headings: [String: String], region: PhoneRegion?) {
     line = record.line
@@ -47,11 +47,6 @@ struct RosterRow: Sendable {
 }
 
 private struct RosterCells {
-  /// What offices write in a cell that has no value.
-  private static let blanks: Set = [
-    "-", "--", "—", "–", "n/a", "na", "n/d", "#n/a", "none", "null", "unknown", "?", "no", "no tiene", "no consta",
-    "no en té",
-  ]
   private static let languageNames = [
     "english": "en", "ingles": "en", "angles": "en", "spanish": "es", "espanol": "es", "castellano": "es",
     "castella": "es", "espanyol": "es", "catalan": "ca", "catala": "ca", "valencia": "ca", "french": "fr",
@@ -136,7 +131,10 @@ private struct RosterCells {
   private func readUnlessBlank<Value>(_ column: String, _ reader: (Field) throws(Problem) -> Value) throws(Rejection)
     -> Value?
   {
-    if let text = fields[column]?.json.string, text.isEmpty || Self.blanks.contains(text.lowercased()) { return nil }
+    if let text = fields[column]?.json.string {
+      // As a language, "no" is Norwegian.
+      if EmptyCell.isMarkOrWord(text) || (text.lowercased() == "no" && column != "language") { return nil }
+    }
     return try read(column, reader)
   }
 

@@ -13,7 +13,8 @@ package struct GPX: Sendable {
   /// Times are real only if they span at least so many seconds, with at most so many points in each.
   private static let shortestTimedSegment = 0.5
   private static let mostPointsInSecond = 25.0
-  private static let accuracyNames = ["accuracy", "hacc", "hAcc"]
+  /// What apps call a point's accuracy in metres, in lower case and without underscores.
+  private static let accuracyNames = ["accuracy", "hacc", "haccuracy", "accuracyhorizontal", "horizontalaccuracy"]
 
   package let name: String?
   package let description: String?
@@ -40,12 +41,40 @@ package struct GPX: Sendable {
   }
 
   private mutating func add(_ segment: [Element]) {
-    let given = segment.map(Self.point)
-    let isTimed = Self.areReal(given.compactMap(\.time))
+    var given = segment.map(Self.point)
+    let accuracies = segment.map { Self.accuracy(of: $0) ?? 0 }
+    if Self.areReal(given.compactMap(\.time)) {
+      let usable = given.indices.filter { Meter.isUsable(given[$0], accuracy: accuracies[$0]) }
+      Self.timeGaps(in: &given, along: usable)
+    } else {
+      for index in given.indices { given[index].time = nil }
+    }
     meter.endSegment()
-    for (var point, element) in zip(given, segment) {
-      if !isTimed { point.time = nil }
-      points += meter.add(point, accuracy: Self.accuracy(of: element) ?? 0)
+    for (point, accuracy) in zip(given, accuracies) {
+      points += meter.add(point, accuracy: accuracy)
+    }
+  }
+
+  /// Gives each point without a time, between two that have one, the time that an even pace would.
+  /// - Parameter way: The indices of the points that count.
+  private static func timeGaps(in points: inout [RunPoint], along way: [Int]) {
+    var lastTimed: (time: Instant, distance: Double)?
+    var untimed: [(index: Int, distance: Double)] = []
+    var distance = 0.0
+    for (previous, index) in zip(way.prefix(1) + way, way) {
+      distance += points[previous].position.distance(to: points[index].position)
+      guard let time = points[index].time else {
+        untimed.append((index, distance))
+        continue
+      }
+      if let start = lastTimed {
+        for point in untimed {
+          let share = distance > start.distance ? (point.distance - start.distance) / (distance - start.distance) : 0
+          points[point.index].time = start.time + share * time.seconds(since: start.time)
+        }
+      }
+      untimed = []
+      lastTimed = (time, distance)
     }
   }
 
@@ -88,7 +117,9 @@ package struct GPX: Sendable {
   }
 
   private static func accuracy(of element: Element) -> Double? {
-    guard let found = element.find({ accuracyNames.contains($0.name) }).first else { return nil }
+    guard let found = element.find({ accuracyNames.contains($0.name.lowercased().filter(\.isLetter)) }).first else {
+      return nil
+    }
     return Double(written: found.text)
   }
 }

@@ -55,7 +55,7 @@ package struct Meter: Sendable {
 
   /// - Returns: The points to keep.
   mutating func add(_ point: RunPoint, accuracy: Double = 0) -> [RunPoint] {
-    guard (0...Self.worstAccuracy).contains(accuracy), point.position != .unknown else {
+    guard Self.isUsable(point, accuracy: accuracy) else {
       dropped += 1
       return []
     }
@@ -73,6 +73,10 @@ package struct Meter: Sendable {
     if segmentLength > 1 { dropped -= 1 }
     endSegment()
     return [keep(suspect), keep(point)]
+  }
+
+  static func isUsable(_ point: RunPoint, accuracy: Double) -> Bool {
+    (0...worstAccuracy).contains(accuracy) && point.position != .unknown
   }
 
   private static func canRun(from start: RunPoint, to end: RunPoint) -> Bool {

@@ -163,6 +163,9 @@ static const unsigned char web_console_devices_js[] = {
 static const unsigned char web_console_drafts_js[] = {
 #embed "../../../../Templates/web/console/drafts.js"
 };
+static const unsigned char web_console_file_import_js[] = {
+#embed "../../../../Templates/web/console/file-import.js"
+};
 static const unsigned char web_console_forecast_js[] = {
 #embed "../../../../Templates/web/console/forecast.js"
 };
@@ -458,6 +461,7 @@ static const embedded_template templates[] = {
     ENTRY("web/console/destinations.js", web_console_destinations_js),
     ENTRY("web/console/devices.js", web_console_devices_js),
     ENTRY("web/console/drafts.js", web_console_drafts_js),
+    ENTRY("web/console/file-import.js", web_console_file_import_js),
     ENTRY("web/console/forecast.js", web_console_forecast_js),
     ENTRY("web/console/grants.js", web_console_grants_js),
     ENTRY("web/console/guide-editor.js", web_console_guide_editor_js),

@@ -48,7 +48,7 @@ struct CallScript {
   func announce(_ copy: AlertCopy, keysTo url: String) -> String {
     let whole = [copy.text.title, copy.text.body].compactMap { $0 }.joined(separator: ". ")
     // An alert's main text is in no stated language, and is most likely in that of those whom it is sent to.
-    let voice = Language.fallbacks(of: copy.textLanguage ?? PhraseBook.language(for: language))
+    let voice = copy.textLanguage ?? PhraseBook.language(for: language)
     func script(saying words: String, times: Int) -> String {
       let once = gather(say(words, in: voice) + instructions(asksCheckIn: copy.request == .checkIn), keysTo: url)
       return "<Response>\(String(repeating: once, count: times))</Response>"
@@ -79,11 +79,11 @@ struct CallScript {
   }
 
   private func sayInOwnWords(_ words: String) -> String {
-    say(words, in: [PhraseBook.language(for: language)])
+    say(words, in: PhraseBook.language(for: language))
   }
 
-  private func say(_ words: String, in tags: [String]) -> String {
-    let voice = tags.lazy.compactMap { Self.voices[$0] }.first ?? .english
+  private func say(_ words: String, in tag: String) -> String {
+    let voice = Language.closest(to: tag, among: Self.voices.keys).flatMap { Self.voices[$0] } ?? .english
     return "<Say \(voice.attributes)>\(Markup.escaped(words))</Say>"
   }
 }

@@ -114,6 +114,11 @@ package struct ApprovalCalls: TransactionScoped {
         en: "“{title}” by {author} will not go out, because its sender may no longer send it. Approve or cancel it."
         ca: "«{title}», de {author}, no sortirà, perquè qui l’envia ja no hi té permís. Aproveu-la o cancel·leu-la."
         es: "«{title}», de {author}, no saldrá, porque quien la envía ya no tiene permiso. Apruébela o cancélela."
+      may_be_test.title: {en: "Is this warning a test?", ca: "Aquest avís és una prova?", es: "¿Este aviso es una prueba?"}
+      may_be_test.body:
+        en: "“{title}” by {author} may be a test. It goes out in two minutes unless you cancel it. Approve it to send it now."
+        ca: "«{title}», de {author}, pot ser una prova. Sortirà d’aquí a dos minuts si no el cancel·leu. Aproveu-lo per enviar-lo ara."
+        es: "«{title}», de {author}, puede ser una prueba. Saldrá en dos minutos si no lo cancela. Apruébelo para enviarlo ya."
       needs_second_person.title: {en: An alert is held, ca: Hi ha una alerta retinguda, es: Hay una alerta retenida}
       needs_second_person.body:
         en: "“{title}” by {author} has become urgent, and needs a second person. Approve or cancel it."

@@ -12,6 +12,7 @@ extension AppTransaction {
 package struct PublishingGate: TransactionScoped {
   /// Characters of an alert's body that the audit log keeps.
   private static let auditedBodyLength = 500
+  private static let changed = Problem.conflict("The alert has changed. Read it again.", code: "alert_changed")
 
   package let transaction: AppTransaction
 
@@ -27,7 +28,10 @@ package struct PublishingGate: TransactionScoped {
       throw Problem.invalid("`nearest` is \(kind.quoted), and no place is of that kind.", code: "unknown_kind")
     }
     let needsSecondPerson = needsApproval(at: draft.priority, by: principal)
-    draft.isHeld = draft.isHeld || needsSecondPerson
+    if needsSecondPerson {
+      draft.isHeld = true
+      draft.heldBecause = nil
+    }
     return try create(draft, by: principal, writtenBy: needsSecondPerson ? principal.id : nil)
   }
 
@@ -90,6 +94,7 @@ package struct PublishingGate: TransactionScoped {
     let old = alert.revision
     let rights = transaction.rights(of: principal)
     var change = try rights.admit(wanted, of: alert)
+    if let read = wanted.basedOn, try transaction.history(of: alert).hasChanged(since: read) { throw Self.changed }
     change.author = change.author ?? author(of: alert, changedBy: principal)
     let priority = change.priority ?? old.priority
     try rights.checkReplacesOnlyOwn(old.content, at: priority, to: change.audience ?? old.audience)
@@ -160,9 +165,7 @@ package struct PublishingGate: TransactionScoped {
       throw Problem.conflict("The alert is cancelled or has expired. Publish a new one.", code: "alert_ended")
     }
     guard alert.isHeld else { return alert }
-    if let revision, revision != alert.revision.number {
-      throw Problem.conflict("The alert has changed. Read it again.", code: "alert_changed")
-    }
+    if let revision, revision != alert.revision.number { throw Self.changed }
     guard transaction.rights(of: principal).isSecondPerson(for: alert) else {
       throw Problem.forbidden("Another person must approve it.", code: "needs_second_person")
     }

@@ -13,6 +13,9 @@ extension Bulletin {
   private static let authorLimit = 200
   /// Of more references than this, only the last count.
   private static let referenceLimit = 1000
+  private static let incidentLimit = 20
+  /// The parameters in which agencies give the time at which an earthquake struck.
+  private static let originParameters = ["EventTime", "EventOriginTime", "fromdate"]
 
   /// A short identifier is unique only with its sender. A long one is the same message whoever relays it.
   static func name(sender: String?, identifier: String) -> String {
@@ -26,6 +29,13 @@ extension Bulletin {
     let identifier = alert["identifier"] ?? ""
     self.init(identifier, name: Self.name(sender: alert["sender"], identifier: identifier), flaw: Self.flaw(in: alert))
     guard flaw == nil else { return }
+    let isCancel = alert.word("msgType") == "cancel"
+    let testLikelihood = isCancel ? .none : TestLikelihood(of: alert)
+    guard testLikelihood != .certain else {
+      flaw = "It says that it is a test."
+      return
+    }
+    mayBeTest = testLikelihood == .possible
 
     let infos = alert.all("info")
     source = alert["sender"] ?? ""
@@ -33,12 +43,14 @@ extension Bulletin {
     author = (infos.first?["senderName"] ?? alert["sender"])?.cut(to: Self.authorLimit)
     references = Self.references(in: alert).filter { [name] in $0 != name }
 
-    let type = alert.word("msgType")
-    let active = infos.filter { !Self.announcesEnd($0, isUpdate: type == "update") }
-    isEnd = type == "cancel" || (active.isEmpty && !infos.isEmpty)
-    isReplacement = isEnd && infos.contains(where: Self.announcesReplacement)
+    incidents = Self.incidents(in: alert)
+
+    let meanings = infos.map { Statement(message: alert, info: $0).meanings }
+    let active = zip(infos, meanings).filter { !$1.isEnd }.map(\.0)
+    isEnd = isCancel || (active.isEmpty && !infos.isEmpty)
+    isReplacement = isEnd && meanings.contains { $0.contains(.replacement) }
     do {
-      hazards = try HazardInfo.all(inCAP: isEnd ? infos : active)
+      hazards = try HazardInfo.all(in: isEnd ? infos : active, of: alert)
     } catch {
       flaw = error.detail
     }
@@ -58,8 +70,7 @@ extension Bulletin {
       return "It is an \(type.quoted)."
     }
     if let sent = alert["sent"], alert.time("sent") == nil { return "It was sent at \(sent.quoted), which is no time." }
-    let isTest = TestWording.marksTest(alert.all("info"))
-    return isTest && alert.word("msgType") != "cancel" ? "Its text says that it is a test." : nil
+    return nil
   }
 
   /// CAP writes each reference as a sender, an identifier and a time, with commas between them.
@@ -73,18 +84,10 @@ extension Bulletin {
     }
   }
 
-  private static func announcesEnd(_ info: Element, isUpdate: Bool) -> Bool {
-    if info.all("responseType").contains(where: { $0.text.lowercased() == "allclear" }) { return true }
-    // An earthquake is always in the past.
-    if isUpdate, info.word("urgency") == "past", !isEarthquake(info) { return true }
-    if info.parameter("awareness_level")?.lowercased().contains("green") == true { return true }
-    let codes = VTECCode.all(in: info)
-    return !codes.isEmpty && codes.allSatisfy(\.isEnd)
-  }
-
-  /// The NWS ends a watch in this way when a warning takes its place, and the danger has grown.
-  private static func announcesReplacement(_ info: Element) -> Bool {
-    VTECCode.all(in: info).contains(where: \.isUpgrade) || info.word("headline")?.contains("has been replaced") == true
+  /// An incident's id is unique only with its sender.
+  private static func incidents(in alert: Element) -> [String] {
+    let ids = alert["incidents"]?.split(whereSeparator: \.isWhitespace).prefix(incidentLimit) ?? []
+    return ids.map { "\(alert.word("sender") ?? ""),\($0)".cut(to: nameLimit) }
   }
 
   private static func isEarthquake(_ info: Element) -> Bool { info.word("event") == "earthquake" }
@@ -93,7 +96,7 @@ extension Bulletin {
   private mutating func addAliases(from info: Element) {
     let year = sent?.description.prefix(4) ?? ""
     // One code covers messages for different zones with different texts, so it names an event only with a zone.
-    for code in VTECCode.all(in: info) where aliases.count < Self.aliasLimit {
+    for code in VTECCode.all(in: info) where code.isOperational && aliases.count < Self.aliasLimit {
       aliases += zones.map { "vtec:\(year).\(code.event):\($0.code)" }.sorted()
     }
     if let key = info.parameter("EventIDKey") { aliases.append("usgs:\(key)") }
@@ -113,8 +116,8 @@ extension Bulletin {
 
   private mutating func readEarthquake(from info: Element) {
     guard Self.isEarthquake(info), !isEnd, let hazard = hazards.first else { return }
-    let writtenOrigin = info.parameter("EventTime") ?? info.parameter("fromdate")
-    let origin = writtenOrigin.flatMap(Instant.init(lenient:)) ?? sent
+    let writtenOrigin = Self.originParameters.lazy.compactMap(info.parameter).first
+    let origin = writtenOrigin.flatMap(Instant.init(lenient:)) ?? [info.time("onset"), sent].compactMap { $0 }.min()
     let facts = ["Magnitude", "Depth"].compactMap { name in info.parameter(name).map { "\(name) \($0)" } }
     let prose = ["headline", "description"].compactMap { info[$0] }
     quake = Quake(described: (facts + prose).joined(separator: ", "), time: origin, epicentre: hazard.area?.middle)

@@ -6,7 +6,6 @@ import TocsinSupport
 extension HazardInfo {
   /// Of one message.
   private static let hazardLimit = 20
-  private static let languageLimit = 50
   /// Bytes of an event's name, of the instruction by which messages are compared, and of a list of places.
   private static let eventLimit = 200
   private static let instructionLimit = 4000
@@ -14,56 +13,24 @@ extension HazardInfo {
   /// Bytes of a description beyond which a push might be cut before its instruction.
   private static let longDescription = 1500
 
-  /// An `info` block with its language.
-  private struct Version {
-    let language: String
-    let info: Element
+  /// A point of these hazards is an epicentre or a storm's eye, and the danger is in the zones that stand beside it.
+  private static let travels = Sign { statement in
+    let events = ["tsunami", "earthquake", "volcano", "cyclone", "hurricane", "typhoon"]
+    return events.contains(where: (statement.info.word("event") ?? "").contains)
   }
+  private static let isTentative = Sign.field("urgency", is: "future").or(
+    .field("certainty", is: "possible", "unlikely"))
+  private static let namesFireZones = Sign.anyVTEC(\.phenomenon, is: "fw").or(
+    .parameter("affectedzones", holds: "fire"))
 
-  /// The `info` blocks that tell of one hazard.
-  private struct Group {
-    /// The values that tell one hazard from another.
-    let key: [String?]
-    /// One for each language. It is never empty.
-    let versions: [Version]
-    var areas: [Element]
-  }
-
-  /// Each language is a sequence of infos. Those at the same place in their sequences are one hazard, and so are those
-  /// that differ only in their area.
-  static func all(inCAP infos: [Element]) throws(Problem) -> [HazardInfo] {
-    let sequences = sequencesByLanguage(infos)
-    var groups: [Group] = []
-    for position in 0..<(sequences.map(\.count).max() ?? 0) {
-      let versions = sequences.compactMap { $0.dropFirst(position).first }
-      let key = ["event", "severity", "instruction", "onset"].map { versions[0].info[$0] }
-      let areas = versions.flatMap { $0.info.all("area") }
-      if let index = groups.firstIndex(where: { $0.key == key }) {
-        groups[index].areas += areas
-      } else {
-        groups.append(Group(key: key, versions: versions, areas: areas))
-      }
-    }
+  static func all(in infos: [Element], of message: Element) throws(Problem) -> [HazardInfo] {
+    let groups = try InfoGroup.all(in: infos)
     guard groups.count <= hazardLimit else { throw .tooLarge("It has more than \(hazardLimit) different info blocks.") }
-    return try groups.map { group throws(Problem) in try HazardInfo(group) }
+    return try groups.map { group throws(Problem) in try HazardInfo(group, of: message) }
   }
 
-  /// In the order in which the languages first appear.
-  private static func sequencesByLanguage(_ infos: [Element]) -> [[Version]] {
-    var sequences: [[Version]] = []
-    for info in infos {
-      let version = Version(language: info["language"].flatMap(Language.tag) ?? "en-US", info: info)
-      if let index = sequences.firstIndex(where: { $0.first?.language == version.language }) {
-        sequences[index].append(version)
-      } else if sequences.count < languageLimit {
-        sequences.append([version])
-      }
-    }
-    return sequences
-  }
-
-  private init(_ group: Group) throws(Problem) {
-    let info = group.versions[0].info
+  private init(_ group: InfoGroup, of message: Element) throws(Problem) {
+    let info = group.info
     let event = (info["event"] ?? "").cut(to: Self.eventLimit)
     self.init(event: event, content: Content(Self.text(of: info), kind: Self.alertKind))
     severity = info.word("severity").flatMap(Severity.init) ?? .unknown
@@ -77,15 +44,24 @@ extension HazardInfo {
     if expires == nil, let text = info["expires"] { throw .invalid("It expires at \(text.quoted), which is no time.") }
     area = try Area(cap: group.areas)
     zones = ZoneName.schemes(in: group.areas)
+
+    let statement = Statement(message: message, info: info)
+    if Self.isTentative.isIn(statement) { grade = .tentative }
+    if statement.meanings.contains(.rise) { grade = .highest }
+    isFireWeather = Self.namesFireZones.isIn(statement)
+    staysAtItsPoint = !Self.travels.or(.field("category", is: "geo")).isIn(statement)
   }
 
-  /// A phone set to es-MX should get es-ES rather than another language, so the first Spanish text is also under `es`.
-  private static func translations(of versions: [Version]) -> [String: Text] {
-    let languages = versions.map(\.language)
+  /// A phone set to es-MX should get es-ES rather than another language, so one Spanish text is also under `es`.
+  private static func translations(of versions: [InfoGroup.Version]) -> [String: Text] {
     var translations: [String: Text] = [:]
-    for version in versions.reversed() {
-      for tag in Language.fallbacks(of: version.language) where tag == version.language || !languages.contains(tag) {
-        translations[tag] = text(of: version.info)
+    for version in versions {
+      translations[version.language] = text(of: version.info)
+    }
+    let languages = versions.map(\.language)
+    for language in languages {
+      for wider in Language.fallbacks(of: language) where translations[wider] == nil {
+        translations[wider] = translations[Language.closest(to: wider, among: languages) ?? language]
       }
     }
     return translations

@@ -1,19 +1,24 @@
 import TocsinFormats
 
 /// The code by which the National Weather Service follows one event through its messages.
-struct VTECCode {
+struct VTECCode: Sendable {
   /// The class, the action, the office, the phenomenon, the significance, the number and the times.
   private static let partCount = 7
 
-  private let action: Substring
+  /// `O` for an operational product, and `T` for a test.
+  let productClass: String
+  let action: String
+  let phenomenon: String
   /// The office, the phenomenon, the significance and the number, joined by dots.
   let event: String
 
-  /// Nil unless the code is of the operational class.
   private init?(_ text: Substring) {
-    let parts = text.split(separator: ".")
-    guard parts.count == Self.partCount, parts[0] == "O" else { return nil }
+    let parts = text.split(separator: ".").map(String.init)
+    // The code for a river's gauge has as many parts, and starts with the gauge's name.
+    guard parts.count == Self.partCount, parts[0].count == 1 else { return nil }
+    productClass = parts[0]
     action = parts[1]
+    phenomenon = parts[3]
     event = parts[2...5].joined(separator: ".")
   }
 
@@ -22,7 +27,6 @@ struct VTECCode {
     return parameters.flatMap { $0.value.split(separator: "/") }.compactMap(VTECCode.init)
   }
 
-  /// Whether a graver warning takes the event's place.
-  var isUpgrade: Bool { action == "UPG" }
-  var isEnd: Bool { action == "CAN" || action == "EXP" || isUpgrade }
+  /// Tests have numbers of their own, which must not join a real event.
+  var isOperational: Bool { productClass == "O" }
 }

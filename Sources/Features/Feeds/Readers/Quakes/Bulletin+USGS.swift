@@ -13,8 +13,8 @@ extension Bulletin {
     author = "USGS"
     sent = Instant(usgs: facts["updated"]) ?? Instant(usgs: facts["time"])
     aliases = facts["ids"]?.string?.split(separator: ",").map { "usgs:\($0)" } ?? []
-    let kind = facts["type"]?.string?.lowercased() ?? "earthquake"
-    isEnd = facts["status"]?.string?.lowercased() == "deleted" || kind != "earthquake"
+    let review = ["status", "type"].flatMap { Element.all(named: "usgs-\($0)", from: facts[$0] ?? .null) }
+    isEnd = Statement(message: Element("alert"), info: Element("info", "", review)).meanings.isEnd
     guard !isEnd else { return }
 
     guard !id.isEmpty, let quake = Quake(usgs: feature) else {

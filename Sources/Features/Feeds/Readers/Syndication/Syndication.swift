@@ -9,7 +9,7 @@ struct Syndication {
   private static let summaryLimit = 2000
   private static let capTypes = ["cap+xml", "common-alerting-protocol"]
   /// The fields of CAP's `alert` that an index may repeat.
-  private static let capHeadFields = ["identifier", "sender", "sent", "status", "scope", "references"]
+  private static let capHeadFields = ["identifier", "sender", "sent", "status", "scope", "references", "incidents"]
   private static let quakeWords = ["quake", "terremoto", "sismo", "séisme", "erdbeben"]
   private static let gdacsEvents = [
     "EQ": "Earthquake", "TC": "Tropical Cyclone", "FL": "Flood", "DR": "Drought", "VO": "Volcano", "WF": "Wildfire",
@@ -90,16 +90,7 @@ struct Syndication {
     let type = Element("msgType", item["msgType"] ?? item["message_type"] ?? "")
     let head = item.children.filter { Self.capHeadFields.contains($0.name) }
     let info = item.children.filter { $0.name != "description" }
-    var bulletin = bulletin(head: head + [type], info: info + [area])
-    if isMeteoAlarmGreen { bulletin.isEnd = true }
-    return bulletin
-  }
-
-  /// MeteoAlarm starts a title with its colour, and green means that all is well. A "Green River" in flood does not.
-  private var isMeteoAlarmGreen: Bool {
-    let title = story.title.lowercased()
-    let isGrave = ["severe", "extreme"].contains(item.word("severity"))
-    return title.hasPrefix("green ") && title.contains(" warning issued for ") && !isGrave
+    return bulletin(head: head + [type], info: info + [area])
   }
 
   // MARK: GDACS
@@ -131,7 +122,9 @@ struct Syndication {
   private var earthquake: Bulletin? {
     let text = "\(story.title) \(story.summary)"
     guard Self.quakeWords.contains(where: text.lowercased().contains) else { return nil }
-    let time = story.published ?? Self.timeWritten(in: text)
+    // An entry's `updated` moves with each revision, so every other time is nearer to the earthquake's own.
+    let firstPublished = ["date", "published", "pubDate"].compactMap(item.time).min()
+    let time = Self.universalTimeWritten(in: text) ?? firstPublished ?? story.published ?? Self.timeWritten(in: text)
     guard let quake = Quake(described: text, time: time, epicentre: places.point) else { return nil }
     let host = story.link?.split(separator: "/").dropFirst().first
     var bulletin = Bulletin(story.id, name: "item:\(story.id)")
@@ -140,6 +133,12 @@ struct Syndication {
     bulletin.quake = quake
     bulletin.hazards = [quake.hazard(place: story.summary)]
     return bulletin
+  }
+
+  /// Finds a time such as "2024-01-31 23:59:00 UTC".
+  private static func universalTimeWritten(in text: String) -> Instant? {
+    let match = text.firstMatch(of: /(?<day>\d{4}-\d\d-\d\d)[ T](?<time>\d\d:\d\d:\d\d)(?:\.\d+)? ?\(?(?:UTC|Z)/)
+    return match.flatMap { Instant(lenient: "\($0.day)T\($0.time)Z") }
   }
 
   /// Finds a time in UTC that is written with the day first, such as "31/01/2024 23:59:00".

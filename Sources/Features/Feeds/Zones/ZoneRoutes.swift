@@ -10,12 +10,16 @@ import TocsinSupport
 enum ZoneRoutes {
   private static let zonePath = "/v1/zones/{scheme}/{code}"
   /// Bytes of a title, and of a search.
-  private static let titleLimit = 200
+  private static let titleLimit = ZoneFile.titleLimit
+  /// Bytes of a file, also once it is unpacked. `tocsin import zones` takes larger ones, which it sends zone by zone.
+  private static let fileLimit = 64 << 20
+  private static let zonesInSlice = 20
 
   static let all = [
     Route("PUT", zonePath, .role(.admin), handler: put),
     Route("GET", zonePath, .scoped(.publisher), handler: show),
     Route("DELETE", zonePath, .role(.admin), handler: remove),
+    Route("POST", "/v1/zones/import", .role(.admin), handler: importFile),
     Route("GET", "/v1/zones", .scoped(.publisher), handler: list),
     Route("GET", "/v1/zones/outlines", .staff, handler: listOutlines),
   ]
@@ -34,6 +38,24 @@ enum ZoneRoutes {
       return try transaction.zones.put(name, title: title, area: area)
     }
     return try request.answer(ZoneAnswer(name: name.description, title: title), status: isNew ? 201 : 200)
+  }
+
+  private static func importFile(_ request: RequestContext) async throws -> Response {
+    let query = try request.query("scheme", "code", "title", "charset", "layer", "dry_run")
+    let isDryRun = try query["dry_run"]?.bool() ?? false
+    let file = try await request.file(limit: fileLimit) { try ZoneFile($0, query: query, limit: fileLimit) }
+    guard !isDryRun, let scheme = file.zones.first?.name.scheme else { return try request.answer(file.answer) }
+    try await request.database.write { transaction in
+      let detail = ["zones": file.zones.count]
+      try transaction.audit.record("zone.import", subject: scheme, detail: detail, by: request.principal)
+    }
+    for slice in file.zones.chunks(of: zonesInSlice) {
+      try await request.database.write(.bulk) { transaction in
+        try transaction.reconciler.scheduleReviewOfEventsThatLackZones()
+        for zone in slice { _ = try transaction.zones.put(zone.name, title: zone.title, area: zone.area) }
+      }
+    }
+    return try request.answer(file.answer)
   }
 
   private static func show(_ request: RequestContext) async throws -> Response {
