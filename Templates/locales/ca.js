@@ -15,10 +15,10 @@ export const phrases = {
   '{place}, only {topics}': '{place}, només {topics}',
   '{scenario}: where?': '{scenario}: on?',
   '95% after': '95 % després de',
-  'A call for help may go unheard.': 'Una petició d’ajuda pot quedar sense sentir.',
+  'A call for help may go unheard.': 'Una petició d’ajuda pot quedar sense resposta.',
   'A code is on its way to {phone}.': 'Hi ha un codi de camí cap a {phone}.',
   'A contact is told if you stop moving for 5 minutes, or are late. Keep this page open while you run.':
-    'S’avisa un contacte si t’atures 5 minuts o fas tard. Mantén aquesta pàgina oberta mentre corres.',
+    'S’avisa un contacte si us atureu 5 minuts o feu tard. Mantingueu aquesta pàgina oberta mentre correu.',
   'A device that a former caretaker set up is not confirmed.':
     'Hi ha un dispositiu sense confirmar que va configurar un antic cuidador.',
   'A doubtful position lies outside. Unless the next one is inside, the alarm sounds at {time}.':
@@ -31,7 +31,7 @@ export const phrases = {
   'A rejected row adds and changes nobody, so that person may hear nothing. Correct it and import again.':
     'Una fila rebutjada no afegeix ni canvia ningú, i aquesta persona pot quedar sense avís. Corregiu-la i torneu a importar.',
   'A report is filed here a day after its alert has expired. Until then, open it from the alert’s own page.':
-    'Un informe s’arxiva aquí un dia després que caduqui l’alerta. Fins llavors, obre’l des de l’alerta.',
+    'Un informe s’arxiva aquí un dia després que caduqui l’alerta. Fins llavors, obriu-lo des de l’alerta.',
   'A second person must approve it before it goes out.': 'Una altra persona l’ha d’aprovar abans que surti.',
   'A test alert is on its way.': 'Una alerta de prova és de camí.',
   'A watch, through a Traccar server': 'Un rellotge, a través d’un servidor Traccar',
@@ -68,7 +68,7 @@ export const phrases = {
   'Add a translation': 'Afegeix una traducció',
   'Add an email': 'Afegeix un correu',
   'Add my position': 'Afegeix la meva posició',
-  'Add or import places of the kind “building”.': 'Afegeix o importa llocs del tipus «building».',
+  'Add or import places of the kind “building”.': 'Afegiu o importeu llocs del tipus «building».',
   'Add the starter set': 'Afegeix els escenaris inicials',
   'Add to the log': 'Afegeix al registre',
   'Added a second factor': 'Ha configurat un segon factor',
@@ -104,7 +104,7 @@ export const phrases = {
   'An area must lie inside your zones. Devices with no recent position are left out.':
     'L’àrea ha de quedar dins de les vostres zones. S’exclouen els dispositius sense posició recent.',
   'An earlier try with other words has gone through. Look at the alert before you send more.':
-    'Un intent anterior amb un altre text sí que ha sortit. Mira l’alerta abans d’enviar res més.',
+    'Un intent anterior amb un altre text sí que ha sortit. Mireu l’alerta abans d’enviar res més.',
   'and those with no recent position': 'i qui no té cap posició recent',
   'Android device': 'Dispositiu Android',
   'Another person must approve it.': 'L’ha d’aprovar una altra persona.',
@@ -119,7 +119,7 @@ export const phrases = {
   'Approved an alert': 'Va aprovar una alerta',
   'Approvers who are paged: {count}': 'Persones avisades per aprovar-la: {count}',
   'Apps': 'Aplicacions',
-  'Are you safe?': 'Estàs bé?',
+  'Are you safe?': 'Esteu bé?',
   'Area': 'Àrea',
   'Area alerts and personal alerts are left out, since they tell where someone was.':
     'S’ometen les alertes d’àrea i les personals, perquè revelen on era algú.',
@@ -153,7 +153,7 @@ export const phrases = {
   'By hand, choose HTTP mode and Move mode, and enter this URL, user and password.':
     'A mà, trieu el mode HTTP i el mode Move, i introduïu aquest URL, usuari i contrasenya.',
   'Call': 'Trucada',
-  'Call the emergency number now.': 'Truca ara al número d’emergències.',
+  'Call the emergency number now.': 'Truqueu ara al número d’emergències.',
   'Call {name}': 'Truca: {name}',
   'Call {number}': 'Truca al {number}',
   'Calls': 'Trucades',
@@ -170,7 +170,7 @@ export const phrases = {
   'Change roles': 'Canvia els rols',
   'Change the password': 'Canvia la contrasenya',
   'Change these too, or choose what their readers get: {languages}':
-    'Canvia també aquests, o tria què reben els seus lectors: {languages}',
+    'Canvieu també aquests, o trieu què reben els seus lectors: {languages}',
   'Change who gets it (now: {audience})': 'Canvia qui la rep (ara: {audience})',
   'Changed': 'Amb canvis',
   'Changed a device': 'Ha canviat un dispositiu',
@@ -180,7 +180,7 @@ export const phrases = {
   'Channels': 'Canals',
   'Check its URL and the network. It is tried again by itself.': 'Reviseu-ne l’URL i la xarxa. Es torna a provar sol.',
   'Check the words of each scenario against your own emergency plan.':
-    'Comprova el text de cada escenari amb el teu pla d’emergència.',
+    'Comproveu el text de cada escenari amb el vostre pla d’emergència.',
   'Checking a position outside': 'Comprovant una posició a fora',
   'Child': 'Infantil',
   'Choose who gets it.': 'Trieu qui la rep.',
@@ -242,7 +242,7 @@ export const phrases = {
   'Do this now, since it is shown only once.': 'Feu-ho ara, perquè només es mostra un cop.',
   'Do this only if they do not carry it. Its silence no longer counts, until it reports again.':
     'Feu-ho només si no el porta a sobre. El seu silenci deixa de comptar fins que torni a informar.',
-  'Do this only if you know that {name} is safe.': 'Fes-ho només si saps que {name} està bé.',
+  'Do this only if you know that {name} is safe.': 'Feu-ho només si sabeu que {name} està bé.',
   'Done': 'Fet',
   'Download': 'Baixa',
   'Download the codes': 'Baixa els codis',
@@ -258,7 +258,7 @@ export const phrases = {
   'Email or username': 'Correu o nom d’usuari',
   'Email, texts and calls': 'Correu, SMS i trucades',
   'Emergency': 'Emergència',
-  'Empty so many cells?': 'Vols buidar tantes cel·les?',
+  'Empty so many cells?': 'Voleu buidar tantes cel·les?',
   'Encoding, such as Shift_JIS': 'Codificació, com ara Shift_JIS',
   'End all sessions': 'Tanca totes les sessions',
   'End it now': 'Acaba-la ara',
@@ -274,7 +274,7 @@ export const phrases = {
   'Evacuate': 'Evacuació',
   'Every device of your apps.': 'Tots els dispositius de les vostres aplicacions.',
   'Every language gets these as you type them.': 'Tots els idiomes els reben tal com els escriviu.',
-  'Every official alert has a place.': 'Totes les alertes oficials tenen lloc.',
+  'Every official alert has a place.': 'Totes les alertes oficials estan situades.',
   'Every person and every registered device, wherever they are.':
     'Totes les persones i tots els dispositius registrats, siguin on siguin.',
   'Everyone': 'Tothom',
@@ -304,7 +304,7 @@ export const phrases = {
   'Female': 'Dona',
   'File of places': 'Fitxer de llocs',
   'File of zones': 'Fitxer de zones',
-  'Fill in the blank {blank} first.': 'Omple abans el buit {blank}.',
+  'Fill in the blank {blank} first.': 'Ompliu abans el buit {blank}.',
   'Find': 'Cerca',
   'Find a person': 'Cerca una persona',
   'Finish': 'Acaba',
@@ -312,7 +312,7 @@ export const phrases = {
   'Fixes dropped as impossible or vague: {count}': 'Posicions descartades per impossibles o imprecises: {count}',
   'Floor': 'Planta',
   'For a search': 'Per a una cerca',
-  'For you': 'Per a tu',
+  'For you': 'Per a vós',
   'Forgot the password?': 'Heu oblidat la contrasenya?',
   'Found': 'Trobat',
   'From': 'Des de',
@@ -322,9 +322,9 @@ export const phrases = {
   'GeoJSON file': 'Fitxer GeoJSON',
   'Get alerts on this phone': 'Rep les alertes en aquest telèfon',
   'Give it back': 'Retorna-la',
-  'Give the emergency number': 'Indica el número d’emergències',
+  'Give the emergency number': 'Indiqueu el número d’emergències',
   'Give the role responder to someone whose phone gets alerts.':
-    'Dona el rol de resposta a algú amb un telèfon que rebi alertes.',
+    'Doneu el rol d’intervenció a algú amb un telèfon que rebi alertes.',
   'Give their age and build, the name that they answer to, and where they may go.':
     'Indiqueu-ne l’edat i la complexió, el nom al qual respon i on pot anar.',
   'Go back': 'Torna',
@@ -369,7 +369,7 @@ export const phrases = {
   'Ignored columns: {names}': 'Columnes ignorades: {names}',
   'Import': 'Importa',
   'Import a roster': 'Importa un llistat',
-  'Import a roster.': 'Importa una llista de persones.',
+  'Import a roster.': 'Importeu una llista de persones.',
   'Import and remove': 'Importa i dona de baixa',
   'Import places': 'Importa llocs',
   'Imported': 'Importats',
@@ -394,18 +394,18 @@ export const phrases = {
   'It does not exist, or no longer does.': 'No existeix, o ja no existeix.',
   'It expired at {time}, and nobody has been told that it is over.':
     'Ha caducat a les {time}, i no s’ha dit a ningú que s’hagi acabat.',
-  'It expires at {time}. Extend it if it still holds.': 'Caduca a les {time}. Prorroga-la si continua vigent.',
+  'It expires at {time}. Extend it if it still holds.': 'Caduca a les {time}. Prorrogueu-la si continua vigent.',
   'It gets only public alerts. It can raise an alarm, but cannot end one.':
     'Només rep alertes públiques. Pot donar una alarma, però no acabar-la.',
   'It goes by push alone, so someone with no device hears nothing.':
     'Només va com a notificació, i qui no té cap dispositiu queda sense avís.',
   'It goes to the safety office with your name and your position.':
-    'Arriba a l’oficina de seguretat amb el teu nom i la teva posició.',
+    'Arriba a l’oficina de seguretat amb el vostre nom i la vostra posició.',
   'It has become urgent, so a second person must approve it.':
     'Ara és urgent, i per això una altra persona l’ha d’aprovar.',
   'It has not been sent, so nobody is told.': 'No s’ha enviat, i per això no s’avisa ningú.',
   'It has not reported, or was set aside. Turn tracking on in its app.':
-    'No ha informat, o s’ha deixat de banda. Activa el seguiment a la seva aplicació.',
+    'No ha informat, o s’ha deixat de banda. Activeu el seguiment a la seva aplicació.',
   'It is the last link. The history is deleted, and so is a person with no account.':
     'És l’últim vincle. Se suprimeix l’historial, i també la persona si no té compte.',
   'It is too large.': 'És massa gran.',
@@ -416,7 +416,7 @@ export const phrases = {
     'Continua en vigor i arriba a qui encara no la tingui. No es torna a despertar ningú.',
   'It was stopped, and nobody has been told that it is over.': 'S’ha aturat, i no s’ha dit a ningú que s’ha acabat.',
   'It went out only a moment ago. If it was a mistake, retract it instead.':
-    'Ha sortit fa només un moment. Si ha estat un error, desmenteix-la.',
+    'Ha sortit fa només un moment. Si ha estat un error, desmentiu-la.',
   'It went to nobody.': 'No va arribar a ningú.',
   'It will get personal alerts again, and its positions can end an alarm.':
     'Tornarà a rebre alertes personals, i les seves posicions podran acabar una alarma.',
@@ -459,7 +459,7 @@ export const phrases = {
   'Life is at risk. Goes before everything else.': 'Hi ha vides en perill. Passa davant de tot.',
   'Line': 'Línia',
   'Live': 'En vigor',
-  'Load your people': 'Carrega la teva gent',
+  'Load your people': 'Carregueu la vostra gent',
   'Loading…': 'Carregant…',
   'Lockdown': 'Confinament',
   'Log': 'Registre',
@@ -503,7 +503,7 @@ export const phrases = {
   'Name not verified': 'Nom sense verificar',
   'Name of the roster': 'Nom del llistat',
   'Name or coordinates': 'Nom o coordenades',
-  'Name your buildings': 'Posa nom als teus edificis',
+  'Name your buildings': 'Poseu nom als vostres edificis',
   'Name, address or coordinates': 'Nom, adreça o coordenades',
   'Nearest': 'El més proper',
   'Need help: {count}. Not taken: {untaken}.': 'Necessiten ajuda: {count}. Sense atendre: {untaken}.',
@@ -530,10 +530,10 @@ export const phrases = {
   'No answer came, so it may or may not have gone out. Send it again from here: it goes out only once.':
     'No ha arribat cap resposta, així que pot haver sortit o no. Torneu-la a enviar des d’aquí: només sortirà una vegada.',
   'No approver can be reached. Telephone one yourself.':
-    'No es pot avisar ningú que la pugui aprovar. Truca tu a algú.',
+    'No es pot avisar ningú que la pugui aprovar. Truqueu vós a algú.',
   'No bookmarks yet.': 'Encara no hi ha llocs desats.',
   'No building matches. Add them under Map and guides, as places of that kind.':
-    'Cap edifici no coincideix. Afegeix-los a Mapa i guies, com a llocs d’aquest tipus.',
+    'Cap edifici no coincideix. Afegiu-los a Mapa i guies, com a llocs d’aquest tipus.',
   'No caretaker can be reached': 'No es pot avisar cap cuidador',
   'No devices match.': 'Cap dispositiu no coincideix.',
   'No feed is set up.': 'No hi ha fonts configurades.',
@@ -566,7 +566,7 @@ export const phrases = {
   'Nobody has reported a hazard.': 'Ningú no ha informat de cap perill.',
   'Nobody has these topics yet, so check their spelling: {names}':
     'Ningú no té encara aquests temes; reviseu com estan escrits: {names}',
-  'Nobody is being called, so do not wait for help.': 'No s’està avisant ningú, així que no esperis ajuda.',
+  'Nobody is being called, so do not wait for help.': 'No s’està avisant ningú, així que no espereu ajuda.',
   'Nobody is blocked.': 'No hi ha ningú bloquejat.',
   'Nobody is on duty, so all staff are told.': 'Ningú no està de torn, i per això s’avisa tot el personal.',
   'Nobody is on it yet': 'Encara no se n’ocupa ningú',
@@ -578,7 +578,7 @@ export const phrases = {
   'None of your devices takes pushes, so alerts cannot reach your phone.':
     'Cap dels vostres dispositius no rep notificacions, així que les alertes no us arriben al telèfon.',
   'None of your devices takes pushes, so the test goes only to your number.':
-    'Cap dels teus dispositius rep notificacions, així que la prova només va al teu número.',
+    'Cap dels vostres dispositius no rep notificacions, així que la prova només va al vostre número.',
   'None was visited more than three times.': 'Cap no s’ha visitat més de tres vegades.',
   'Normal': 'Normal',
   'Not acknowledged': 'Sense confirmar',
@@ -596,9 +596,9 @@ export const phrases = {
   'Nothing has happened yet.': 'Encara no ha passat res.',
   'Nothing waits for approval.': 'No hi ha res pendent d’aprovació.',
   'Nothing was found. Give coordinates such as 40.4169, -3.7035, which a maps app shows.':
-    'No s’ha trobat res. Escriu coordenades com 40.4169, -3.7035, que mostra una aplicació de mapes.',
+    'No s’ha trobat res. Escriviu coordenades com 40.4169, -3.7035, que mostra una aplicació de mapes.',
   'Notifications are blocked. Allow them in this site’s settings.':
-    'Les notificacions estan bloquejades. Permet-les a la configuració d’aquest lloc.',
+    'Les notificacions estan bloquejades. Permeteu-les a la configuració d’aquest lloc.',
   'Notify those who have it already': 'Avisa els qui ja la tenen',
   'Now': 'Ara',
   'Off': 'Desactivat',
@@ -606,7 +606,7 @@ export const phrases = {
   'Offer one audience first': 'Ofereix primer uns destinataris',
   'On a roster': 'En un llistat',
   'On an iPhone, alerts need this app on the Home Screen. Tap Share, then “Add to Home Screen”, and open it from there.':
-    'En un iPhone, aquesta app ha de ser a la pantalla d’inici. Toca Compartir, després «Afegir a la pantalla d’inici», i obre-la des d’allà.',
+    'En un iPhone, aquesta app ha de ser a la pantalla d’inici. Toqueu Compartir, després «Afegir a la pantalla d’inici», i obriu-la des d’allà.',
   'On duty': 'De torn',
   'On duty at {team}': 'De torn a {team}',
   'On it: {names}': 'Se n’ocupa: {names}',
@@ -615,19 +615,19 @@ export const phrases = {
   'Once for all watches, add the other lines to traccar.xml, and restart Traccar.':
     'Un sol cop per a tots els rellotges, afegiu les altres línies a traccar.xml i reinicieu Traccar.',
   'Only a translation has the blank {blank}. Spell each blank alike in every language.':
-    'Només una traducció té el buit {blank}. Escriu cada buit igual en totes les llengües.',
+    'Només una traducció té el buit {blank}. Escriviu cada buit igual en totes les llengües.',
   'Only at certain hours': 'Només a certes hores',
   'Only one topic': 'Només un tema',
   'Only responders and the first sender can see the answers.':
     'Només el personal d’intervenció i qui la va enviar primer poden veure les respostes.',
   'Only those in certain topics': 'Només qui és en certs temes',
   'Only you see your runs. Import one here, or record one in the web app.':
-    'Només tu veus les teves curses. Importa’n una aquí o enregistra-la a l’aplicació web.',
+    'Només vós veieu les vostres curses. Importeu-ne una aquí o enregistreu-la a l’aplicació web.',
   'Open': 'Obert',
   'Open and print': 'Obre i imprimeix',
   'Open in an authenticator app': 'Obre en una aplicació d’autenticació',
   'Open in {app}': 'Obre a {app}',
-  'Open the app to turn them on again.': 'Obre l’aplicació per tornar-les a activar.',
+  'Open the app to turn them on again.': 'Obriu l’aplicació per tornar-les a activar.',
   'Open the roll call': 'Obre el recompte',
   'Opening hours': 'Horari',
   'Or the pairing code from them or their family': 'O el codi de vinculació de la persona o de la seva família',
@@ -732,7 +732,7 @@ export const phrases = {
   'Residents': 'Residents',
   'Responder': 'Intervenció',
   'Responders get your position. If a life is at risk, also call the emergency number.':
-    'L’equip rep la teva posició. Si hi ha una vida en perill, truca també a emergències.',
+    'L’equip rep la vostra posició. Si hi ha una vida en perill, truqueu també a emergències.',
   'Restricted': 'Restringit',
   'Restricted or opened a topic': 'Va restringir o obrir un tema',
   'Resume': 'Continua',
@@ -783,7 +783,7 @@ export const phrases = {
   'Search link ended': 'Enllaç de cerca acabat',
   'Search link made': 'Enllaç de cerca creat',
   'Search reports': 'Cerca informes',
-  'Search to find the others.': 'Cerca per trobar els altres.',
+  'Search to find the others.': 'Cerqueu per trobar els altres.',
   'Search to give a role to someone who has signed up.': 'Cerqueu per donar un rol a algú que ja té compte.',
   'Search zones': 'Cerca zones',
   'Second factor': 'Segon factor',
@@ -792,13 +792,13 @@ export const phrases = {
   'Seen {when}, within {metres} m': 'Última posició: {when}, amb un marge de {metres} m',
   'Segments: {count}': 'Segments: {count}',
   'Send': 'Envia',
-  'Send a drill': 'Envia un simulacre',
+  'Send a drill': 'Envieu un simulacre',
   'Send a link': 'Envia un enllaç',
   'Send a test push': 'Envia una prova',
   'Send at': 'Envia el',
   'Send at (empty is now)': 'Envia el (buit és ara)',
-  'Send by email': 'Envia per correu',
-  'Send by text': 'Envia per SMS',
+  'Send by email': 'Envieu per correu',
+  'Send by text': 'Envieu per SMS',
   'Send me a test alert': 'Envia’m una alerta de prova',
   'Send now': 'Envia ara',
   'Send the all-clear': 'Envia la fi de l’alerta',
@@ -815,7 +815,7 @@ export const phrases = {
   'Sent, with failed attempts: {count}': 'Enviada, amb intents fallits: {count}',
   'Sent, with no report for {count}': 'Enviada, sense informe de lliurament per a {count}',
   'Sent.': 'Enviat.',
-  'Serve Tocsin by HTTPS': 'Serveix Tocsin per HTTPS',
+  'Serve Tocsin by HTTPS': 'Serviu Tocsin per HTTPS',
   'Server': 'Servidor',
   'Sessions': 'Sessions',
   'Set aside': 'Deixa de banda',
@@ -835,15 +835,15 @@ export const phrases = {
   'Show': 'Mostra',
   'Show a pairing code': 'Mostra un codi de vinculació',
   'Show a preview': 'Mostra la vista prèvia',
-  'Show a street map': 'Mostra un mapa de carrers',
+  'Show a street map': 'Mostreu un mapa de carrers',
   'Show me on the list of those who are safe': 'Mostra’m a la llista dels qui estan bé',
   'Show more': 'Mostra’n més',
   'Show the names': 'Mostra els noms',
   'Shows at once, with a sound.': 'Apareix de seguida, amb so.',
   'Shows at once, with no sound.': 'Apareix de seguida, sense so.',
   'Sign in': 'Inicia la sessió',
-  'Sign in first.': 'Inicia la sessió primer.',
-  'Sign in to the web app.': 'Inicia la sessió a l’aplicació web.',
+  'Sign in first.': 'Inicieu la sessió primer.',
+  'Sign in to the web app.': 'Inicieu la sessió a l’aplicació web.',
   'Sign in with {name}': 'Entra amb {name}',
   'Sign out': 'Tanca la sessió',
   'Sign out, sign in again, and then set it up within ten minutes.':
@@ -900,7 +900,7 @@ export const phrases = {
   'Targeted': 'Destinataris',
   'Tell each person the way to the nearest': 'Indica a cada persona com arribar al més proper',
   'Tell me about the places that I come near': 'Parla’m dels llocs als quals m’acosto',
-  'Tell your caretakers that you need help?': 'Vols avisar els teus cuidadors que necessites ajuda?',
+  'Tell your caretakers that you need help?': 'Voleu avisar els vostres cuidadors que necessiteu ajuda?',
   'Test push': 'Enviament de prova',
   'Text': 'Text',
   'Text me a code': 'Envia’m un codi per SMS',
@@ -914,7 +914,7 @@ export const phrases = {
   'The address service does not answer.': 'El servei d’adreces no respon.',
   'The address was not found.': 'No s’ha trobat l’adreça.',
   'The alarm ends for everyone.': 'L’alarma s’acaba per a tothom.',
-  'The alert has changed meanwhile. Read it again.': 'L’alerta ha canviat mentrestant. Torna-la a llegir.',
+  'The alert has changed meanwhile. Read it again.': 'L’alerta ha canviat mentrestant. Torneu-la a llegir.',
   'The alert is still going out for the first time.': 'L’alerta encara surt per primera vegada.',
   'The code in the text': 'El codi de l’SMS',
   'The code is wrong or has been used. Wait for the next one, and check the phone’s clock.':
@@ -964,19 +964,19 @@ export const phrases = {
   'The recipients could not be counted.': 'No s’han pogut comptar els destinataris.',
   'The roster is imported.': 'S’ha importat el llistat.',
   'The scenario reaches beyond your scope. Check who gets this alert.':
-    'L’escenari va més enllà del teu àmbit. Comprova qui rep aquesta alerta.',
+    'L’escenari va més enllà del vostre àmbit. Comproveu qui rep aquesta alerta.',
   'The server cannot be reached.': 'No es pot contactar amb el servidor.',
   'The server has used up today’s texts or calls, so an alarm may only be pushed. Tell its admin.':
-    'El servidor ha esgotat els SMS o les trucades d’avui, així que una alarma pot arribar només com a notificació. Avisa qui l’administra.',
+    'El servidor ha esgotat els SMS o les trucades d’avui, així que una alarma pot arribar només com a notificació. Aviseu qui l’administra.',
   'The server is busy or not answering.': 'El servidor està ocupat o no respon.',
   'The server is busy or not answering. Some alerts may be missing, and the app keeps trying.':
     'El servidor està ocupat o no respon. Poden faltar alertes, i l’aplicació ho continua provant.',
   'The sessions have ended.': 'S’han tancat les sessions.',
   'The silent are being asked again.': 'Es torna a preguntar a qui no ha respost.',
-  'The silent have just been asked. Wait a minute.': 'Se’ls acaba de preguntar. Espera un minut.',
+  'The silent have just been asked. Wait a minute.': 'Se’ls acaba de preguntar. Espereu un minut.',
   'The silent were asked again': 'Es va tornar a preguntar a qui no havia respost',
   'The time to send it at has passed. Choose a later one, or empty the field to send now.':
-    'L’hora d’enviament ja ha passat. Tria’n una de posterior, o buida el camp per enviar-la ara.',
+    'L’hora d’enviament ja ha passat. Trieu-ne una de posterior, o buideu el camp per enviar-la ara.',
   'The times to half and to 95% run from the start of each step until providers had accepted that share.':
     'Els temps fins a la meitat i el 95 % van de l’inici de cada pas fins que els proveïdors van acceptar aquesta part.',
   'The trackers that they set up must then be confirmed.':
@@ -1017,8 +1017,8 @@ export const phrases = {
   'They hold back priorities 0 to 3. Urgent alerts, care alerts and all-clears always come at once.':
     'Retenen les prioritats de 0 a 3. Les alertes urgents, les de cura i els finals d’alerta arriben sempre de seguida.',
   'This alarm is older than the log.': 'Aquesta alarma és anterior al registre.',
-  'This alert has been ended. Send a new one.': 'Aquesta alerta ja s’ha acabat. Envia’n una de nova.',
-  'This alert has expired. Choose how long it is to last.': 'Aquesta alerta ha caducat. Tria quant ha de durar.',
+  'This alert has been ended. Send a new one.': 'Aquesta alerta ja s’ha acabat. Envieu-ne una de nova.',
+  'This alert has expired. Choose how long it is to last.': 'Aquesta alerta ha caducat. Trieu quant ha de durar.',
   'This alert is held. It will not go out unless someone approves it.':
     'Aquesta alerta està retinguda. No sortirà si ningú no l’aprova.',
   'This alert is no longer in force.': 'Aquesta alerta ja no és en vigor.',
@@ -1033,7 +1033,7 @@ export const phrases = {
   'This deletes your data, and those in your care who have no other caretaker. It cannot be undone.':
     'Se suprimeixen les vostres dades i les persones al vostre càrrec sense cap altre cuidador. No es pot desfer.',
   'This empties the cells of over a fifth of the roster. Check that the file is complete.':
-    'Això buida les cel·les de més d’una cinquena part de la llista. Comprova que el fitxer sigui complet.',
+    'Això buida les cel·les de més d’una cinquena part de la llista. Comproveu que el fitxer sigui complet.',
   'This ends only this alert. Still in force: {titles}': 'Això només acaba aquesta alerta. Continua en vigor: {titles}',
   'This ends the alert, and what is unsent stays unsent. Those who have it are not told.':
     'Això acaba l’alerta, i el que no s’ha enviat no s’enviarà. No s’avisa els qui ja la tenen.',
@@ -1044,19 +1044,19 @@ export const phrases = {
   'This is not a drill.': 'Això no és un simulacre.',
   'This is outside your scope, so you cannot send it.':
     'Això queda fora del vostre àmbit, així que no ho podeu enviar.',
-  'This is your unsent draft from {time}.': 'Aquest és el teu esborrany sense enviar de les {time}.',
+  'This is your unsent draft from {time}.': 'Aquest és el vostre esborrany sense enviar de les {time}.',
   'This language and level has no text yet. It starts from the nearest that has.':
     'Aquest idioma i nivell encara no té text. Parteix del més semblant que en té.',
   'This link exists already.': 'Aquest vincle ja existeix.',
   'This needs a second person. Send a new alert, which another person can approve.':
-    'Això necessita una segona persona. Envia una alerta nova, que una altra persona podrà aprovar.',
-  'This needs your second factor.': 'Això necessita el teu segon factor.',
+    'Això necessita una segona persona. Envieu una alerta nova, que una altra persona podrà aprovar.',
+  'This needs your second factor.': 'Això necessita el vostre segon factor.',
   'This one': 'Aquesta',
-  'This person has an answer already. Look at it first.': 'Aquesta persona ja té una resposta. Mira-la primer.',
+  'This person has an answer already. Look at it first.': 'Aquesta persona ja té una resposta. Mireu-la primer.',
   'This phone gives no compass heading.': 'Aquest telèfon no dona el rumb de la brúixola.',
   'This phone takes no pushes. It reports by itself.': 'Aquest telèfon no rep notificacions. Informa tot sol.',
   'This position may be {metres} m off.': 'Aquesta posició pot tenir un error de {metres} m.',
-  'This reaches beyond your scope.': 'Això va més enllà del teu àmbit.',
+  'This reaches beyond your scope.': 'Això va més enllà del vostre àmbit.',
   'This removes over a fifth of the roster. Check that the file is complete.':
     'Això dona de baixa més d’una cinquena part del llistat. Comproveu que el fitxer sigui complet.',
   'This server does not send to browsers.': 'Aquest servidor no envia a navegadors.',
@@ -1083,10 +1083,10 @@ export const phrases = {
   'Title': 'Títol',
   'To': 'Fins a',
   'To do': 'Pendent',
-  'To finish the set-up, send a test and acknowledge it.': 'Per acabar, envia una prova i confirma-la.',
+  'To finish the set-up, send a test and acknowledge it.': 'Per acabar, envieu una prova i confirmeu-la.',
   'To get new recovery codes, turn it off and set it up again.':
     'Per obtenir codis de recuperació nous, desactiveu-lo i torneu-lo a configurar.',
-  'To look after a relative, you need only this:': 'Per tenir cura d’un familiar només necessites això:',
+  'To look after a relative, you need only this:': 'Per tenir cura d’un familiar només necessiteu això:',
   'Toilet': 'Lavabo',
   'Took a request for help': 'Va atendre una petició d’ajuda',
   'Took an account back by its email address': 'Ha recuperat un compte per l’adreça de correu',
@@ -1096,7 +1096,7 @@ export const phrases = {
   'Topic': 'Tema',
   'Topics': 'Temes',
   'Torch': 'Llanterna',
-  'Touch to turn off': 'Toca per apagar',
+  'Touch to turn off': 'Toqueu per apagar',
   'Tracker': 'Localitzador',
   'Tracker app': 'Aplicació de localització',
   'Translated message': 'Missatge traduït',
@@ -1131,7 +1131,7 @@ export const phrases = {
   'Urgent': 'Urgent',
   'Usable: {good}. Rejected: {bad}.': 'Vàlids: {good}. Rebutjats: {bad}.',
   'Use my position': 'Fes servir la meva posició',
-  'Use the scenario “Drill”.': 'Fes servir l’escenari «Simulacre».',
+  'Use the scenario “Drill”.': 'Feu servir l’escenari «Simulacre».',
   'Use their last position': 'Fes servir la seva última posició',
   'Usual (1 hour at priority 5, else 1 day)': 'Habitual (1 hora amb prioritat 5, si no 1 dia)',
   'Verify': 'Verifica',
@@ -1151,15 +1151,15 @@ export const phrases = {
   'Weight in kg': 'Pes en kg',
   'What': 'Què',
   'What am I facing?': 'Què tinc al davant?',
-  'What do you need?': 'Què necessites?',
-  'What do you see?': 'Què veus?',
+  'What do you need?': 'Què necessiteu?',
+  'What do you see?': 'Què veieu?',
   'What it shows': 'Què mostra',
   'What readers see for “{name}”': 'El que es llegeix en lloc de «{name}»',
   'What should people do?': 'Què ha de fer la gent?',
   'What to do': 'Què cal fer',
   'When': 'Quan',
   'When to tell you': 'Quan us hem d’avisar',
-  'Where I am': 'On sóc',
+  'Where I am': 'On soc',
   'Where it leads': 'On porta',
   'Where?': 'On?',
   'Who can be reached': 'Qui es pot avisar',
@@ -1193,12 +1193,12 @@ export const phrases = {
   'Yes': 'Sí',
   'Yes, get help': 'Sí, demana ajuda',
   'Yes, remove this many people: {count}': 'Sí, dona de baixa aquest nombre de persones: {count}',
-  'You answered that you are safe.': 'Has respost que estàs bé.',
-  'You are not allowed to do this.': 'No tens permís per fer això.',
+  'You answered that you are safe.': 'Heu respost que esteu bé.',
+  'You are not allowed to do this.': 'No teniu permís per fer això.',
   'You are not in this team.': 'No formeu part d’aquest equip.',
   'You are warned of danger where you are, and at spots such as home or a school.':
-    'Se t’avisa de perills on ets i en llocs com casa teva o una escola.',
-  'You asked for help.': 'Has demanat ajuda.',
+    'Se us avisa de perills on sou i en llocs com casa vostra o una escola.',
+  'You asked for help.': 'Heu demanat ajuda.',
   'You have agreed': 'Heu acceptat',
   'You have an hour to reach a safe zone before it sounds again.':
     'Teniu una hora per arribar a una zona segura abans que torni a sonar.',
@@ -1207,22 +1207,22 @@ export const phrases = {
     'Heu respost STOP, i per això no rebeu SMS. Responeu START per tornar-ne a rebre.',
   'You look after nobody yet.': 'Encara no teniu cura de ningú.',
   'You may not use so high a priority. Ask an admin.':
-    'No pots fer servir una prioritat tan alta. Demana-ho a un administrador.',
-  'You may only view.': 'Només pots mirar.',
+    'No podeu fer servir una prioritat tan alta. Demaneu-ho a un administrador.',
+  'You may only view.': 'Només podeu mirar.',
   'You reach only those within your scope.': 'Només arribeu als qui són dins del vostre àmbit.',
   'Your contacts are told when you answer that you are safe or need help.':
-    'S’avisa els teus contactes quan respons que estàs bé o necessites ajuda.',
+    'S’avisa els vostres contactes quan responeu que esteu bé o necessiteu ajuda.',
   'Your data': 'Les vostres dades',
-  'Your insurance': 'La teva assegurança',
+  'Your insurance': 'La vostra assegurança',
   'Your invitation code': 'El vostre codi d’invitació',
-  'Your number and quiet hours': 'El teu número i les hores de silenci',
+  'Your number and quiet hours': 'El vostre número i les hores de silenci',
   'Your own manuals go here, such as first aid. Tocsin brings no medical advice.':
     'Aquí van els vostres manuals, com el de primers auxilis. Tocsin no porta consells mèdics.',
   'Your password': 'La vostra contrasenya',
   'Your position is not available. Allow it in this site’s settings.':
-    'La teva posició no està disponible. Permet-la a la configuració d’aquest lloc.',
-  'Your request was not sent': 'La teva petició no s’ha enviat',
-  'Your role, such as student': 'La teva condició, com ara estudiant',
+    'La vostra posició no està disponible. Permeteu-la a la configuració d’aquest lloc.',
+  'Your request was not sent': 'La vostra petició no s’ha enviat',
+  'Your role, such as student': 'La vostra condició, com ara estudiant',
   'Your roles are locked until you give a second factor.':
     'Els vostres rols estan bloquejats fins que feu servir un segon factor.',
   'Your roles will not work until you set up another.':

@@ -15,10 +15,10 @@ export const phrases = {
   '{place}, only {topics}': '{place}, solo {topics}',
   '{scenario}: where?': '{scenario}: ¿dónde?',
   '95% after': '95 % tras',
-  'A call for help may go unheard.': 'Una petición de ayuda puede quedar sin oír.',
+  'A call for help may go unheard.': 'Una petición de ayuda puede quedar sin respuesta.',
   'A code is on its way to {phone}.': 'Hay un código en camino a {phone}.',
   'A contact is told if you stop moving for 5 minutes, or are late. Keep this page open while you run.':
-    'Se avisa a un contacto si te detienes 5 minutos o te retrasas. Mantén esta página abierta mientras corres.',
+    'Se avisa a un contacto si se detiene 5 minutos o se retrasa. Mantenga esta página abierta mientras corre.',
   'A device that a former caretaker set up is not confirmed.':
     'Hay un dispositivo sin confirmar que configuró un antiguo cuidador.',
   'A doubtful position lies outside. Unless the next one is inside, the alarm sounds at {time}.':
@@ -31,7 +31,7 @@ export const phrases = {
   'A rejected row adds and changes nobody, so that person may hear nothing. Correct it and import again.':
     'Una fila rechazada no añade ni cambia a nadie, así que esa persona puede quedarse sin aviso. Corríjala e importe de nuevo.',
   'A report is filed here a day after its alert has expired. Until then, open it from the alert’s own page.':
-    'Un informe se archiva aquí un día después de caducar su alerta. Hasta entonces, ábrelo desde la alerta.',
+    'Un informe se archiva aquí un día después de caducar su alerta. Hasta entonces, ábralo desde la alerta.',
   'A second person must approve it before it goes out.': 'Otra persona debe aprobarla antes de que salga.',
   'A test alert is on its way.': 'Una alerta de prueba está en camino.',
   'A watch, through a Traccar server': 'Un reloj, a través de un servidor Traccar',
@@ -68,7 +68,7 @@ export const phrases = {
   'Add a translation': 'Añadir una traducción',
   'Add an email': 'Añadir un correo',
   'Add my position': 'Añadir mi posición',
-  'Add or import places of the kind “building”.': 'Añade o importa lugares del tipo «building».',
+  'Add or import places of the kind “building”.': 'Añada o importe lugares del tipo «building».',
   'Add the starter set': 'Añadir los escenarios iniciales',
   'Add to the log': 'Añadir al registro',
   'Added a second factor': 'Configuró un segundo factor',
@@ -104,7 +104,7 @@ export const phrases = {
   'An area must lie inside your zones. Devices with no recent position are left out.':
     'El área debe quedar dentro de sus zonas. Se excluyen los dispositivos sin posición reciente.',
   'An earlier try with other words has gone through. Look at the alert before you send more.':
-    'Un intento anterior con otro texto sí salió. Mira la alerta antes de enviar más.',
+    'Un intento anterior con otro texto sí salió. Mire la alerta antes de enviar más.',
   'and those with no recent position': 'y quienes no tienen posición reciente',
   'Android device': 'Dispositivo Android',
   'Another person must approve it.': 'Debe aprobarla otra persona.',
@@ -119,7 +119,7 @@ export const phrases = {
   'Approved an alert': 'Aprobó una alerta',
   'Approvers who are paged: {count}': 'Personas avisadas para aprobarla: {count}',
   'Apps': 'Aplicaciones',
-  'Are you safe?': '¿Estás a salvo?',
+  'Are you safe?': '¿Está a salvo?',
   'Area': 'Área',
   'Area alerts and personal alerts are left out, since they tell where someone was.':
     'Se omiten las alertas de área y las personales, porque revelan dónde estaba alguien.',
@@ -153,7 +153,7 @@ export const phrases = {
   'By hand, choose HTTP mode and Move mode, and enter this URL, user and password.':
     'A mano, elija el modo HTTP y el modo Move, e introduzca esta URL, usuario y contraseña.',
   'Call': 'Llamada',
-  'Call the emergency number now.': 'Llama ahora al número de emergencias.',
+  'Call the emergency number now.': 'Llame ahora al número de emergencias.',
   'Call {name}': 'Llamar: {name}',
   'Call {number}': 'Llamar al {number}',
   'Calls': 'Llamadas',
@@ -170,7 +170,7 @@ export const phrases = {
   'Change roles': 'Cambiar roles',
   'Change the password': 'Cambiar la contraseña',
   'Change these too, or choose what their readers get: {languages}':
-    'Cambia también estos, o elige qué reciben sus lectores: {languages}',
+    'Cambie también estos, o elija qué reciben sus lectores: {languages}',
   'Change who gets it (now: {audience})': 'Cambiar quién la recibe (ahora: {audience})',
   'Changed': 'Con cambios',
   'Changed a device': 'Cambió un dispositivo',
@@ -180,7 +180,7 @@ export const phrases = {
   'Channels': 'Canales',
   'Check its URL and the network. It is tried again by itself.': 'Revise su URL y la red. Se reintenta solo.',
   'Check the words of each scenario against your own emergency plan.':
-    'Comprueba el texto de cada escenario con tu propio plan de emergencia.',
+    'Compruebe el texto de cada escenario con su propio plan de emergencia.',
   'Checking a position outside': 'Comprobando una posición fuera',
   'Child': 'Infantil',
   'Choose who gets it.': 'Elija quién la recibe.',
@@ -242,7 +242,7 @@ export const phrases = {
   'Do this now, since it is shown only once.': 'Hágalo ahora, porque solo se muestra una vez.',
   'Do this only if they do not carry it. Its silence no longer counts, until it reports again.':
     'Hágalo solo si no lo lleva encima. Su silencio deja de contar hasta que vuelva a informar.',
-  'Do this only if you know that {name} is safe.': 'Hazlo solo si sabes que {name} está a salvo.',
+  'Do this only if you know that {name} is safe.': 'Hágalo solo si sabe que {name} está a salvo.',
   'Done': 'Hecho',
   'Download': 'Descargar',
   'Download the codes': 'Descargar los códigos',
@@ -274,7 +274,7 @@ export const phrases = {
   'Evacuate': 'Evacuación',
   'Every device of your apps.': 'Todos los dispositivos de sus aplicaciones.',
   'Every language gets these as you type them.': 'Todos los idiomas los reciben tal como los escriba.',
-  'Every official alert has a place.': 'Todas las alertas oficiales tienen lugar.',
+  'Every official alert has a place.': 'Todas las alertas oficiales están situadas.',
   'Every person and every registered device, wherever they are.':
     'Todas las personas y todos los dispositivos registrados, estén donde estén.',
   'Everyone': 'Todos',
@@ -304,7 +304,7 @@ export const phrases = {
   'Female': 'Mujer',
   'File of places': 'Archivo de lugares',
   'File of zones': 'Archivo de zonas',
-  'Fill in the blank {blank} first.': 'Rellena antes el hueco {blank}.',
+  'Fill in the blank {blank} first.': 'Rellene antes el hueco {blank}.',
   'Find': 'Buscar',
   'Find a person': 'Buscar a una persona',
   'Finish': 'Terminar',
@@ -312,7 +312,7 @@ export const phrases = {
   'Fixes dropped as impossible or vague: {count}': 'Posiciones descartadas por imposibles o imprecisas: {count}',
   'Floor': 'Planta',
   'For a search': 'Para una búsqueda',
-  'For you': 'Para ti',
+  'For you': 'Para usted',
   'Forgot the password?': '¿Ha olvidado la contraseña?',
   'Found': 'Encontrado',
   'From': 'Desde',
@@ -322,9 +322,9 @@ export const phrases = {
   'GeoJSON file': 'Archivo GeoJSON',
   'Get alerts on this phone': 'Recibir alertas en este teléfono',
   'Give it back': 'Devolverla',
-  'Give the emergency number': 'Indica el número de emergencias',
+  'Give the emergency number': 'Indique el número de emergencias',
   'Give the role responder to someone whose phone gets alerts.':
-    'Da el rol de respuesta a alguien cuyo teléfono reciba alertas.',
+    'Dé el rol de intervención a alguien cuyo teléfono reciba alertas.',
   'Give their age and build, the name that they answer to, and where they may go.':
     'Indique su edad y complexión, el nombre al que responde y adónde puede ir.',
   'Go back': 'Volver',
@@ -370,7 +370,7 @@ export const phrases = {
   'Ignored columns: {names}': 'Columnas ignoradas: {names}',
   'Import': 'Importar',
   'Import a roster': 'Importar un listado',
-  'Import a roster.': 'Importa una lista de personas.',
+  'Import a roster.': 'Importe una lista de personas.',
   'Import and remove': 'Importar y dar de baja',
   'Import places': 'Importar lugares',
   'Imported': 'Importados',
@@ -395,17 +395,17 @@ export const phrases = {
   'It does not exist, or no longer does.': 'No existe, o ya no existe.',
   'It expired at {time}, and nobody has been told that it is over.':
     'Caducó a las {time}, y a nadie se le ha dicho que haya terminado.',
-  'It expires at {time}. Extend it if it still holds.': 'Caduca a las {time}. Prorrógala si sigue vigente.',
+  'It expires at {time}. Extend it if it still holds.': 'Caduca a las {time}. Prorróguela si sigue vigente.',
   'It gets only public alerts. It can raise an alarm, but cannot end one.':
     'Solo recibe alertas públicas. Puede dar una alarma, pero no terminarla.',
   'It goes by push alone, so someone with no device hears nothing.':
     'Solo va como notificación, así que quien no tiene dispositivo se queda sin aviso.',
   'It goes to the safety office with your name and your position.':
-    'Llega a la oficina de seguridad con tu nombre y tu posición.',
+    'Llega a la oficina de seguridad con su nombre y su posición.',
   'It has become urgent, so a second person must approve it.': 'Ahora es urgente, así que otra persona debe aprobarla.',
   'It has not been sent, so nobody is told.': 'No se ha enviado, así que no se avisa a nadie.',
   'It has not reported, or was set aside. Turn tracking on in its app.':
-    'No ha informado, o se ha apartado. Activa el seguimiento en su aplicación.',
+    'No ha informado, o se ha apartado. Active el seguimiento en su aplicación.',
   'It is the last link. The history is deleted, and so is a person with no account.':
     'Es el último vínculo. Se elimina el historial, y también la persona si no tiene cuenta.',
   'It is too large.': 'Es demasiado grande.',
@@ -416,7 +416,7 @@ export const phrases = {
     'Sigue en vigor y llega a quien aún no la tenga. No se despierta a nadie otra vez.',
   'It was stopped, and nobody has been told that it is over.': 'Se detuvo, y a nadie se le ha dicho que ha terminado.',
   'It went out only a moment ago. If it was a mistake, retract it instead.':
-    'Salió hace solo un momento. Si fue un error, desmiéntela.',
+    'Salió hace solo un momento. Si fue un error, desmiéntala.',
   'It went to nobody.': 'No llegó a nadie.',
   'It will get personal alerts again, and its positions can end an alarm.':
     'Volverá a recibir alertas personales, y sus posiciones podrán terminar una alarma.',
@@ -459,7 +459,7 @@ export const phrases = {
   'Life is at risk. Goes before everything else.': 'Hay vidas en peligro. Va antes que todo.',
   'Line': 'Línea',
   'Live': 'En vigor',
-  'Load your people': 'Carga a tu gente',
+  'Load your people': 'Cargue a su gente',
   'Loading…': 'Cargando…',
   'Lockdown': 'Confinamiento',
   'Log': 'Registro',
@@ -503,7 +503,7 @@ export const phrases = {
   'Name not verified': 'Nombre sin verificar',
   'Name of the roster': 'Nombre del listado',
   'Name or coordinates': 'Nombre o coordenadas',
-  'Name your buildings': 'Da nombre a tus edificios',
+  'Name your buildings': 'Dé nombre a sus edificios',
   'Name, address or coordinates': 'Nombre, dirección o coordenadas',
   'Nearest': 'Lo más cercano',
   'Need help: {count}. Not taken: {untaken}.': 'Necesitan ayuda: {count}. Sin atender: {untaken}.',
@@ -530,10 +530,10 @@ export const phrases = {
   'No answer came, so it may or may not have gone out. Send it again from here: it goes out only once.':
     'No llegó respuesta, así que puede haber salido o no. Vuelva a enviarla desde aquí: solo saldrá una vez.',
   'No approver can be reached. Telephone one yourself.':
-    'No se puede avisar a nadie que pueda aprobarla. Llama tú a alguien.',
+    'No se puede avisar a nadie que pueda aprobarla. Llame usted a alguien.',
   'No bookmarks yet.': 'Aún no hay lugares guardados.',
   'No building matches. Add them under Map and guides, as places of that kind.':
-    'Ningún edificio coincide. Añádelos en Mapa y guías, como lugares de ese tipo.',
+    'Ningún edificio coincide. Añádalos en Mapa y guías, como lugares de ese tipo.',
   'No caretaker can be reached': 'No se puede avisar a ningún cuidador',
   'No devices match.': 'Ningún dispositivo coincide.',
   'No feed is set up.': 'No hay fuentes configuradas.',
@@ -566,7 +566,7 @@ export const phrases = {
   'Nobody has reported a hazard.': 'Nadie ha informado de un peligro.',
   'Nobody has these topics yet, so check their spelling: {names}':
     'Nadie tiene aún estos temas, así que revise cómo están escritos: {names}',
-  'Nobody is being called, so do not wait for help.': 'No se está avisando a nadie, así que no esperes ayuda.',
+  'Nobody is being called, so do not wait for help.': 'No se está avisando a nadie, así que no espere ayuda.',
   'Nobody is blocked.': 'No hay nadie bloqueado.',
   'Nobody is on duty, so all staff are told.': 'Nadie está de turno, así que se avisa a todo el personal.',
   'Nobody is on it yet': 'Nadie se ocupa todavía',
@@ -578,7 +578,7 @@ export const phrases = {
   'None of your devices takes pushes, so alerts cannot reach your phone.':
     'Ninguno de sus dispositivos recibe notificaciones, así que las alertas no llegan a su teléfono.',
   'None of your devices takes pushes, so the test goes only to your number.':
-    'Ninguno de tus dispositivos recibe notificaciones, así que la prueba solo va a tu número.',
+    'Ninguno de sus dispositivos recibe notificaciones, así que la prueba solo va a su número.',
   'None was visited more than three times.': 'Ninguno se visitó más de tres veces.',
   'Normal': 'Normal',
   'Not acknowledged': 'Sin confirmar',
@@ -596,9 +596,9 @@ export const phrases = {
   'Nothing has happened yet.': 'Aún no ha ocurrido nada.',
   'Nothing waits for approval.': 'Nada espera aprobación.',
   'Nothing was found. Give coordinates such as 40.4169, -3.7035, which a maps app shows.':
-    'No se ha encontrado nada. Escribe coordenadas como 40.4169, -3.7035, que muestra una aplicación de mapas.',
+    'No se ha encontrado nada. Escriba coordenadas como 40.4169, -3.7035, que muestra una aplicación de mapas.',
   'Notifications are blocked. Allow them in this site’s settings.':
-    'Las notificaciones están bloqueadas. Permítelas en los ajustes de este sitio.',
+    'Las notificaciones están bloqueadas. Permítalas en los ajustes de este sitio.',
   'Notify those who have it already': 'Avisar a quienes ya la tienen',
   'Now': 'Ahora',
   'Off': 'Desactivado',
@@ -606,7 +606,7 @@ export const phrases = {
   'Offer one audience first': 'Ofrecer primero unos destinatarios',
   'On a roster': 'En un listado',
   'On an iPhone, alerts need this app on the Home Screen. Tap Share, then “Add to Home Screen”, and open it from there.':
-    'En un iPhone, esta app debe estar en la pantalla de inicio. Toca Compartir, luego «Añadir a pantalla de inicio», y ábrela desde allí.',
+    'En un iPhone, esta app debe estar en la pantalla de inicio. Toque Compartir, luego «Añadir a pantalla de inicio», y ábrala desde allí.',
   'On duty': 'De turno',
   'On duty at {team}': 'De turno en {team}',
   'On it: {names}': 'Se ocupa: {names}',
@@ -615,19 +615,19 @@ export const phrases = {
   'Once for all watches, add the other lines to traccar.xml, and restart Traccar.':
     'Una sola vez para todos los relojes, añada las demás líneas a traccar.xml y reinicie Traccar.',
   'Only a translation has the blank {blank}. Spell each blank alike in every language.':
-    'Solo una traducción tiene el hueco {blank}. Escribe cada hueco igual en todos los idiomas.',
+    'Solo una traducción tiene el hueco {blank}. Escriba cada hueco igual en todos los idiomas.',
   'Only at certain hours': 'Solo a ciertas horas',
   'Only one topic': 'Solo un tema',
   'Only responders and the first sender can see the answers.':
     'Solo el personal de intervención y quien la envió primero pueden ver las respuestas.',
   'Only those in certain topics': 'Solo quienes están en ciertos temas',
   'Only you see your runs. Import one here, or record one in the web app.':
-    'Solo tú ves tus carreras. Importa una aquí o grábala en la aplicación web.',
+    'Solo usted ve sus carreras. Importe una aquí o grábela en la aplicación web.',
   'Open': 'Abierto',
   'Open and print': 'Abrir e imprimir',
   'Open in an authenticator app': 'Abrir en una aplicación de autenticación',
   'Open in {app}': 'Abrir en {app}',
-  'Open the app to turn them on again.': 'Abre la aplicación para volver a activarlas.',
+  'Open the app to turn them on again.': 'Abra la aplicación para volver a activarlas.',
   'Open the roll call': 'Abrir el recuento',
   'Opening hours': 'Horario',
   'Or the pairing code from them or their family': 'O el código de vinculación de la persona o de su familia',
@@ -732,7 +732,7 @@ export const phrases = {
   'Residents': 'Residentes',
   'Responder': 'Intervención',
   'Responders get your position. If a life is at risk, also call the emergency number.':
-    'El equipo recibe tu posición. Si hay una vida en peligro, llama también a emergencias.',
+    'El equipo recibe su posición. Si hay una vida en peligro, llame también a emergencias.',
   'Restricted': 'Restringido',
   'Restricted or opened a topic': 'Restringió o abrió un tema',
   'Resume': 'Continuar',
@@ -783,7 +783,7 @@ export const phrases = {
   'Search link ended': 'Enlace de búsqueda terminado',
   'Search link made': 'Enlace de búsqueda creado',
   'Search reports': 'Buscar informes',
-  'Search to find the others.': 'Busca para encontrar los demás.',
+  'Search to find the others.': 'Busque para encontrar los demás.',
   'Search to give a role to someone who has signed up.': 'Busque para dar un rol a alguien que ya tiene cuenta.',
   'Search zones': 'Buscar zonas',
   'Second factor': 'Segundo factor',
@@ -792,13 +792,13 @@ export const phrases = {
   'Seen {when}, within {metres} m': 'Última posición: {when}, con un margen de {metres} m',
   'Segments: {count}': 'Segmentos: {count}',
   'Send': 'Enviar',
-  'Send a drill': 'Envía un simulacro',
+  'Send a drill': 'Envíe un simulacro',
   'Send a link': 'Enviar un enlace',
   'Send a test push': 'Enviar una prueba',
   'Send at': 'Enviar el',
   'Send at (empty is now)': 'Enviar el (vacío es ahora)',
-  'Send by email': 'Envía por correo',
-  'Send by text': 'Envía por SMS',
+  'Send by email': 'Envíe por correo',
+  'Send by text': 'Envíe por SMS',
   'Send me a test alert': 'Enviarme una alerta de prueba',
   'Send now': 'Enviar ahora',
   'Send the all-clear': 'Enviar el fin de la alerta',
@@ -815,7 +815,7 @@ export const phrases = {
   'Sent, with failed attempts: {count}': 'Enviada, con intentos fallidos: {count}',
   'Sent, with no report for {count}': 'Enviada, sin informe de entrega para {count}',
   'Sent.': 'Enviado.',
-  'Serve Tocsin by HTTPS': 'Sirve Tocsin por HTTPS',
+  'Serve Tocsin by HTTPS': 'Sirva Tocsin por HTTPS',
   'Server': 'Servidor',
   'Sessions': 'Sesiones',
   'Set aside': 'Apartar',
@@ -835,15 +835,15 @@ export const phrases = {
   'Show': 'Mostrar',
   'Show a pairing code': 'Mostrar un código de vinculación',
   'Show a preview': 'Ver la vista previa',
-  'Show a street map': 'Muestra un mapa de calles',
+  'Show a street map': 'Muestre un mapa de calles',
   'Show me on the list of those who are safe': 'Mostrarme en la lista de quienes están a salvo',
   'Show more': 'Mostrar más',
   'Show the names': 'Mostrar los nombres',
   'Shows at once, with a sound.': 'Aparece al momento, con sonido.',
   'Shows at once, with no sound.': 'Aparece al momento, sin sonido.',
   'Sign in': 'Iniciar sesión',
-  'Sign in first.': 'Inicia sesión primero.',
-  'Sign in to the web app.': 'Inicia sesión en la aplicación web.',
+  'Sign in first.': 'Inicie sesión primero.',
+  'Sign in to the web app.': 'Inicie sesión en la aplicación web.',
   'Sign in with {name}': 'Entrar con {name}',
   'Sign out': 'Cerrar sesión',
   'Sign out, sign in again, and then set it up within ten minutes.':
@@ -896,11 +896,11 @@ export const phrases = {
   'Subject': 'Asunto',
   'Suspended': 'Suspendido',
   'Take it': 'Atenderla',
-  'Take me home': 'Llévame a casa',
+  'Take me home': 'Llevarme a casa',
   'Targeted': 'Destinatarios',
   'Tell each person the way to the nearest': 'Indicar a cada persona cómo llegar al más cercano',
-  'Tell me about the places that I come near': 'Háblame de los lugares a los que me acerco',
-  'Tell your caretakers that you need help?': '¿Avisar a tus cuidadores de que necesitas ayuda?',
+  'Tell me about the places that I come near': 'Hablarme de los lugares a los que me acerco',
+  'Tell your caretakers that you need help?': '¿Avisar a sus cuidadores de que necesita ayuda?',
   'Test push': 'Envío de prueba',
   'Text': 'Texto',
   'Text me a code': 'Enviarme un código por SMS',
@@ -915,7 +915,7 @@ export const phrases = {
   'The address service does not answer.': 'El servicio de direcciones no responde.',
   'The address was not found.': 'No se ha encontrado la dirección.',
   'The alarm ends for everyone.': 'La alarma termina para todos.',
-  'The alert has changed meanwhile. Read it again.': 'La alerta ha cambiado entretanto. Vuelve a leerla.',
+  'The alert has changed meanwhile. Read it again.': 'La alerta ha cambiado entretanto. Vuelva a leerla.',
   'The alert is still going out for the first time.': 'La alerta aún está saliendo por primera vez.',
   'The code in the text': 'El código del SMS',
   'The code is wrong or has been used. Wait for the next one, and check the phone’s clock.':
@@ -966,19 +966,19 @@ export const phrases = {
   'The recipients could not be counted.': 'No se han podido contar los destinatarios.',
   'The roster is imported.': 'Se ha importado el listado.',
   'The scenario reaches beyond your scope. Check who gets this alert.':
-    'El escenario va más allá de tu ámbito. Comprueba quién recibe esta alerta.',
+    'El escenario va más allá de su ámbito. Compruebe quién recibe esta alerta.',
   'The server cannot be reached.': 'No se puede contactar con el servidor.',
   'The server has used up today’s texts or calls, so an alarm may only be pushed. Tell its admin.':
-    'El servidor ha agotado los SMS o las llamadas de hoy, así que una alarma puede llegar solo como notificación. Avisa a quien lo administra.',
+    'El servidor ha agotado los SMS o las llamadas de hoy, así que una alarma puede llegar solo como notificación. Avise a quien lo administra.',
   'The server is busy or not answering.': 'El servidor está ocupado o no responde.',
   'The server is busy or not answering. Some alerts may be missing, and the app keeps trying.':
     'El servidor está ocupado o no responde. Pueden faltar alertas, y la aplicación lo sigue intentando.',
   'The sessions have ended.': 'Se han cerrado las sesiones.',
   'The silent are being asked again.': 'Se está volviendo a preguntar a quienes no han respondido.',
-  'The silent have just been asked. Wait a minute.': 'Se les acaba de preguntar. Espera un minuto.',
+  'The silent have just been asked. Wait a minute.': 'Se les acaba de preguntar. Espere un minuto.',
   'The silent were asked again': 'Se volvió a preguntar a quienes no respondieron',
   'The time to send it at has passed. Choose a later one, or empty the field to send now.':
-    'La hora de envío ya ha pasado. Elige otra posterior, o vacía el campo para enviarla ahora.',
+    'La hora de envío ya ha pasado. Elija otra posterior, o vacíe el campo para enviarla ahora.',
   'The times to half and to 95% run from the start of each step until providers had accepted that share.':
     'Los tiempos hasta la mitad y el 95 % van del inicio de cada paso hasta que los proveedores aceptaron esa parte.',
   'The trackers that they set up must then be confirmed.':
@@ -1019,8 +1019,8 @@ export const phrases = {
   'They hold back priorities 0 to 3. Urgent alerts, care alerts and all-clears always come at once.':
     'Retienen las prioridades de 0 a 3. Las alertas urgentes, las de cuidado y los fines de alerta llegan siempre de inmediato.',
   'This alarm is older than the log.': 'Esta alarma es anterior al registro.',
-  'This alert has been ended. Send a new one.': 'Esta alerta ya se ha terminado. Envía una nueva.',
-  'This alert has expired. Choose how long it is to last.': 'Esta alerta ha caducado. Elige cuánto debe durar.',
+  'This alert has been ended. Send a new one.': 'Esta alerta ya se ha terminado. Envíe una nueva.',
+  'This alert has expired. Choose how long it is to last.': 'Esta alerta ha caducado. Elija cuánto debe durar.',
   'This alert is held. It will not go out unless someone approves it.':
     'Esta alerta está retenida. No saldrá si nadie la aprueba.',
   'This alert is no longer in force.': 'Esta alerta ya no está en vigor.',
@@ -1035,7 +1035,7 @@ export const phrases = {
   'This deletes your data, and those in your care who have no other caretaker. It cannot be undone.':
     'Se eliminan sus datos y las personas a su cuidado sin otro cuidador. No se puede deshacer.',
   'This empties the cells of over a fifth of the roster. Check that the file is complete.':
-    'Esto vacía las celdas de más de una quinta parte de la lista. Comprueba que el archivo esté completo.',
+    'Esto vacía las celdas de más de una quinta parte de la lista. Compruebe que el archivo esté completo.',
   'This ends only this alert. Still in force: {titles}': 'Esto termina solo esta alerta. Sigue en vigor: {titles}',
   'This ends the alert, and what is unsent stays unsent. Those who have it are not told.':
     'Esto termina la alerta, y lo que no se ha enviado no se enviará. No se avisa a quienes ya la tienen.',
@@ -1045,19 +1045,19 @@ export const phrases = {
   'This is home': 'Es su casa',
   'This is not a drill.': 'Esto no es un simulacro.',
   'This is outside your scope, so you cannot send it.': 'Esto queda fuera de su ámbito, así que no puede enviarlo.',
-  'This is your unsent draft from {time}.': 'Este es tu borrador sin enviar de las {time}.',
+  'This is your unsent draft from {time}.': 'Este es su borrador sin enviar de las {time}.',
   'This language and level has no text yet. It starts from the nearest that has.':
     'Este idioma y nivel aún no tiene texto. Parte del más parecido que lo tiene.',
   'This link exists already.': 'Este vínculo ya existe.',
   'This needs a second person. Send a new alert, which another person can approve.':
-    'Esto necesita a una segunda persona. Envía una alerta nueva, que otra persona podrá aprobar.',
-  'This needs your second factor.': 'Esto necesita tu segundo factor.',
+    'Esto necesita a una segunda persona. Envíe una alerta nueva, que otra persona podrá aprobar.',
+  'This needs your second factor.': 'Esto necesita su segundo factor.',
   'This one': 'Esta',
-  'This person has an answer already. Look at it first.': 'Esta persona ya tiene una respuesta. Mírala primero.',
+  'This person has an answer already. Look at it first.': 'Esta persona ya tiene una respuesta. Mírela primero.',
   'This phone gives no compass heading.': 'Este teléfono no da el rumbo de la brújula.',
   'This phone takes no pushes. It reports by itself.': 'Este teléfono no recibe notificaciones. Informa por sí solo.',
   'This position may be {metres} m off.': 'Esta posición puede tener un error de {metres} m.',
-  'This reaches beyond your scope.': 'Esto va más allá de tu ámbito.',
+  'This reaches beyond your scope.': 'Esto va más allá de su ámbito.',
   'This removes over a fifth of the roster. Check that the file is complete.':
     'Esto da de baja a más de una quinta parte del listado. Compruebe que el archivo esté completo.',
   'This server does not send to browsers.': 'Este servidor no envía a navegadores.',
@@ -1085,10 +1085,10 @@ export const phrases = {
   'Title': 'Título',
   'To': 'Hasta',
   'To do': 'Pendiente',
-  'To finish the set-up, send a test and acknowledge it.': 'Para terminar, envía una prueba y confírmala.',
+  'To finish the set-up, send a test and acknowledge it.': 'Para terminar, envíe una prueba y confírmela.',
   'To get new recovery codes, turn it off and set it up again.':
     'Para obtener nuevos códigos de recuperación, desactívelo y vuelva a configurarlo.',
-  'To look after a relative, you need only this:': 'Para cuidar de un familiar solo necesitas esto:',
+  'To look after a relative, you need only this:': 'Para cuidar de un familiar solo necesita esto:',
   'Toilet': 'Aseo',
   'Took a request for help': 'Atendió una petición de ayuda',
   'Took an account back by its email address': 'Recuperó una cuenta por su dirección de correo',
@@ -1098,7 +1098,7 @@ export const phrases = {
   'Topic': 'Tema',
   'Topics': 'Temas',
   'Torch': 'Linterna',
-  'Touch to turn off': 'Toca para apagar',
+  'Touch to turn off': 'Toque para apagar',
   'Tracker': 'Localizador',
   'Tracker app': 'Aplicación de localización',
   'Translated message': 'Mensaje traducido',
@@ -1133,7 +1133,7 @@ export const phrases = {
   'Urgent': 'Urgente',
   'Usable: {good}. Rejected: {bad}.': 'Válidos: {good}. Rechazados: {bad}.',
   'Use my position': 'Usar mi posición',
-  'Use the scenario “Drill”.': 'Usa el escenario «Simulacro».',
+  'Use the scenario “Drill”.': 'Use el escenario «Simulacro».',
   'Use their last position': 'Usar su última posición',
   'Usual (1 hour at priority 5, else 1 day)': 'Habitual (1 hora con prioridad 5, si no 1 día)',
   'Verify': 'Verificar',
@@ -1153,8 +1153,8 @@ export const phrases = {
   'Weight in kg': 'Peso en kg',
   'What': 'Qué',
   'What am I facing?': '¿Qué tengo delante?',
-  'What do you need?': '¿Qué necesitas?',
-  'What do you see?': '¿Qué ves?',
+  'What do you need?': '¿Qué necesita?',
+  'What do you see?': '¿Qué ve?',
   'What it shows': 'Qué muestra',
   'What readers see for “{name}”': 'Lo que se lee en lugar de «{name}»',
   'What should people do?': '¿Qué debe hacer la gente?',
@@ -1195,12 +1195,12 @@ export const phrases = {
   'Yes': 'Sí',
   'Yes, get help': 'Sí, pedir ayuda',
   'Yes, remove this many people: {count}': 'Sí, dar de baja a este número de personas: {count}',
-  'You answered that you are safe.': 'Has respondido que estás a salvo.',
-  'You are not allowed to do this.': 'No tienes permiso para hacer esto.',
+  'You answered that you are safe.': 'Ha respondido que está a salvo.',
+  'You are not allowed to do this.': 'No tiene permiso para hacer esto.',
   'You are not in this team.': 'No forma parte de este equipo.',
   'You are warned of danger where you are, and at spots such as home or a school.':
-    'Se te avisa de peligros donde estás y en lugares como tu casa o un colegio.',
-  'You asked for help.': 'Has pedido ayuda.',
+    'Se le avisa de peligros donde está y en lugares como su casa o un colegio.',
+  'You asked for help.': 'Ha pedido ayuda.',
   'You have agreed': 'Ha aceptado',
   'You have an hour to reach a safe zone before it sounds again.':
     'Tiene una hora para llegar a una zona segura antes de que vuelva a sonar.',
@@ -1209,22 +1209,22 @@ export const phrases = {
     'Ha respondido STOP, así que no recibe SMS. Responda START para volver a recibirlos.',
   'You look after nobody yet.': 'Aún no cuida de nadie.',
   'You may not use so high a priority. Ask an admin.':
-    'No puedes usar una prioridad tan alta. Pídeselo a un administrador.',
-  'You may only view.': 'Solo puedes mirar.',
+    'No puede usar una prioridad tan alta. Pídaselo a un administrador.',
+  'You may only view.': 'Solo puede mirar.',
   'You reach only those within your scope.': 'Solo llega a quienes están en su ámbito.',
   'Your contacts are told when you answer that you are safe or need help.':
-    'Se avisa a tus contactos cuando respondes que estás a salvo o necesitas ayuda.',
+    'Se avisa a sus contactos cuando responde que está a salvo o necesita ayuda.',
   'Your data': 'Sus datos',
-  'Your insurance': 'Tu seguro',
+  'Your insurance': 'Su seguro',
   'Your invitation code': 'Su código de invitación',
-  'Your number and quiet hours': 'Tu número y tus horas de silencio',
+  'Your number and quiet hours': 'Su número y sus horas de silencio',
   'Your own manuals go here, such as first aid. Tocsin brings no medical advice.':
     'Aquí van sus propios manuales, como el de primeros auxilios. Tocsin no trae consejos médicos.',
   'Your password': 'Su contraseña',
   'Your position is not available. Allow it in this site’s settings.':
-    'Tu posición no está disponible. Permítela en los ajustes de este sitio.',
-  'Your request was not sent': 'Tu petición no se ha enviado',
-  'Your role, such as student': 'Tu condición, como estudiante',
+    'Su posición no está disponible. Permítala en los ajustes de este sitio.',
+  'Your request was not sent': 'Su petición no se ha enviado',
+  'Your role, such as student': 'Su condición, como estudiante',
   'Your roles are locked until you give a second factor.':
     'Sus roles están bloqueados hasta que use un segundo factor.',
   'Your roles will not work until you set up another.': 'Sus roles no funcionarán hasta que configure otro.',
