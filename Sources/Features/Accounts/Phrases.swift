@@ -23,7 +23,7 @@ extension AccountsFeature {
       mail.person.reclaim.body:
         en: This address had never been confirmed, so the account may have been someone else's. Its care links, devices, contacts and other ways to sign in have ended. If you look after someone, or someone looks after you, open Care and pair again.
         ca: Aquesta adreça no s’havia confirmat mai, així que el compte podia ser d’algú altre. Se n’han tret els vincles de cura, els dispositius, els contactes i les altres maneres d’iniciar la sessió. Si teniu cura d’algú, o algú en té de vós, obriu Cura i torneu-vos a vincular.
-        es: Esta dirección nunca se había confirmado, así que la cuenta podía ser de otra persona. Se han quitado sus vínculos de cuidado, dispositivos, contactos y otras formas de iniciar sesión. Si cuida de alguien, o alguien cuida de usted, abra Cuidados y vuelva a vincularse.
+        es: Esta dirección nunca se había confirmado, así que la cuenta podía ser de otra persona. Se han quitado sus vínculos de cuidado, dispositivos, contactos y otras formas de iniciar sesión. Si cuida de alguien, o alguien cuida de usted, abra Cuidado y vuelva a vincularse.
       mail.second_factor.add.title: {en: Your second factor is on, ca: El segon factor està activat, es: Su segundo factor está activado}
       mail.second_factor.add.body:
         en: Signing in now needs a code from an authenticator app. If you did not set this up, tell an admin at once.

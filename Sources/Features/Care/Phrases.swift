@@ -59,12 +59,12 @@ extension PhraseBook {
       en: "{name} asks for help. {seen} {text}"
       ca: "{name} demana ajuda. {seen} {text}"
       es: "{name} pide ayuda. {seen} {text}"
-    care.sos_unheard.title: {en: Your caretakers were not reached, ca: No s’ha pogut avisar els teus cuidadors, es: No se ha podido avisar a tus cuidadores}
+    care.sos_unheard.title: {en: Your caretakers were not reached, ca: No s’ha pogut avisar els cuidadors, es: No se ha podido avisar a sus cuidadores}
     care.sos_unheard.body:
       en: "Your SOS has reached none of your caretakers so far. Call the emergency number{number}."
-      ca: "El teu SOS encara no ha arribat a cap cuidador. Truca al número d’emergències{number}."
-      es: "Tu SOS aún no ha llegado a ningún cuidador. Llama al número de emergencias{number}."
-    care.sos_sent: {en: Your caretakers are being told., ca: S’està avisant els teus cuidadors., es: Se está avisando a tus cuidadores.}
+      ca: "El vostre SOS encara no ha arribat a cap cuidador. Truqueu al número d’emergències{number}."
+      es: "Su SOS aún no ha llegado a ningún cuidador. Llame al número de emergencias{number}."
+    care.sos_sent: {en: Your caretakers are being told., ca: S’està avisant els vostres cuidadors., es: Se está avisando a sus cuidadores.}
     care.acknowledged.title: {en: "{caretaker} has seen it", ca: "{caretaker} ho ha vist", es: "{caretaker} lo ha visto"}
     care.acknowledged.body:
       en: "{caretaker} acknowledged the alert about {name}."

@@ -19,11 +19,11 @@ extension EmailProvider {
     yaml: """
       acknowledge:
         en: "Tell us that you have read this:"
-        ca: "Confirma que ho has llegit:"
-        es: "Confirma que lo has leído:"
+        ca: "Confirmeu que ho heu llegit:"
+        es: "Confirme que lo ha leído:"
       check_in:
         en: "Are you safe? Answer here:"
-        ca: "Estàs bé? Respon aquí:"
-        es: "¿Estás a salvo? Responde aquí:"
+        ca: "Esteu bé? Responeu aquí:"
+        es: "¿Está a salvo? Responda aquí:"
       """)
 }

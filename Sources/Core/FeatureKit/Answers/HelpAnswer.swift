@@ -9,12 +9,12 @@ package struct HelpAnswer: Encodable, Sendable {
       help.nobody.title: {en: Nobody can be reached, ca: No es pot avisar ningú, es: No se puede avisar a nadie}
       help.nobody.body:
         en: "Nobody can be reached for you, so nobody is coming. Call the emergency number{number} now."
-        ca: "No es pot avisar ningú, així que no ve ningú. Truca ara al número d’emergències{number}."
-        es: "No se puede avisar a nadie, así que no viene nadie. Llama ahora al número de emergencias{number}."
+        ca: "No es pot avisar ningú, així que no ve ningú. Truqueu ara al número d’emergències{number}."
+        es: "No se puede avisar a nadie, así que no viene nadie. Llame ahora al número de emergencias{number}."
       help.call_emergency:
         en: "Call the emergency number{number}."
-        ca: "Truca al número d’emergències{number}."
-        es: "Llama al número de emergencias{number}."
+        ca: "Truqueu al número d’emergències{number}."
+        es: "Llame al número de emergencias{number}."
       """)
 
   let called: Int

@@ -137,7 +137,7 @@ package struct Content: Equatable, Sendable {
   }
 
   private static let phrases = PhraseBook(
-    yaml: #"question: {en: "Are you safe?", ca: "Estàs bé?", es: "¿Estás a salvo?"}"#)
+    yaml: #"question: {en: "Are you safe?", ca: "Esteu bé?", es: "¿Está a salvo?"}"#)
 
   private static let drillWords = [
     "ar": "تمرين", "ca": "SIMULACRE", "de": "ÜBUNG", "es": "SIMULACRO", "fr": "EXERCICE", "it": "ESERCITAZIONE",

@@ -101,9 +101,9 @@ extension PublishingFeature {
       help: {en: I need help, ca: Necessito ajuda, es: Necesito ayuda}
       acknowledged:
         en: Thank you. The sender can see that you have read it.
-        ca: Gràcies. Qui l’ha enviada pot veure que l’has llegida.
-        es: Gracias. Quien la ha enviado puede ver que la has leído.
-      marked_safe: {en: You are marked as safe., ca: Consta que estàs bé., es: Consta que estás a salvo.}
+        ca: Gràcies. Qui l’ha enviada pot veure que l’heu llegida.
+        es: Gracias. Quien la ha enviado puede ver que la ha leído.
+      marked_safe: {en: You are marked as safe., ca: Consta que esteu bé., es: Consta que está a salvo.}
       cancelled: {en: The sender has cancelled this alert., ca: Aquesta alerta s’ha cancel·lat., es: Esta alerta se ha cancelado.}
       expired:
         en: This alert is no longer kept up to date. That does not mean that the danger is over.
@@ -111,7 +111,7 @@ extension PublishingFeature {
         es: Esta alerta ya no se actualiza. Eso no significa que el peligro haya pasado.
       lapsed:
         en: "This link is incomplete or too old, so it takes no answer. If you need help, call the emergency number{number}."
-        ca: "Aquest enllaç és incomplet o massa antic i no accepta respostes. Si necessites ajuda, truca a emergències{number}."
-        es: "Este enlace está incompleto o es muy antiguo y no acepta respuestas. Si necesitas ayuda, llama a emergencias{number}."
+        ca: "Aquest enllaç és incomplet o massa antic i no accepta respostes. Si necessiteu ajuda, truqueu a emergències{number}."
+        es: "Este enlace está incompleto o es muy antiguo y no acepta respuestas. Si necesita ayuda, llame a emergencias{number}."
       """)
 }
