@@ -50,7 +50,9 @@ def feed(rig: Rig) -> None:
     agency, sink = Agency(), Sink(rig)
     threading.Thread(target=agency.serve_forever, daemon=True).start()
     rig.callback(agency.shutdown)
-    tocsin = Tocsin(rig, sink, feeds=[{"name": "bench", "url": f"http://127.0.0.1:{agency.server_port}/", "interval": 1}])
+    tocsin = Tocsin(
+        rig, sink, feeds=[{"name": "bench", "url": f"http://127.0.0.1:{agency.server_port}/", "interval": 1}]
+    )
     load_homes(tocsin)
 
     def alerts() -> list[str]:

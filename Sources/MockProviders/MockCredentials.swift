@@ -72,14 +72,17 @@ package struct MockCredentials: Sendable {
 
   /// The section for Web Push that lets Tocsin send to the mocks on `addresses`.
   package func webPushSettings(for addresses: SocketAddress...) throws -> JSON {
+    var settings = try browserSettings()
+    settings["allowed_hosts"] = addresses.map(\.description).json
+    settings["ca_file"] = caFile.json
+    return settings
+  }
+
+  /// The section for Web Push that real browsers can subscribe to.
+  package func browserSettings() throws -> JSON {
     let vapidFile = "\(folder)/vapid.pem"
     _ = try Self.loadOrMakeKey(at: vapidFile, make: Key.generateP256)
-    return [
-      "key_file": vapidFile,
-      "subject": "mailto:safety@example.org",
-      "allowed_hosts": addresses.map(\.description),
-      "ca_file": caFile,
-    ]
+    return ["key_file": vapidFile, "subject": "mailto:safety@example.org"]
   }
 
   // MARK: Files

@@ -62,9 +62,16 @@ class Site(ExitStack):
         usual = {"listen": address, "admin_key_file": "key", "apps": {"campus": app}, "map": CAMPUS}
         (self.folder / "key").write_text(self.key)
         (self.folder / "tocsin.yaml").write_text(json.dumps(usual | settings))
+        return self.serve()
+
+    def serve(self):
         self.run("server", "serve")
         until(lambda: "Serving" in (self.folder / "server.err").read_text())
         return self
+
+    def stop(self):
+        self.programs["server"].kill()
+        self.programs["server"].wait()
 
     def call(self, route, body=None, key=None):
         method, path = route.split()
@@ -143,7 +150,11 @@ def twilio():
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        arguments = ["--disable-gpu", f"--disable-features={','.join(COSTLY_FEATURES)}"]
+        arguments = [
+            "--disable-gpu",
+            "--use-fake-device-for-media-stream",
+            f"--disable-features={','.join(COSTLY_FEATURES)}",
+        ]
         yield playwright.chromium.launch(executable_path="/usr/bin/chromium", args=arguments)
 
 

@@ -130,7 +130,7 @@ def test_a_held_alert_shows_its_times_and_says_when_it_was_never_sent(site):
     expect(page.get_by_text("This alert is held.")).to_be_visible()
     page.clock.set_fixed_time(datetime.now(UTC) + timedelta(days=2))
     expect(page.get_by_text("so it was never sent")).to_be_visible()
-    expect(page.locator(".badge")).to_have_text("Never approved, never sent")
+    expect(page.locator(".badge").first).to_have_text("Never approved, never sent")
     expect(page.get_by_text("No push has had trouble.")).to_be_hidden()
 
 
@@ -168,6 +168,7 @@ def test_a_runner_is_warned_until_the_contact_agrees(site):
     contact = site.start().person("Contact")
     runner = site.person("Runner")
     phone = open_app(site, runner)
+    phone.goto(site.url + "/app#/run")
     press(phone, "Start a run")
     phone.get_by_role("dialog").get_by_label("Their email or username").fill(contact["email"])
     press(phone, "Start")

@@ -43,7 +43,7 @@ def test_nobody_to_call_is_told_to_the_admin_beforehand_and_to_the_sender_with_t
     site.programs["server"].kill()
     press(phone, "Ask for help")
     press(phone, "Yes, get help")
-    expect(phone.get_by_role("alertdialog", name="Your request was not sent")).to_contain_text("Call 112")
+    expect(phone.get_by_role("alertdialog", name="Not sent yet")).to_contain_text("Call 112")
 
 
 def test_an_alert_that_told_nobody_is_not_shown_as_sent(site):

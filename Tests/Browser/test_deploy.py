@@ -10,7 +10,7 @@ from http.client import HTTPSConnection
 from pathlib import Path
 
 import pytest
-from conftest import go, press, until, visit
+from conftest import press, until, visit
 from playwright.sync_api import expect
 
 DEPLOY = Path(__file__).parents[2] / "Deploy"

@@ -6,7 +6,7 @@ from conftest import CAMPUS, go, press, visit
 from playwright.sync_api import expect
 
 MARKUP = '"><img src=x class=injected>'
-SHOWS_NO_TEXT = "health|devices/|account|help|messages|runs|more|#/setup|#/reports$"
+SHOWS_NO_TEXT = "health|devices/|account|help|messages|runs|more|#/setup|feedback|#/reports$"
 
 
 def fill_and(scope, name):
@@ -22,7 +22,7 @@ def tour(site, page):
     alert, device = (site.call(f"GET /v1/{kind}")["items"][0]["id"] for kind in ("alerts", "devices"))
     patient = page.request.get(site.url + "/v1/care-links").json()["items"][0]["patient"]
     scenario = site.call("GET /v1/templates")["items"][0]["id"]
-    paths = "now new alerts review help scenarios reports map messages runs care more setup".split()
+    paths = "now new alerts review help scenarios reports map messages runs care more setup signs feedback".split()
     paths += "health people devices access audit account".split()
     paths += [f"alerts/{alert}", f"reports/{alert}", f"devices/{device}", f"send/{scenario}", f"scenarios/{scenario}"]
     paths += [f"help/{roll_call['id']}" for roll_call in site.call("GET /v1/roll-calls")["items"]]

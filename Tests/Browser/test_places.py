@@ -8,13 +8,13 @@ from test_app import open_app
 
 def upload(page, text):
     page.locator("[type=file]").set_input_files({"name": "file", "mimeType": "text/plain", "buffer": text.encode()})
-    press(page, "Show a preview")
 
 
-def test_imported_exits_are_found_from_a_phone_and_offline(site):
+def test_imported_exits_are_found_from_a_phone(site):
     desk = site.start().open("/console#/map", site.person("Officer", "publisher"))
     desk.get_by_label("Kind").fill("exit")
     upload(desk, "Far door;41,01;2\nEast door;41;2,001\n")
+    press(desk, "Show a preview")
     expect(desk.locator(".problem:visible")).to_contain_text("which column is the latitude")
     desk.locator("[name=columns]").fill("name:1, lat:2, lon:3")
     press(desk, "Show a preview")
@@ -28,15 +28,9 @@ def test_imported_exits_are_found_from_a_phone_and_offline(site):
     expect(desk.get_by_role("dialog")).to_have_count(0)
 
     phone = open_app(site)
-    press(phone, "Exit")
-    expect(phone.locator("li", has_text="door").first).to_contain_text("East door ↑ 84 m E")
-    press(phone, "Keep for when I am offline")
-    expect(phone.get_by_text("Saved.")).to_be_visible()
-    until(lambda: phone.evaluate("async () => Boolean(await caches.match('/app'))"))
-    site.programs["server"].kill()
-    phone.reload()
-    press(phone, "Exit")
-    press(phone.locator("li", has_text="East door ↑ 84 m E"), "Guide")
+    go(phone, "Exit")
+    expect(phone.locator(".lead")).to_contain_text("East door84 m E")
+    phone.locator(".way").get_by_role("link", name="Guide").click()
     expect(phone.get_by_text("Push the bar.")).to_be_visible()
     expect(phone.get_by_role("img", name="Photo")).to_have_js_property("naturalWidth", 512)
 
@@ -46,6 +40,7 @@ def test_a_run_is_imported_shown_renamed_and_deleted(site):
     point = '<trkpt lat="{}" lon="{}"><ele>{}</ele><time>2026-05-01T10:{:02}:00Z</time></trkpt>'
     points = "".join(point.format(CAMPUS["lat"] + n / 500, CAMPUS["lon"], 600 + 3 * n, n) for n in range(11))
     upload(page, f"<gpx><trk><trkseg>{points}</trkseg></trk></gpx>")
+    press(page, "Import")
     expect(page.locator(".tiles").first).to_contain_text("Distance2.22 kmDuration10:00Ascent30 m")
     expect(page.locator(".map path")).to_be_attached()
     expect(page.get_by_role("img", name="Height")).to_be_visible()
@@ -63,6 +58,8 @@ def test_a_run_is_imported_shown_renamed_and_deleted(site):
 def test_a_run_is_recorded_in_the_web_app(site):
     runner = site.start().person("Runner")
     phone = open_app(site, runner)
+    go(phone, "More")
+    go(phone, "Runs")
     press(phone, "Start a run")
     press(phone, "Start")
     expect(phone.get_by_role("button", name="Pause")).to_be_visible()

@@ -99,7 +99,7 @@ def test_an_operator_imports_tests_a_device_and_places_an_alert(site):
     )
     press(page, "Import")
     expect(page.get_by_text("Usable: 1. Rejected: 1.")).to_be_visible()
-    expect(page.locator("tr", has_text="before iOS")).to_contain_text("3")
+    expect(page.locator("tr", has_text="before iOS")).to_contain_text("Line 3")
     page.locator("td a").click()
     press(page, "Send a test push")
     expect(page.locator("tbody")).to_contain_text("Accepted")

@@ -2,7 +2,7 @@
 
 import re
 
-from conftest import go, press, tile, visit
+from conftest import press, tile, visit
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}}

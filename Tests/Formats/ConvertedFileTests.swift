@@ -125,18 +125,29 @@
     }
   }
 
-  @Test func `a workbook is read cell by cell, and names the sheet that it leaves out`() async throws {
+  @Test(arguments: ["shp", "dbf", "shx"])
+  func `a shapefile with a part that is cut off or missing is refused whole`(part: String) async throws {
+    _ = try await save("{\"type\": \"FeatureCollection\", \"features\": [\(ward), \(ward)]}", as: Saving(name: "w.shp"))
+    try await run(part == "shx" ? ["rm", "w.shx"] : ["truncate", "--size=-40", "w.\(part)"])
+    let file = try await part == "shx" ? zipped("w.shp", "w.dbf") : zipped("w.shp", "w.dbf", "w.shx")
+    try await withSite { site in
+      let reply = try await site.call("POST /v1/zones/import?scheme=W", raw: file)
+
+      #expect(reply.refuses(400, part == "shx" ? "w.shx" : "cut off"))
+    }
+  }
+
+  @Test func `a workbook is read cell by cell, and needs a choice among several sheets`() async throws {
     let table = "Staff list,,\nid,name,topics\n007,Núria,staff\n8,,staff\n"
     _ = try await save(table, as: Saving(name: "book.xlsx"), from: "people.csv")
     let book = try await save("a,b\n1,2\n", as: Saving(name: "book.xlsx", options: ["-update"]), from: "notes.csv")
     try await withSite { site in
-      let answer = try await site.ok("POST /v1/people/import?source=office", raw: book)
+      let answer = try await site.ok("POST /v1/people/import?source=office&layer=People", raw: book)
 
       #expect(answer["created"] == 1)
       #expect(answer["rejected.*.line"] == [4])
-      #expect(answer["notes.0"].text.contains("notes"))
       #expect(try await site.dryRun("external_people: ['007']")["people.targeted"] == 1)
-      #expect(try await site.call("POST /v1/devices/import", raw: book).refuses(400, "Only the sheet"))
+      #expect(try await site.call("POST /v1/devices/import", raw: book).refuses(400, "has the sheets"))
     }
   }
 

@@ -49,7 +49,8 @@
     ]
     let warnings = [
       "Boil water notice - extended", "Evening classes - cancelled", "Tornado watch ended, tornado warning in effect",
-      "Keine Entwarnung: Rauch", "Ceasefire has ended: take shelter",
+      "Keine Entwarnung: Rauch", "EVACUATE NOW. Shelter in place - ended", "Boil water. Water outage - ended",
+      "Flood warning replaces flood watch - ended", "Ceasefire has ended: take shelter",
     ]
     try await withSite { site in
       for title in ends + warnings {
@@ -129,7 +130,8 @@
   }
 
   @Test(arguments: [
-    "1e999", "1" + String(repeating: "0", count: 30), #""a\u0000b""#, #"{"\u0000": "\ud800"}"#, "\"a\0b\"",
+    "1e999", "NaN", "-Infinity", "1" + String(repeating: "0", count: 30), #""a\u0000b""#, #"{"\u0000": "\ud800"}"#,
+    "\"a\0b\"",
   ])
   func `one odd value of JSON costs no entry`(value: String) async throws {
     try await withSite { site in

@@ -20,11 +20,7 @@ struct Geocoder: Sendable {
 
   init(_ settings: Settings) throws(Problem) {
     fetcher = settings.fetcher
-    url = try settings.root["geocoder_url"].read { field throws(Problem) in
-      let url = try field.string(limit: 500)
-      guard Endpoint(url) != nil else { throw field.refusal("must be a URL.") }
-      return url.hasSuffix("/") ? String(url.dropLast()) : url
-    }
+    url = try settings.root["geocoder_url"].read(Endpoint.serviceURL)
   }
 
   var isConfigured: Bool { url != nil }

@@ -118,7 +118,7 @@ struct DeviceImport {
       Field(completed, isTextual: row.isTextual), in: database.installation, assuming: Self.usualPlatform)
     if row["lat"] != nil || row["lon"] != nil { registration.location = Fix(try Coordinate(row), time: now) }
     if let state = row["state"] { registration.state = try Self.state(state) }
-    registration.topics = registration.topics.map { topics in Set(topics.map { topicSpellings.joined($0) }).sorted() }
+    registration.topics = registration.topics.map { topicSpellings.joined($0).sorted() }
     return registration
   }
 

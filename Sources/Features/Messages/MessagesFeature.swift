@@ -4,23 +4,30 @@ import TocsinModel
 import TocsinStore
 import TocsinSupport
 
-/// What people write to each other, their contacts and blocks, and their reports of hazards.
+/// What people write to each other, their contacts and blocks, their reports of hazards and their feedback.
 package struct MessagesFeature: Feature {
-  package static let migrations = [Migration.messages]
+  package static let migrations = [Migration.messages, .feedback]
 
-  /// Seconds for which a report of a hazard is kept.
-  private let hazardRetention: Double
+  /// Seconds for which a report of a hazard, or feedback, is kept.
+  private let reportRetention: Double
 
   package init(_ settings: Settings) throws(Problem) {
-    hazardRetention = settings.retention.alerts
+    reportRetention = settings.retention.alerts
   }
 
   package var routes: [Route] {
-    ConversationRoutes.all + HazardRoutes.all + Relation.allCases.flatMap { RelationRoutes(relation: $0).all }
+    ConversationRoutes.all + HazardRoutes.all + FeedbackRoutes.all
+      + Relation.allCases.flatMap { RelationRoutes(relation: $0).all }
   }
 
   package var pruners: [Pruner] {
-    [Pruner("hazards") { transaction in try transaction.hazards.prune(before: transaction.now - hazardRetention) }]
+    [
+      Pruner("hazards and feedback") { transaction in
+        let cutoff = transaction.now - reportRetention
+        try transaction.feedback.prune(before: cutoff)
+        return try transaction.hazards.prune(before: cutoff)
+      }
+    ]
   }
 
   package var observers: [Observer] {

@@ -25,4 +25,8 @@ extension Migration {
       lat DOUBLE PRECISION NOT NULL, lon DOUBLE PRECISION NOT NULL, at BIGINT NOT NULL, photo {bytes});
     CREATE INDEX hazards_by_person ON hazards (person_id)
     """)
+
+  static let feedback = Migration(
+    36, "feedback for the operator",
+    "CREATE TABLE feedback (id {serial}, text TEXT NOT NULL, contact TEXT, details TEXT, at BIGINT NOT NULL)")
 }

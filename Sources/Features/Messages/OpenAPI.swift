@@ -25,8 +25,13 @@ extension MessagesFeature {
         post: {operationId: addBlock, summary: Block someone, body: Somebody, responses: {204: {description: Blocked.}}}
       /v1/blocks/{person}:
         delete: {operationId: removeBlock, summary: End a block, responses: {204: {description: Ended.}}}
+      /v1/feedback:
+        post: {operationId: sendFeedback, summary: Write to the operator, body: Feedback, responses: {204: {description: Stored.}}}
+        get: {operationId: listFeedback, summary: The latest first, responses: {200: [Feedback]}}
+      /v1/feedback/{id}:
+        delete: {operationId: removeFeedback, summary: Remove it, responses: {204: {description: Removed.}}}
       /v1/hazards:
-        post: {operationId: reportHazard, summary: Report a hazard, body: Plea, responses: {201: Made}}
+        post: {operationId: reportHazard, summary: Report a hazard, body: Plea, responses: {201: HazardReceipt}}
         get: {operationId: listHazards, summary: The latest first, responses: {200: [Hazard]}}
       /v1/hazards/{id}:
         delete: {operationId: dismissHazard, summary: Dismiss a report, responses: {204: {description: Removed.}}}
@@ -44,6 +49,11 @@ extension MessagesFeature {
         Message:
           type: object
           properties: {id: {type: string}, from: {type: string}, text: {type: string}, location: {$ref: Whereabouts}, time: {$ref: Time}, attachment: {type: [string, "null"], description: Its media type.}}
+        Feedback:
+          type: object
+          required: [text]
+          properties: {id: {type: string, readOnly: true}, text: {type: string}, contact: {type: [string, "null"]}, details: {type: [string, "null"]}, time: {type: string, format: date-time, readOnly: true}}
+        HazardReceipt: {type: object, properties: {id: {type: string}, told: {type: integer, description: How many publishers can be reached.}}}
         Hazard: {type: object, properties: {id: {type: string}, name: {type: string}, text: {type: string}, location: {$ref: Whereabouts}, time: {$ref: Time}, photo: {type: boolean}}}
     """#
 }

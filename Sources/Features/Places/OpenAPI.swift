@@ -17,6 +17,12 @@ extension PlacesFeature {
           query: {kind: {type: string}, site: {type: string}, columns: {type: string}, dry_run: {type: boolean}, charset: {$ref: Charset}, layer: {$ref: Layer}}
           requestBody: {required: true, content: {text/csv: {schema: {type: string}}, application/geo+json: {schema: {type: object}}, application/octet-stream: {}}}
           responses: {200: PlaceReport}
+      /v1/places/walk:
+        get:
+          operationId: walkingSteps
+          summary: The way on foot, from the router of `router_url`
+          query: {lat: {$ref: Degrees}, lon: {$ref: Degrees}, to_lat: {$ref: Degrees}, to_lon: {$ref: Degrees}}
+          responses: {200: Walk}
       /v1/places/nearest:
         get:
           operationId: nearestPlaces
@@ -36,7 +42,7 @@ extension PlacesFeature {
           operationId: facingPlace
           summary: The outline that a visitor is looking at
           query: {lat: {$ref: Degrees}, lon: {$ref: Degrees}, heading: {type: number}, kind: {type: string}}
-          responses: {200: {description: "`place` is the place, or null."}}
+          responses: {200: {description: "`place` is the place, or null. `exhibits` are the other places with a guide that stand inside it."}}
       /v1/buildings:
         get: {operationId: listBuildings, summary: "Up to 500 buildings by name, each with its `outline` and an `area` for alerts", query: {search: {type: string}}, responses: {200: {description: The list.}}}
       /v1/places/kinds:
@@ -92,6 +98,14 @@ extension PlacesFeature {
           allOf: [{$ref: SpotFields}]
           properties: {id: {type: string}, distance: {type: number}, bearing: {type: number}, directions_url: {type: string}, guide: {type: boolean}}
         SpotList: {type: object, properties: {items: {type: array, items: {$ref: Spot}}}}
+        Walk:
+          type: object
+          properties:
+            distance: {type: number}
+            line: {type: array, items: {type: array, items: {type: number}}, description: Pairs of a latitude and a longitude.}
+            steps:
+              type: array
+              items: {type: object, properties: {type: {type: string}, modifier: {type: [string, "null"]}, name: {type: [string, "null"]}, lat: {type: number}, lon: {type: number}, distance: {type: number}}}
         PlaceReport:
           type: object
           allOf: [{$ref: FileReading}]
@@ -102,6 +116,7 @@ extension PlacesFeature {
           properties:
             title: {type: string}
             text: {type: string}
+            steps: {type: array, maxItems: 50, items: {type: string}, description: "What to do, in order. The web app shows one to a screen."}
             facts: {type: array, items: {type: object, properties: {name: {type: string}, value: {type: string}}}}
             media: {type: array, items: {type: object, properties: {id: {type: string}, caption: {type: [string, "null"]}}}}
     """##

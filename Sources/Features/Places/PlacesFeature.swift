@@ -1,5 +1,6 @@
 import TocsinDatabase
 import TocsinFeatureKit
+import TocsinFormats
 import TocsinStore
 import TocsinSupport
 
@@ -11,15 +12,21 @@ package struct PlacesFeature: Feature {
   private static let busyInterval = Duration.milliseconds(250)
 
   package static let migrations: [Migration] = [.places, .placeSearch, .placeChanges]
+  package static let settingKeys = ["router_url"]
 
   private let indexes = PlaceIndexCache()
   private let buildings = BuildingList()
+  private let router: WalkingRouter
 
-  package init(_ settings: Settings) {}
+  package init(_ settings: Settings) throws(Problem) {
+    router = try WalkingRouter(settings)
+  }
+
+  package var pageFacts: JSON { ["router": router.isConfigured] }
 
   package var routes: [Route] {
     let groups = [
-      PlaceSearchRoutes(indexes: indexes).all, PlaceRoutes(indexes: indexes).all, GuideRoutes.all,
+      [router.route], PlaceSearchRoutes(indexes: indexes).all, PlaceRoutes(indexes: indexes).all, GuideRoutes.all,
       [OfflineBundle.route, buildings.route],
     ]
     return Array(groups.joined())

@@ -281,6 +281,7 @@ extension PublishingFeature {
           allOf: [{$ref: Text}]
           description: An alert as its reader sees it.
           properties:
+            nearest: {type: string, description: "The kind of place that it sends its readers to, if it does."}
             id: {type: string}
             revision: {type: integer}
             priority: {$ref: Priority}

@@ -42,6 +42,11 @@ package struct ConfinedProgram {
     return folders.lazy.map { "\($0)/\(name)" }.first { access($0, X_OK) == 0 }
   }
 
+  /// The start of what the last program wrote to its standard error.
+  func complaint() throws -> String {
+    try File(reading: folder.path(of: "errors")).read(upTo: Self.complaintLimit).text
+  }
+
   /// Blocks until the program has ended, and returns its standard output.
   package func run(_ words: [String], environment: [String: String] = [:]) throws -> Bytes {
     let timer = ["/usr/bin/timeout", "--signal=KILL", "\(limits.seconds)"]
@@ -58,7 +63,7 @@ package struct ConfinedProgram {
     case Self.fileTooLargeStatus: throw Failure.tooMuchOutput
     case let status where status < 0:
       throw Failure.failed("It could not be started: \(String(cString: strerror(-status)))")
-    default: throw Failure.failed(try File(reading: errors).read(upTo: Self.complaintLimit).text)
+    default: throw Failure.failed(try complaint())
     }
   }
 }

@@ -49,17 +49,25 @@ struct GDAL {
     folder = try ScratchFolder()
     let path = folder.path(of: "file.\(format.fileExtension)")
     try File(writing: path).write(file)
-    let shapefiles = ZipDirectory.names(in: format == .shapefile ? file : []).filter {
-      $0.lowercased().hasSuffix(".shp")
-    }
-    guard shapefiles.count <= Self.shapefileLimit else {
-      throw Problem.tooLarge("The archive has more than \(Self.shapefileLimit) shapefiles. Zip the one that you need.")
-    }
-    sources = format == .shapefile ? shapefiles.map { "/vsizip/\(path)/\($0)" } : [path]
+    sources = format == .shapefile ? try Self.shapefiles(in: file).map { "/vsizip/\(path)/\($0)" } : [path]
 
     for name in Self.inheritedVariables { environment[name] = ProcessInfo.processInfo.environment[name] }
     environment["CPL_TMPDIR"] = folder.path
     environment["GDAL_SKIP"] = try forbiddenDrivers().joined(separator: ",")
+  }
+
+  private static func shapefiles(in archive: Bytes) throws(Problem) -> [String] {
+    let names = ZipDirectory.names(in: archive)
+    let shapefiles = names.filter { $0.lowercased().hasSuffix(".shp") }
+    guard shapefiles.count <= shapefileLimit else {
+      throw .tooLarge("The archive has more than \(shapefileLimit) shapefiles. Zip the one that you need.")
+    }
+    let parts = shapefiles.flatMap { name in ["shx", "dbf"].map { name.dropLast("shp".count) + $0 } }
+    if let missing = parts.first(where: { part in !names.contains { $0.lowercased() == part.lowercased() } }) {
+      throw .invalid(
+        "The archive lacks \(String(missing).quoted), which is a part of its shapefile.", code: "unreadable_file")
+    }
+    return shapefiles
   }
 
   /// GDAL has a list of drivers to leave out, and none of those to keep.
@@ -117,7 +125,12 @@ struct GDAL {
 
   private func run(_ words: [String]) throws -> Bytes {
     do {
-      return try ConfinedProgram(in: folder, limits: limits).run(words, environment: environment)
+      let program = ConfinedProgram(in: folder, limits: limits)
+      let output = try program.run(words, environment: environment)
+      // GDAL reads on past a part of a shapefile that is cut off.
+      let complaint = try program.complaint()
+      if format == .shapefile, complaint.contains("ERROR") { throw ConfinedProgram.Failure.failed(complaint) }
+      return output
     } catch ConfinedProgram.Failure.tooSlow {
       throw Problem.tooLarge("Reading the file takes over \(limits.seconds) seconds. Split it.")
     } catch ConfinedProgram.Failure.tooMuchOutput {
@@ -133,6 +146,6 @@ struct GDAL {
     guard let error = lines.first(where: { $0.hasPrefix("ERROR") || $0.hasPrefix("It could not") }) else {
       return "It may be damaged or cut off, or need more than \(limits.memory.grouped) bytes of memory."
     }
-    return "GDAL says: \(String(error).cut(to: Self.complaintLimit))"
+    return "It may be damaged or cut off. GDAL says: \(String(error).cut(to: Self.complaintLimit))"
   }
 }

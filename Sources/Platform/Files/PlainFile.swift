@@ -72,7 +72,7 @@ package struct PlainFile: Sendable {
   }
 
   /// The folders of KML are one collection. Other layers are different things, which must not be mixed.
-  private mutating func choose(among all: [GDAL.Layer], of format: GDALFormat, wanted: String?) throws(Problem)
+  private func choose(among all: [GDAL.Layer], of format: GDALFormat, wanted: String?) throws(Problem)
     -> [GDAL.Layer]
   {
     let filled = all.filter { $0.rows > 0 }
@@ -88,14 +88,10 @@ package struct PlainFile: Sendable {
     let mapped = filled.filter(\.hasGeometry)
     let layers = mapped.isEmpty ? filled : mapped
     guard layers.count > 1, format != .kml, format != .kmz else { return layers }
-    guard format == .workbook else {
-      throw .invalid(
-        "The file has the layers \(Self.names(of: layers)). Choose one with `layer`.", code: "ambiguous_layer")
-    }
-    let others = Self.names(of: layers.dropFirst())
-    reading.notes.append(
-      "Only the sheet \(layers[0].name.quoted) was read, and not \(others). Choose another with `layer`.")
-    return [layers[0]]
+    // The first sheet may be a hidden or an old one.
+    let noun = format == .workbook ? "sheets" : "layers"
+    throw .invalid(
+      "The file has the \(noun) \(Self.names(of: layers)). Choose one with `layer`.", code: "ambiguous_layer")
   }
 
   private static func names(of layers: some Collection<GDAL.Layer>) -> String {

@@ -15,7 +15,7 @@ enum ZipDirectory {
     let entries = end.ranges(of: signature).map { end[$0.lowerBound...] }.filter { $0.count > nameOffset }
     let names = entries.map { entry in
       let length = Int(entry[entry.startIndex + lengthOffset]) | Int(entry[entry.startIndex + lengthOffset + 1]) << 8
-      return entry.dropFirst(nameOffset).prefix(length).text
+      return entry.dropFirst(nameOffset).prefix(length).text.replacing("\\", with: "/")
     }
     return names.filter { !$0.hasPrefix("__MACOSX/") && !$0.utf8.contains(0) }
   }

@@ -1,6 +1,6 @@
 import TocsinSupport
 
-/// Rewrites the values that JSON allows and jansson refuses, so that one of them does not cost a whole document.
+/// Rewrites the odd values that jansson refuses, so that one of them does not cost a whole document.
 struct JSONMender {
   private static let quote = UInt8(ascii: "\"")
   private static let backslash = UInt8(ascii: "\\")
@@ -8,6 +8,8 @@ struct JSONMender {
   private static let escapeLength = 6
   /// A number with fewer bytes and no exponent always fits.
   private static let longNumber = 19
+  /// Python writes these, although JSON has no such values.
+  private static let nonNumbers = ["NaN", "Infinity", "-Infinity"].map(\.bytes)
 
   private var input: ArraySlice<UInt8>
   private var output = Bytes()
@@ -20,6 +22,8 @@ struct JSONMender {
     while let byte = mender.input.first {
       if byte == quote {
         mender.copyString()
+      } else if let word = nonNumbers.first(where: { mender.input.starts(with: $0) }) {
+        mender.replace(word.count, with: "null")
       } else if byte.isDigit || byte == UInt8(ascii: "-") {
         mender.copyNumber()
       } else {

@@ -169,7 +169,8 @@ package struct TableReader: Sendable {
       guard let column else { continue }
       guard !cell.utf8.contains(0) else { return .failure(.invalid("`\(column)` holds a zero byte.")) }
       let text = CSVWriter.unguarded(cell.trimmed)
-      if !text.isEmpty, !EmptyCell.isMark(text) { members.append(JSON.Member(column, .string(text))) }
+      // A row cannot do without its key, so its reader gets to say what is wrong with that.
+      if !text.isEmpty, column == key || !EmptyCell.isMark(text) { members.append(JSON.Member(column, .string(text))) }
     }
     return .success(Field(.object(members), isTextual: true))
   }

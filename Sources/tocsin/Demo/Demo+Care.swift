@@ -55,6 +55,7 @@ extension Demo {
   func walkPatientOut() async throws {
     let caretaker = try await addCaretaker()
     try await addRun(as: caretaker)
+    try await addAppPatient(of: caretaker, home: Self.home.position)
     let phoneToken = Bytes.random(Self.tokenSize).hex
     try await caretaker.call("POST", "/v1/devices", body: ["platform": "apns", "token": phoneToken])
     let patient = try await addPatient(of: caretaker)

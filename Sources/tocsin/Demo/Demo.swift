@@ -104,6 +104,7 @@ struct Demo {
       """)
     guard staysUp else { return }
     say("The console is at \(client.url)/console. Sign in as \(Self.email) with the password \(password)\n")
+    inviteToApp()
     say("The first pushes of each alert show here. Ctrl-C ends the demo and removes its files.")
     Task { await showPushes(after: seen) }
   }

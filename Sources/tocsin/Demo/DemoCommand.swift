@@ -30,7 +30,8 @@ private func runDemo(_ arguments: Arguments) async throws {
   let key = APIKey.newSecret()
   let gateway = try await startGateway(
     in: folder, listen: arguments.text("listen") ?? "127.0.0.1:0", adminKey: key,
-    apns: credentials.settings(for: mock.address), twilio: twilio.settings)
+    app: ["apns": credentials.settings(for: mock.address), "webpush": credentials.browserSettings()],
+    twilio: twilio.settings)
 
   let client = Client(url: "http://\(gateway.address)", key: key)
   twilio.change { $0.forwardTo = Endpoint(client.url) }
@@ -55,10 +56,9 @@ private func runDemo(_ arguments: Arguments) async throws {
 }
 
 private func startGateway(
-  in folder: String, listen: String, adminKey: String, apns: JSON, twilio: JSON
+  in folder: String, listen: String, adminKey: String, app: JSON, twilio: JSON
 ) async throws -> Gateway {
   let map: JSON = ["lat": Demo.campus.lat, "lon": Demo.campus.lon, "zoom": 14]
-  let app: JSON = ["apns": apns]
   let settings: JSON = [
     "listen": listen,
     "admin_key_file": "admin.key",

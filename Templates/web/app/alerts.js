@@ -1,48 +1,43 @@
-// The resident's list of alerts: the device's own and the public ones, or the last that were seen.
-import { pauseMillisecondsAfter, readPublic, Setback } from '../shared/api.js';
+// Draws the alerts. A live emergency takes the whole first screen, and the rest are cards.
+import { copy } from '../shared/clipboard.js';
 import { badge, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
 import { when } from '../shared/format.js';
 import { button } from '../shared/forms.js';
-import { language, t } from '../shared/language.js';
+import { t } from '../shared/language.js';
+import { kindName } from '../shared/place-names.js';
 import { site } from '../shared/site.js';
-import { checkInPanel } from './check-in.js';
+import { doubtWords, hasHeardFromServer, isUrgent, refreshAlerts } from './alert-sources.js';
+import { askForHelp, checkInPanel } from './check-in.js';
 import { asDevice } from './device.js';
-import { guideButton } from './guide.js';
+import { isFarAway } from './disasters.js';
+import { emergencyButton } from './help.js';
 import { recall, remember } from './memory.js';
+import { wayPath } from './way-pages.js';
 
 /** @typedef {import('./memory.js').SeenNotice} SeenNotice */
 
-/**
- * One of the two lists that the app reads. Each loads, fails and tries again without waiting for the other.
- * @typedef {object} Source
- * @property {() => Promise<SeenNotice[]>} load
- * @property {SeenNotice[]} alerts The last that it gave.
- * @property {'loading' | 'loaded' | 'busy' | 'unreachable'} state A failure stands until the next try has ended.
- * @property {number} failures How many tries in a row have failed.
- * @property {number} started The number of the newest try.
- * @property {number} ended The number of the newest try that has ended.
- * @property {number} [retryTimer]
- */
-
-const urgentPriority = 4;
 const mostAcknowledgementsKept = 100;
+const emergencyPriority = 5;
 
 /** Alerts of these kinds only inform, so they have no button to acknowledge them. */
-const informingKinds = /^(help_status|message|place|run_\w+)$/;
+const informingKinds = /^(help_status|message|place|hazard|feedback|run_\w+)$/;
 
 const note = h('div');
 const cards = h('div');
 export const alertList = h('div', { 'aria-live': 'polite' }, note, cards);
 
-const seenAlerts = recall('alerts') ?? [];
-const ownSource = newSource(loadOwnAlerts, seenAlerts.filter((alert) => alert.isOwn));
-const publicSource = newSource(loadPublicAlerts, seenAlerts.filter((alert) => !alert.isOwn));
+/** It is empty while there is no emergency. */
+export const emergencyScreen = h('div');
+/** What is not sent, and a lost connection, are said here while an emergency fills the screen. */
+export const emergencyNotices = h('div');
+const emergencyNote = h('div', { role: 'status' });
 
-/** The cards are drawn again only when this changes, so that a form in one keeps its text. */
-let shownJSON = '';
+/** Each is drawn again only when this changes, so that a form in it keeps its text. */
+const shownJSON = { cards: '', emergency: '' };
 
-/** @param {Api.Notice} alert */
-const isUrgent = (alert) => alert.live && alert.priority >= urgentPriority;
+/** A disaster on the other side of the world is no emergency here. */
+export const liveEmergencies = () =>
+  (recall('alerts') ?? []).filter((alert) => isUrgent(alert) && (alert.isOwn || !isFarAway(alert)));
 
 /** @param {Api.Notice} alert */
 async function acknowledge(alert) {
@@ -64,10 +59,28 @@ function acknowledgement(alert) {
  * A publisher can put anything in `data`, so only an address on this site becomes a link.
  * @param {Api.Notice} alert
  */
-function mapLink(alert) {
+function pageLink(alert) {
   const url = String(alert.data?.url);
-  return url.startsWith(`${site.url}/`) && linkButton(t('Map'), url);
+  return url.startsWith(`${site.url}/`) && linkButton(url.includes('#/care') ? t('Map') : t('Open the page'), url);
 }
+
+/**
+ * Only a public alert has a page that others can open.
+ * @param {Pick<SeenNotice, 'id' | 'title' | 'body' | 'isPublic'>} alert
+ */
+export function shareButton({ id, title, body, isPublic }) {
+  const url = `${site.url}/alerts/${id}`;
+  async function share() {
+    if (!navigator.share) return copy([title, body, url].filter(Boolean).join('\n'));
+    // It also fails when the reader closes the sheet.
+    return navigator.share({ title: title ?? undefined, text: body, url }).catch(() => undefined);
+  }
+  return isPublic && button(t('Share'), share);
+}
+
+/** @param {Api.Notice} alert */
+const wayButton = ({ nearest, live }) =>
+  live && nearest && linkButton(t('Show the way: {kind}', { kind: kindName(nearest) }), wayPath(nearest), 'primary');
 
 /**
  * Only an all-clear may read as safety.
@@ -83,127 +96,83 @@ function endBadge({ kind, cancelled, priority }) {
 }
 
 /** @param {SeenNotice} alert */
+const panelOf = (alert) => (alert.check_in && alert.isOwn && alert.live ? checkInPanel(alert.id) : undefined);
+
+/** @param {Api.Notice} alert */
+const byline = (alert) => hint(`${alert.author} · ${when(alert.updated_at)}`);
+
+/** @param {Api.Notice} alert */
+function severityWords({ priority, drill }) {
+  const severity = priority >= emergencyPriority ? t('Emergency') : t('Urgent');
+  return drill ? `${t('Drill')} · ${severity}` : severity;
+}
+
+/** @param {SeenNotice} alert */
 function alertCard(alert) {
+  const panel = panelOf(alert);
   const actions = row(
-    mapLink(alert),
-    alert.kind === 'place' && alert.data?.place && guideButton(alert.data.place),
+    wayButton(alert),
+    pageLink(alert),
+    alert.kind === 'place' && alert.data?.place && linkButton(t('Guide'), `#/guide/${alert.data.place}`),
     !alert.live && endBadge(alert),
     acknowledgement(alert),
+    shareButton(alert),
   );
   return h('article', { class: `card notice ${isUrgent(alert) ? 'urgent' : ''}` }, [
+    isUrgent(alert) && badge(severityWords(alert), 'bad'),
     alert.title && h('h2', {}, alert.title),
     h('p', { class: 'text' }, alert.body),
     alert.directions && h('p', {}, h('strong', {}, alert.directions)),
-    hint(`${alert.author} · ${when(alert.updated_at)}`),
-    alert.check_in && alert.isOwn && alert.live && checkInPanel(alert.id),
+    byline(alert),
+    panel?.answers,
+    panel?.details,
     actions,
   ]);
 }
 
-/**
- * What the reader must know about the list, if anything.
- * @param {boolean} isEmpty
- */
-function remark(isEmpty) {
-  const sources = recall('device') ? [ownSource, publicSource] : [publicSource];
-  const states = new Set(sources.map(({ state }) => state));
-  if (states.has('busy') || (states.has('unreachable') && states.has('loaded'))) {
-    return warning(t('The server is busy or not answering. Some alerts may be missing, and the app keeps trying.'));
-  }
-  if (states.has('unreachable')) return warning(t('There is no connection. These are the last alerts that were seen.'));
-  const hasHeard = sources.every(({ ended }) => ended > 0);
-  return isEmpty && hasHeard ? hint(t('There are no alerts.')) : undefined;
+/** @param {SeenNotice} alert @param {SeenNotice[]} others Those that are live too. */
+function emergency(alert, others) {
+  const panel = panelOf(alert);
+  const isDanger = alert.kind === 'notice' || alert.kind === 'disaster';
+  const help = isDanger && (recall('device') ? button(t('I need help'), askForHelp, 'danger') : emergencyButton());
+  const titles = others.map(({ title, body }) => title ?? body).join(', ');
+  // Long words scroll by themselves, so that the answers never leave the screen.
+  const words = h('div', { class: 'words', tabindex: 0, role: 'alert' }, [
+    alert.title && h('h1', {}, alert.title),
+    h('p', { class: 'text' }, alert.body),
+    byline(alert),
+  ]);
+  const screen = h('div', { class: 'first-screen' }, [
+    h('p', { class: `severity p${alert.priority}` }, severityWords(alert)),
+    words,
+    alert.directions && h('p', {}, h('strong', {}, alert.directions)),
+    titles && h('p', { class: 'also' }, t('Also in force, below: {titles}', { titles })),
+    emergencyNote,
+    emergencyNotices,
+    h('div', { class: 'large' }, wayButton(alert), pageLink(alert)),
+    panel?.answers ?? h('div', { class: 'large pair' }, acknowledgement(alert), help),
+    h('small', { class: 'below' }, t('More below')),
+  ]);
+  const rest = h('div', { class: 'rest' }, panel?.details, row(shareButton(alert)));
+  return h('article', { class: 'notice emergency', 'aria-label': severityWords(alert) }, screen, rest);
+}
+
+/** @param {HTMLElement} holder @param {HTMLElement | false} remark A screen reader would say the same words again. */
+function remarkIn(holder, remark) {
+  if ((remark ? remark.textContent : '') !== holder.textContent) fill(holder, remark);
 }
 
 export function drawAlerts() {
-  const alerts = recall('alerts') ?? [];
-  const newRemark = remark(!alerts.length);
-  // A screen reader would say the same words again.
-  if (newRemark?.textContent !== note.textContent) fill(note, newRemark);
+  const [leading, ...others] = liveEmergencies();
+  const listed = (recall('alerts') ?? []).filter(({ id }) => id !== leading?.id);
+  const doubt = doubtWords();
+  const isEmpty = !leading && !listed.length && hasHeardFromServer();
+  remarkIn(emergencyNote, Boolean(doubt && leading) && warning(doubt));
+  remarkIn(note, doubt ? !leading && warning(doubt) : isEmpty && hint(t('There are no alerts.')));
 
-  const json = JSON.stringify([alerts, recall('acknowledged')]);
-  if (json === shownJSON) return;
-  shownJSON = json;
-  fill(cards, alerts.map(alertCard));
-}
-
-/**
- * @param {Source['load']} load
- * @param {SeenNotice[]} alerts
- * @returns {Source}
- */
-function newSource(load, alerts) {
-  return { load, alerts, state: 'loading', failures: 0, started: 0, ended: 0 };
-}
-
-/** @returns {Promise<SeenNotice[]>} */
-async function loadOwnAlerts() {
-  if (!recall('device')) return [];
-  /** @type {Api.List<Api.Notice>} */
-  const own = await asDevice('GET /v1/devices/{id}/alerts?limit=20');
-  return own.items.map((alert) => ({ ...alert, isOwn: true }));
-}
-
-/** @returns {Promise<Api.Notice[]>} */
-async function loadPublicAlerts() {
-  /** @type {Api.List<Api.Notice>} */
-  const feed = await readPublic(`/v1/feed?language=${language}`);
-  return feed.items;
-}
-
-/**
- * Live urgent alerts come first, by priority, and then the newest.
- * @param {Api.Notice} one
- * @param {Api.Notice} other
- */
-function byImportance(one, other) {
-  /** @param {Api.Notice} alert */
-  const weight = (alert) => (isUrgent(alert) ? alert.priority : 0);
-  return weight(other) - weight(one) || other.updated_at.localeCompare(one.updated_at);
-}
-
-/** An alert that is in both lists counts as the device's own. It takes the public words if those are newer. */
-function mergedAlerts() {
-  const byID = new Map(publicSource.alerts.map((alert) => [alert.id, alert]));
-  for (const own of ownSource.alerts) {
-    const shared = byID.get(own.id);
-    const isOutdated = shared && (shared.revision > own.revision || (shared.revision === own.revision && !shared.live));
-    byID.set(own.id, isOutdated ? { ...own, ...shared } : own);
-  }
-  return [...byID.values()].sort(byImportance);
-}
-
-/** @param {Source} source @param {unknown} error */
-function noteFailure(source, error) {
-  source.state = error instanceof Setback ? error.reason : 'busy';
-  source.failures += 1;
-  // A hidden page refreshes when it is shown again.
-  const retry = () => document.hidden || refreshSource(source);
-  source.retryTimer = setTimeout(retry, pauseMillisecondsAfter(error, source.failures));
-}
-
-/** @param {Source} source */
-async function refreshSource(source) {
-  if (source.state === 'loaded') source.state = 'loading';
-  source.started += 1;
-  const number = source.started;
-  const [result] = await Promise.allSettled([source.load()]);
-  // A slow answer must not undo a later one.
-  if (number < source.ended) return;
-  source.ended = number;
-  clearTimeout(source.retryTimer);
-
-  if (result.status === 'fulfilled') {
-    source.alerts = result.value;
-    source.state = 'loaded';
-    source.failures = 0;
-    remember('alerts', mergedAlerts());
-  } else {
-    noteFailure(source, result.reason);
-  }
-  drawAlerts();
-}
-
-export async function refreshAlerts() {
-  await Promise.all([refreshSource(ownSource), refreshSource(publicSource)]);
+  const state = [recall('acknowledged'), Boolean(recall('device'))];
+  const json = { cards: JSON.stringify([listed, state]), emergency: JSON.stringify([leading, others.length, state]) };
+  if (json.cards !== shownJSON.cards) fill(cards, listed.map(alertCard));
+  if (json.emergency !== shownJSON.emergency) fill(emergencyScreen, leading && emergency(leading, others));
+  Object.assign(shownJSON, json);
 }

@@ -6,7 +6,7 @@ import { site } from '../shared/site.js';
 import { recall, remember } from './memory.js';
 
 /** @type {(keyof import('./memory.js').Memory)[]} These are forgotten with the device. */
-const memoriesOfDevice = ['device', 'alerts', 'spots', 'shares', 'acknowledged', 'home', 'answers', 'name', 'guided'];
+const memoriesOfDevice = ['device', 'alerts', 'spots', 'shares', 'acknowledged', 'answers', 'name', 'guided'];
 
 /**
  * @template [Answer=unknown]

@@ -1,6 +1,7 @@
 // What the app remembers between visits. Installed apps hold these names and shapes, so they must not change.
 
-/** @typedef {Api.Notice & {isOwn?: boolean}} SeenNotice `isOwn` marks those that were sent to this device. */
+/** @typedef {Api.Notice & {isOwn?: boolean, isPublic?: boolean}} SeenNotice An own one was sent to this device. */
+/** @typedef {{building?: string, site?: string, floor?: string, point?: Api.Point, time: number}} Indoors */
 /** @typedef {Api.Point & {name: string}} WatchedSpot */
 
 /**
@@ -14,7 +15,16 @@
  * @property {boolean} shares Whether the position is shared while the app is open.
  * @property {boolean} guided Whether places that come near are announced.
  * @property {string} level The level of guides.
- * @property {{link?: string}} home Only someone with a caretaker has it. `link` leads to the way home.
+ * @property {{link?: string}} home Only someone with a caretaker has it. `link` leads to a maps app.
+ * @property {{id: string, name: string}} me Who has signed in.
+ * @property {Api.Bookmark[]} bookmarks
+ * @property {{name: string, phone: string}} caretaker The one whom a patient calls.
+ * @property {Indoors} indoors What a sign, or the person, has said of where they are.
+ * @property {{role: string, insurance: string}} served
+ * @property {Api.Disaster[]} disasters The last that were seen.
+ * @property {import('./outbox.js').Letter[]} outbox
+ * @property {import('./run-record.js').RunRecord} run
+ * @property {boolean} mute Whether a run's kilometres go unspoken.
  */
 
 /**

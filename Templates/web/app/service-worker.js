@@ -85,6 +85,16 @@ async function answerAsset(request) {
   return freshOrKept(fresh, kept);
 }
 
+/**
+ * A guide's file never changes. Safari plays only what comes in ranges, so for those the server is tried first.
+ * @param {Request} request
+ */
+async function answerMedia(request) {
+  const kept = await caches.match(request.url, { cacheName: 'media', ignoreVary: true });
+  if (kept && !request.headers.has('range')) return kept;
+  return freshOrKept(fetch(request), kept);
+}
+
 /** @param {Push} push */
 async function showPush({ title, body, tocsin, data }) {
   await worker.registration.showNotification(title ?? body, {
@@ -237,6 +247,29 @@ async function renewSubscription(replacement) {
   }
 }
 
+/**
+ * Sends the calls for help and the answers that the page has left, and marks them for it. A page that is in front sends
+ * them itself. The browser tries again later if this fails.
+ */
+async function sendOutbox() {
+  const pages = /** @type {readonly WindowClient[]} */ (await worker.clients.matchAll({ type: 'window' }));
+  const cache = await caches.open('outbox');
+  for (const key of await cache.keys()) {
+    const letter = await (await cache.match(key))?.json();
+    if (!letter || letter.isSent) continue;
+    if (pages.some((page) => page.visibilityState === 'visible')) throw new Error('The page is sending.');
+    const [method, path] = letter.route.split(' ');
+    const headers = new Headers({ 'X-Requested-With': 'tocsin' });
+    if (letter.secret) headers.set('Authorization', `Bearer ${letter.secret}`);
+    const response = await fetch(path, { method, headers, body: JSON.stringify(letter.body) });
+    if (isBusy(response)) throw new Error(response.statusText);
+    // A refusal is left for the page, which shows it.
+    if (!response.ok) continue;
+    const answer = await response.json().catch(() => ({}));
+    await cache.put(key, new Response(JSON.stringify({ id: letter.id, isSent: true, answer })));
+  }
+}
+
 async function showApp() {
   const [page] = await worker.clients.matchAll({ type: 'window' });
   await (page ? page.focus() : worker.clients.openWindow(pagePath));
@@ -252,11 +285,15 @@ worker.addEventListener('fetch', (event) => {
   if (origin !== location.origin) return;
   if (pathname === pagePath && request.mode === 'navigate') event.respondWith(answerPage(request));
   else if (pathname.startsWith('/assets/')) event.respondWith(answerAsset(request));
+  else if (pathname.startsWith('/v1/guide-media/') && request.method === 'GET') event.respondWith(answerMedia(request));
 });
 
 worker.addEventListener('push', (event) => event.waitUntil(handlePush(event.data?.json())));
 
-worker.addEventListener('sync', (event) => /** @type {ExtendableEvent} */ (event).waitUntil(syncReceipts()));
+worker.addEventListener('sync', (event) => {
+  const sync = /** @type {ExtendableEvent & {tag: string}} */ (event);
+  sync.waitUntil(sync.tag === 'outbox' ? sendOutbox() : syncReceipts());
+});
 
 worker.addEventListener('message', (event) => {
   if (event.data === 'receipts') event.waitUntil(sendReceipts());

@@ -5,7 +5,7 @@ import { when } from '../shared/format.js';
 import { ask, button, form, input } from '../shared/forms.js';
 import { language, t } from '../shared/language.js';
 import { list } from '../shared/views.js';
-import { currentPasswordField, newPasswordField } from './credential-fields.js';
+import { currentPasswordField, newPasswordField } from '../shared/credential-fields.js';
 import { ownPhoneView, usesPhones } from './own-phone.js';
 import { quietHoursView } from './quiet-hours.js';
 import { secondFactorCard } from './second-factor.js';

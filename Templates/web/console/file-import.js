@@ -33,7 +33,8 @@ export function queryOf(data) {
 export function readingNotes({ columns, encoding, ignored_columns: ignored, notes }) {
   const sources = Object.entries(columns ?? {}).map(([meaning, heading]) => `${meaning} ← ${heading}`);
   return [
-    hint([...sources, encoding].join(', ')),
+    hint(sources.join(', ')),
+    hint(t('Encoding: {name}', { name: encoding })),
     ignored.length > 0 && warning(t('Ignored columns: {names}', { names: ignored.join(', ') })),
     ...notes.map((note) => warning(note)),
   ];
@@ -41,7 +42,7 @@ export function readingNotes({ columns, encoding, ignored_columns: ignored, note
 
 /** @type {import('../shared/views.js').Column<Api.Rejection>[]} */
 const rejectionColumns = [
-  { heading: t('Line'), cell: ({ line }) => line },
+  { heading: t('Where'), cell: ({ line }) => `${t('Line')} ${line}` },
   { heading: t('Reason'), cell: ({ reason }) => reason },
 ];
 
@@ -92,8 +93,10 @@ export function previewedImport(path, fields, { show, doneWords, onImported, pre
 
     const preview = await send({ dry_run: 'true', ...previewOptions });
     if (changes !== changesBefore) return;
+    const isUsable = Reflect.get(Object(preview), 'imported') !== 0;
     const proceed = button(t('Import'), () => (confirm ? confirm(preview, commit) : commit()), 'primary');
-    fill(result, h('h3', {}, t('This is a preview. Nothing has changed yet.')), row(proceed), show(preview));
+    const heading = h('h3', {}, t('This is a preview. Nothing has changed yet.'));
+    fill(result, heading, show(preview), isUsable && row(proceed));
   }, '');
   choices.addEventListener('input', () => {
     changes += 1;

@@ -7,10 +7,12 @@ import { language, t } from '../shared/language.js';
 import { guideLevels } from '../shared/place-names.js';
 import { live } from '../shared/views.js';
 
+/** @param {string} text */
+const linesOf = (text) => text.split('\n').map((line) => line.trim()).filter(Boolean);
+
 /** @param {string} text One fact on each line, as `name: value`. */
 function readFacts(text) {
-  const lines = text.split('\n').filter((line) => line.trim());
-  return lines.map((line) => {
+  return linesOf(text).map((line) => {
     const [name, ...rest] = line.split(':');
     return { name: name.trim(), value: rest.join(':').trim() || '–' };
   });
@@ -23,6 +25,7 @@ function guideFields(guide, usualTitle) {
   return [
     input(t('Title'), 'title', { value: guide?.title ?? usualTitle, required: true }),
     textArea(t('Text'), 'text', { rows: 6 }, guide?.text),
+    textArea(t('Steps, one on each line. Each gets a screen'), 'steps', { rows: 2 }, guide?.steps?.join('\n')),
     textArea(t('Facts, one on each line, as name: value'), 'facts', { rows: 2 }, facts),
     ...media.map((file) => tick(file.caption ?? file.type, { name: 'keep', value: file.id, checked: true })),
     fileField(t('Photo, audio or video'), 'image/*,audio/*,video/*'),
@@ -80,10 +83,11 @@ export function editGuide(subject, usualTitle, onChange) {
   level.addEventListener('change', view.reload);
 
   const edition = row(field(t('Language code'), languageBox), field(t('Level'), level));
-  ask(t('Guide'), [edition, view], t('Save'), async ({ title, text, facts }, data) => {
+  ask(t('Guide'), [edition, view], t('Save'), async ({ title, text, steps, facts }, data) => {
     const added = await uploadMedia(data);
     const kept = shownMedia.filter(({ id }) => data.getAll('keep').includes(id));
-    await api(`PUT ${editionPath()}`, { title, text, facts: readFacts(facts), media: [...kept, ...added] });
+    const words = { title, text, steps: linesOf(steps), facts: readFacts(facts) };
+    await api(`PUT ${editionPath()}`, { ...words, media: [...kept, ...added] });
     await onChange();
   });
 }

@@ -8,12 +8,12 @@ import { loadMe } from '../shared/me.js';
 import { site } from '../shared/site.js';
 import { loadTopicTitles } from '../shared/topics.js';
 import { leavePage } from '../shared/views.js';
+import { secondStepPage, signInPage } from '../shared/sign-in.js';
 import { dropDraft } from './drafts.js';
 import { warningsBanner } from './health.js';
 import { lockedBanner, lockedPage } from './locked-roles.js';
 import { loadSecondFactor } from './second-factor.js';
 import { sectionsFor, tabsFor } from './sections.js';
-import { secondStepPage, signInPage } from './sign-in.js';
 import { loadUses } from './uses.js';
 
 /** @typedef {import('./sections.js').Section} Section */

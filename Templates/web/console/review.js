@@ -8,9 +8,10 @@ import { colours } from '../shared/map.js';
 import { list } from '../shared/views.js';
 import { approvalButton } from './alert-changes.js';
 import { cancelUnsent } from './alert-endings.js';
-import { alertLink, audienceWords, heldWords, priorityLabel } from './alert-parts.js';
+import { alertLink, audienceWords, heldWords, priorityLabel, usualPriority } from './alert-parts.js';
 import { areaEditor } from './area-editor.js';
 import { composeFrom } from './compose.js';
+import { confirmSending } from './confirmation.js';
 import { positionFinder } from './position-finder.js';
 import { liveMap, nameAndPhoto } from './sender-parts.js';
 
@@ -78,13 +79,23 @@ function warnOf(hazard) {
   composeFrom({ body: hazard.text, audience: { area } });
 }
 
+/** @param {Api.Hazard} hazard The report goes once those nearby have been told. */
+function confirmHazard({ id, text, location }) {
+  const title = { en: 'Hazard nearby', es: 'Peligro cerca', ca: 'Perill a prop' };
+  const translations = { es: { title: title.es, body: text }, ca: { title: title.ca, body: text } };
+  const audience = { area: { lat: location.lat, lon: location.lon, radius: hazardRadiusMetres } };
+  const alert = { priority: usualPriority, title: title.en, body: text, translations, drill: false, check_in: false };
+  confirmSending({ ...alert, audience }, { onSent: () => api(`DELETE /v1/hazards/${id}`).catch(() => undefined) });
+}
+
 /** @returns {Promise<Api.Hazard[]>} */
 const loadHazards = () => itemsAt('/v1/hazards?limit=1000');
 
 function hazardsCard() {
   /** @param {Api.Hazard} hazard */
   const actionsCell = (hazard) => row(
-    button(t('Make an alert'), () => warnOf(hazard), 'primary'),
+    button(t('Confirm, and tell those nearby'), () => confirmHazard(hazard), 'primary'),
+    button(t('Make an alert'), () => warnOf(hazard)),
     button(t('Remove'), () => api(`DELETE /v1/hazards/${hazard.id}`).then(hazards.reload)),
   );
   /** @type {import('../shared/views.js').Column<Api.Hazard>[]} */

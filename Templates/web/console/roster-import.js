@@ -6,7 +6,7 @@ import { t } from '../shared/language.js';
 import { table } from '../shared/views.js';
 import { fileInput, previewedImport, rareFields, readingNotes } from './file-import.js';
 
-const mostRejectionsShown = 500;
+const mostRejectionsShown = 100;
 
 /** @type {import('../shared/views.js').Column<Api.RosterRejection>[]} */
 const rejectionColumns = [

@@ -5,7 +5,7 @@ import { fill, h, hint, linkButton, row, warning } from '../shared/dom.js';
 import { button, form } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
-import { authenticatorCodeField, currentPasswordField } from './credential-fields.js';
+import { authenticatorCodeField, currentPasswordField } from '../shared/credential-fields.js';
 
 /**
  * Someone who signs in elsewhere has no password here.

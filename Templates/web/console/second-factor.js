@@ -4,7 +4,7 @@ import { badge, card, h, hint, row, warning } from '../shared/dom.js';
 import { ask, button, form } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { live } from '../shared/views.js';
-import { codeField } from './credential-fields.js';
+import { codeField } from '../shared/credential-fields.js';
 import { passwordFieldFor, secondFactorSetUp } from './second-factor-setup.js';
 
 /** With this many recovery codes or fewer, their owner is warned. */

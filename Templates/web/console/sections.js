@@ -9,6 +9,7 @@ import { auditPage } from './audit.js';
 import { carePage } from './care.js';
 import { composePage } from './compose.js';
 import { devicePage, devicesPage } from './devices.js';
+import { feedbackPage } from './feedback.js';
 import { healthPage } from './health.js';
 import { helpPage } from './help.js';
 import { nowPage } from './now.js';
@@ -22,6 +23,7 @@ import { runPage, runsPage } from './runs.js';
 import { scenarioPage, scenariosPage } from './scenario-editor.js';
 import { scenarioSendingPage } from './scenario-sending.js';
 import { setUpPage } from './set-up.js';
+import { signsPage } from './signs.js';
 
 /** @typedef {(me: Api.Person, ...parts: string[]) => import('../shared/dom.js').Child} Page */
 
@@ -77,6 +79,7 @@ const sections = [
     page: (me) => (me.scope ? historyPage() : reportsPage()),
   },
   { path: 'map', label: t('Map and guides'), ...forPublishers, isUnscoped: true, page: placesPage },
+  { path: 'signs', label: t('Signs'), ...forPublishers, isUnscoped: true, page: signsPage },
   { path: 'care', label: t('Care'), group: groups.own, page: carePage, detail: careDetailPage },
   { path: 'messages', label: t('Messages'), group: groups.own, page: messagesPage },
   { path: 'runs', label: t('Runs'), group: groups.own, page: runsPage, detail: runPage },
@@ -86,6 +89,7 @@ const sections = [
   { path: 'devices', label: t('Devices'), ...forAdmins, page: devicesPage, detail: devicePage },
   { path: 'access', label: t('Access'), ...forAdmins, page: accessPage },
   { path: 'audit', label: t('Audit log'), ...forAdmins, page: auditPage },
+  { path: 'feedback', label: t('Feedback'), ...forAdmins, page: feedbackPage },
   { path: 'setup', label: t('Set-up'), ...forAdmins, page: setUpPage },
   { path: 'more', label: t('More'), page: morePage },
 ];

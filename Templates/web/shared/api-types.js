@@ -254,6 +254,8 @@
 /**
  * An alert as its reader sees it.
  * @typedef {object} Api.Notice
+ * @property {string} [nearest] The kind of place that it sends its readers to.
+ * @property {boolean} drill
  * @property {string} id
  * @property {number} revision
  * @property {string} kind
@@ -775,12 +777,12 @@
  * @property {string} id
  * @property {string} type Its media type.
  * @property {string | null} [caption]
- * @property {string} [content] In base64. Only the bundle has it.
  */
 
 /**
  * One language and one level of a guide.
  * @typedef {object} Api.Guide
+ * @property {string[]} [steps]
  * @property {string} subject A place's id, or a topic's short name.
  * @property {string} language
  * @property {string} level
@@ -852,3 +854,13 @@
  * @property {number | null} weight In kilograms.
  * @property {'female' | 'male' | null} sex
  */
+
+/** @typedef {Api.Notice & {area: Api.Circle | {bbox: number[]} | null}} Api.Disaster */
+
+/** @typedef {{feed: string, title: string, summary: string, url: string | null, published_at: string}} Api.NewsItem */
+
+/** @typedef {Api.Point & {type: string, modifier: string | null, name: string | null}} Api.WalkStep */
+
+/** @typedef {{line: [lat: number, lon: number][], steps: Api.WalkStep[]}} Api.Walk */
+
+/** @typedef {{id: string, text: string, contact: string | null, details: string | null, time: string}} Api.Feedback */

@@ -2,7 +2,7 @@
 import { language, t } from './language.js';
 import { refusalWords } from './refusal-words.js';
 
-/** A read whose answer has not begun by then has failed. A write is never given up, since it may still succeed. */
+/** A read whose answer has not begun by then has failed. A write may still succeed, so it is seldom given up. */
 const readPatienceMilliseconds = 30000;
 
 /** The pause between tries doubles up to this. */
@@ -68,10 +68,10 @@ export async function persistently(request, onFirstSetback) {
   }
 }
 
-/** @param {string} path @param {RequestInit} request */
-async function send(path, request) {
+/** @param {string} path @param {RequestInit} request @param {boolean} mayGiveUp */
+async function send(path, request, mayGiveUp) {
   const patience = new AbortController();
-  const timer = request.method === 'GET' ? setTimeout(() => patience.abort(), readPatienceMilliseconds) : undefined;
+  const timer = mayGiveUp ? setTimeout(() => patience.abort(), readPatienceMilliseconds) : undefined;
   try {
     return await fetch(path, { ...request, signal: patience.signal });
   } catch {
@@ -87,9 +87,9 @@ async function send(path, request) {
  * @param {RequestInit & {headers: Record<string, string>}} request
  * @returns {Promise<Answer>}
  */
-async function answerTo(path, request) {
-  const response = await send(path, request);
+async function answerTo(path, request, isRepeatable = false) {
   const isRead = request.method === 'GET';
+  const response = await send(path, request, isRead || isRepeatable);
   const answer = await response.json().catch(() => undefined);
   // An answer that breaks off, or the page of a network's sign-in portal, must not pass for an empty one.
   if (response.ok && isRead && answer === undefined) throw new Setback('unreachable');
@@ -117,15 +117,16 @@ async function answerTo(path, request) {
  * @param {string} route Such as `POST /v1/alerts`.
  * @param {object} [body] JSON, or a file.
  * @param {Record<string, string>} [headers]
+ * @param {{isRepeatable?: boolean}} options A write that can be sent again is given up as a read is.
  * @returns {Promise<Answer>}
  */
-export function api(route, body, headers = {}) {
+export function api(route, body, headers = {}, { isRepeatable } = {}) {
   const [method, path] = route.split(' ');
   return answerTo(path, {
     method,
     body: body instanceof Blob ? body : JSON.stringify(body),
     headers: { 'X-Requested-With': 'tocsin', ...headers },
-  });
+  }, isRepeatable);
 }
 
 /** A header that has the server write in the page's language, which the reader may have chosen over the browser's. */

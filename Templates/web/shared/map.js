@@ -12,7 +12,7 @@ export const colours = { danger: '#d1342a', safe: '#1a8754', plain: '#2563c9', d
 const landmarkColour = '#5b6577';
 
 /** Leaflet's zoom levels, by what a map then shows. */
-export const zooms = { world: 1, district: 16, street: 17, building: 18, closest: 19 };
+export const zooms = { world: 1, town: 13, district: 16, street: 17, building: 18, closest: 19 };
 
 const framePaddingPixels = 30;
 const unknownBuildingRadiusMetres = 15;
@@ -108,18 +108,21 @@ export function makeMap(element = h('div')) {
 
   /** @type {Leaflet.Layer[]} These layers are to be framed once the map has a size. */
   let waiting = [];
+  let closestFraming = zooms.street;
 
   /**
    * Moves the map so that it shows all of the layers.
    * @param {Leaflet.Layer[]} layers
+   * @param {number} [closest] The zoom that it then keeps to.
    */
-  function frame(layers) {
+  function frame(layers, closest = closestFraming) {
+    closestFraming = closest;
     const hasSize = element.clientWidth > 0;
     waiting = hasSize ? [] : layers;
     const bounds = L.featureGroup(layers).getBounds();
     if (!hasSize || !bounds.isValid()) return;
     map.invalidateSize();
-    map.fitBounds(bounds, { padding: [framePaddingPixels, framePaddingPixels], maxZoom: zooms.street, animate: false });
+    map.fitBounds(bounds, { padding: [framePaddingPixels, framePaddingPixels], maxZoom: closest, animate: false });
   }
 
   addLandmarks(map, element).then((layers) => {

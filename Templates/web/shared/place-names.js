@@ -11,6 +11,7 @@ export const usualKinds = new Map([
   ['shelter', t('Shelter')],
   ['exhibit', t('Exhibit')],
   ['toilet', t('Toilet')],
+  ['sign', t('Sign')],
 ]);
 
 /** @param {string} kind */

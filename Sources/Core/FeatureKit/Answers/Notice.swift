@@ -15,6 +15,8 @@ package struct Notice: Encodable, Sendable {
   let data: JSON
   let drill: Bool
   let checkIn: Bool
+  /// The kind of place that it sends its readers to.
+  let nearest: String?
   let live: Bool
   let cancelled: Bool
   let sentAt: Instant
@@ -34,6 +36,7 @@ package struct Notice: Encodable, Sendable {
     data = content.data
     drill = content.isDrill
     checkIn = content.asksCheckIn
+    nearest = content.nearest
     live = alert.isLive(at: now)
     cancelled = alert.isCancelled
     sentAt = alert.startsAt

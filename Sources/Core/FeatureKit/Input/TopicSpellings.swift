@@ -1,3 +1,4 @@
+import TocsinFormats
 import TocsinStore
 import TocsinSupport
 
@@ -21,7 +22,12 @@ package struct TopicSpellings: Sendable {
     }
   }
 
-  package mutating func joined(_ topic: String) -> String {
+  /// The topics of one row, without a word that stands for none.
+  package mutating func joined(_ topics: some Sequence<String>) -> Set<String> {
+    Set(topics.filter { !EmptyCell.isMark($0) }.sorted().map { spelling(of: $0) })
+  }
+
+  private mutating func spelling(of topic: String) -> String {
     let chosen = spellings[topic] ?? byLowerCase[topic.lowercased()] ?? topic
     if namedInFile.count < Self.limit, namedInFile.insert(topic).inserted {
       spellings[topic] = chosen

@@ -15,14 +15,23 @@ enum HazardRoutes {
     Route("DELETE", "/v1/hazards/{id}", .role(.publisher), handler: dismiss),
   ]
 
+  private struct Receipt: Encodable {
+    let id: Hazard.ID
+    /// How many publishers can be reached.
+    let told: Int
+  }
+
   private static func report(_ request: RequestContext) async throws -> Response {
     let body = try await request.body().only(["text", "location", "photo"])
     let person = try request.signIn().person.id
     let text = try body.required("text").string(limit: 2000)
     let photo = try body["photo"].read(Photo.bytes)
     let place = try Fix(body.required("location"), now: request.now).position
-    let id = try await request.database.write { try $0.hazards.add(text, at: place, photo: photo, by: person) }
-    return try request.answer(["id": id], status: 201)
+    let receipt = try await request.database.write { transaction in
+      let id = try transaction.hazards.add(text, at: place, photo: photo, by: person)
+      return Receipt(id: id, told: try transaction.staffNotices.tellOfHazard(text))
+    }
+    return try request.answer(receipt, status: 201)
   }
 
   private static func list(_ request: RequestContext) async throws -> Response {

@@ -68,6 +68,8 @@ struct GuideContent: Codable, Sendable {
 
   let title: String
   let text: String
+  /// What to do, in order. Nil if it has none.
+  let steps: [String]?
   let facts: [Fact]
   let media: [Attachment]
 }

@@ -11,13 +11,15 @@ struct GuideDraft: Sendable {
 
   let title: String
   let text: String
+  let steps: [String]
   let facts: [GuideContent.Fact]
   let media: [Attachment]
 
   init(_ fields: Field, ids: PublicIDs) throws {
-    try fields.only(["title", "text", "facts", "media"])
+    try fields.only(["title", "text", "steps", "facts", "media"])
     title = try fields.required("title").string(limit: 200)
     text = try fields["text"]?.string(limit: 50_000, mayBeEmpty: true) ?? ""
+    steps = try fields["steps"]?.list(limit: 50, mayBeEmpty: true).map { try $0.string(limit: 2000) } ?? []
     facts = try fields["facts"]?.list(limit: 50, mayBeEmpty: true).map(Self.fact) ?? []
     media = try fields["media"]?.list(limit: 20, mayBeEmpty: true).map { try Self.attachment($0, ids: ids) } ?? []
   }

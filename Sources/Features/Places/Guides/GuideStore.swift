@@ -66,7 +66,8 @@ struct GuideStore: TransactionScoped {
   func save(_ draft: GuideDraft, about subject: String, as edition: GuideEdition) throws {
     let place = try ids.parse(subject, as: Place.self).map(transaction.places.get)
     let content = GuideContent(
-      title: draft.title, text: draft.text, facts: draft.facts, media: try draft.media.map(attachment))
+      title: draft.title, text: draft.text, steps: draft.steps.isEmpty ? nil : draft.steps, facts: draft.facts,
+      media: try draft.media.map(attachment))
     // With the lock, ids rise in the order of their commits, which `version` relies on.
     try sql.lock("guides")
     try remove(edition, about: subject)

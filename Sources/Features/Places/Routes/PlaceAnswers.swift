@@ -60,6 +60,7 @@ struct KindAnswer: Encodable, Sendable {
 
 struct FacingAnswer: Encodable, Sendable {
   @Nullable var place: PlaceAnswer?
+  let exhibits: [PlaceAnswer]
 }
 
 struct ImportAnswer: Encodable, Sendable {

@@ -60,10 +60,15 @@ struct PlaceSearchRoutes: Sendable {
     let visitor = try Coordinate(query)
     let heading = try query.required("heading").double(-360...360)
     let kind = try kind(in: query)
-    let place = try await request.database.read { transaction in
-      try finder(in: transaction).place(of: kind, facedFrom: visitor, heading: heading)
+    let answer = try await request.database.read { transaction in
+      let finder = finder(in: transaction)
+      let place = try finder.place(of: kind, facedFrom: visitor, heading: heading)
+      let exhibits = try place.map(finder.exhibits) ?? []
+      return FacingAnswer(
+        place: place.map { PlaceAnswer(place: $0, origin: visitor) },
+        exhibits: exhibits.map { PlaceAnswer(place: $0, origin: visitor) })
     }
-    return try request.answer(FacingAnswer(place: place.map { PlaceAnswer(place: $0, origin: visitor) }))
+    return try request.answer(answer)
   }
 
   private func kinds(_ request: RequestContext) async throws -> Response {

@@ -52,6 +52,16 @@ struct PlaceFinder: TransactionScoped {
     return try faced.map(transaction.places.get)
   }
 
+  /// The other places with a guide that stand inside an outline, by name.
+  func exhibits(in enclosure: StoredPlace) throws -> [StoredPlace] {
+    guard let outline = enclosure.outline else { return [] }
+    let reach = outline.polygons.flatMap(\.shell.points).map(enclosure.position.distance).max() ?? 0
+    let near = try transaction.places.all(
+      candidates(of: nil, within: reach, of: enclosure.position, onlyOutlines: false))
+    let inside = near.filter { $0.id != enclosure.id && $0.hasGuide && outline.contains($0.position) }
+    return inside.sorted { ($0.name, $0.id) < ($1.name, $1.id) }
+  }
+
   /// The places that may come within `metres` of a point. Only their shapes tell for certain.
   func candidates(of kind: String?, within metres: Double, of point: Coordinate, onlyOutlines: Bool) throws
     -> [Place.ID]

@@ -77,7 +77,7 @@ struct RosterImport {
   private mutating func row(from record: TableReader.Record) -> RosterRow {
     var row = RosterRow(record, headings: reader.headings ?? [:], region: region)
     if case .success(var listing) = row.listing {
-      listing.topics = Set(listing.topics.sorted().map { topicSpellings.joined($0) })
+      listing.topics = topicSpellings.joined(listing.topics)
       row.listing = .success(listing)
     }
     return row

@@ -65,7 +65,9 @@ private struct RosterCells {
       try field.checkNotRounded()
       return text.trimmed
     }
-    guard let id else { throw Rejection(line: line, reason: "`id` is required.", column: headings["id"] ?? "id") }
+    guard let id, !EmptyCell.isMark(id) else {
+      throw Rejection(line: line, reason: "`id` is required.", column: headings["id"] ?? "id")
+    }
     return id
   }
 

@@ -40,17 +40,50 @@ static const unsigned char pages_search_html[] = {
 static const unsigned char tocsin_yaml[] = {
 #embed "../../../../Templates/tocsin.yaml"
 };
+static const unsigned char web_app_alert_sources_js[] = {
+#embed "../../../../Templates/web/app/alert-sources.js"
+};
 static const unsigned char web_app_alerts_js[] = {
 #embed "../../../../Templates/web/app/alerts.js"
+};
+static const unsigned char web_app_around_js[] = {
+#embed "../../../../Templates/web/app/around.js"
+};
+static const unsigned char web_app_atlas_view_js[] = {
+#embed "../../../../Templates/web/app/atlas-view.js"
 };
 static const unsigned char web_app_bundle_js[] = {
 #embed "../../../../Templates/web/app/bundle.js"
 };
+static const unsigned char web_app_camera_js[] = {
+#embed "../../../../Templates/web/app/camera.js"
+};
 static const unsigned char web_app_check_in_js[] = {
 #embed "../../../../Templates/web/app/check-in.js"
 };
+static const unsigned char web_app_compass_js[] = {
+#embed "../../../../Templates/web/app/compass.js"
+};
 static const unsigned char web_app_device_js[] = {
 #embed "../../../../Templates/web/app/device.js"
+};
+static const unsigned char web_app_disasters_js[] = {
+#embed "../../../../Templates/web/app/disasters.js"
+};
+static const unsigned char web_app_exits_js[] = {
+#embed "../../../../Templates/web/app/exits.js"
+};
+static const unsigned char web_app_facing_js[] = {
+#embed "../../../../Templates/web/app/facing.js"
+};
+static const unsigned char web_app_feedback_js[] = {
+#embed "../../../../Templates/web/app/feedback.js"
+};
+static const unsigned char web_app_geodesy_js[] = {
+#embed "../../../../Templates/web/app/geodesy.js"
+};
+static const unsigned char web_app_guide_pages_js[] = {
+#embed "../../../../Templates/web/app/guide-pages.js"
 };
 static const unsigned char web_app_guide_js[] = {
 #embed "../../../../Templates/web/app/guide.js"
@@ -67,11 +100,29 @@ static const unsigned char web_app_main_js[] = {
 static const unsigned char web_app_memory_js[] = {
 #embed "../../../../Templates/web/app/memory.js"
 };
+static const unsigned char web_app_more_js[] = {
+#embed "../../../../Templates/web/app/more.js"
+};
+static const unsigned char web_app_outbox_js[] = {
+#embed "../../../../Templates/web/app/outbox.js"
+};
 static const unsigned char web_app_patient_js[] = {
 #embed "../../../../Templates/web/app/patient.js"
 };
-static const unsigned char web_app_places_js[] = {
-#embed "../../../../Templates/web/app/places.js"
+static const unsigned char web_app_pin_map_js[] = {
+#embed "../../../../Templates/web/app/pin-map.js"
+};
+static const unsigned char web_app_place_lines_js[] = {
+#embed "../../../../Templates/web/app/place-lines.js"
+};
+static const unsigned char web_app_place_search_js[] = {
+#embed "../../../../Templates/web/app/place-search.js"
+};
+static const unsigned char web_app_run_record_js[] = {
+#embed "../../../../Templates/web/app/run-record.js"
+};
+static const unsigned char web_app_run_recorder_js[] = {
+#embed "../../../../Templates/web/app/run-recorder.js"
 };
 static const unsigned char web_app_run_js[] = {
 #embed "../../../../Templates/web/app/run.js"
@@ -82,8 +133,26 @@ static const unsigned char web_app_screen_js[] = {
 static const unsigned char web_app_service_worker_js[] = {
 #embed "../../../../Templates/web/app/service-worker.js"
 };
+static const unsigned char web_app_set_up_js[] = {
+#embed "../../../../Templates/web/app/set-up.js"
+};
 static const unsigned char web_app_settings_js[] = {
 #embed "../../../../Templates/web/app/settings.js"
+};
+static const unsigned char web_app_style_css[] = {
+#embed "../../../../Templates/web/app/style.css"
+};
+static const unsigned char web_app_walking_js[] = {
+#embed "../../../../Templates/web/app/walking.js"
+};
+static const unsigned char web_app_way_pages_js[] = {
+#embed "../../../../Templates/web/app/way-pages.js"
+};
+static const unsigned char web_app_way_js[] = {
+#embed "../../../../Templates/web/app/way.js"
+};
+static const unsigned char web_app_whereabouts_js[] = {
+#embed "../../../../Templates/web/app/whereabouts.js"
 };
 static const unsigned char web_console_access_js[] = {
 #embed "../../../../Templates/web/console/access.js"
@@ -151,9 +220,6 @@ static const unsigned char web_console_compose_js[] = {
 static const unsigned char web_console_confirmation_js[] = {
 #embed "../../../../Templates/web/console/confirmation.js"
 };
-static const unsigned char web_console_credential_fields_js[] = {
-#embed "../../../../Templates/web/console/credential-fields.js"
-};
 static const unsigned char web_console_destinations_js[] = {
 #embed "../../../../Templates/web/console/destinations.js"
 };
@@ -162,6 +228,9 @@ static const unsigned char web_console_devices_js[] = {
 };
 static const unsigned char web_console_drafts_js[] = {
 #embed "../../../../Templates/web/console/drafts.js"
+};
+static const unsigned char web_console_feedback_js[] = {
+#embed "../../../../Templates/web/console/feedback.js"
 };
 static const unsigned char web_console_file_import_js[] = {
 #embed "../../../../Templates/web/console/file-import.js"
@@ -292,8 +361,8 @@ static const unsigned char web_console_sender_parts_js[] = {
 static const unsigned char web_console_set_up_js[] = {
 #embed "../../../../Templates/web/console/set-up.js"
 };
-static const unsigned char web_console_sign_in_js[] = {
-#embed "../../../../Templates/web/console/sign-in.js"
+static const unsigned char web_console_signs_js[] = {
+#embed "../../../../Templates/web/console/signs.js"
 };
 static const unsigned char web_console_timeline_js[] = {
 #embed "../../../../Templates/web/console/timeline.js"
@@ -346,6 +415,9 @@ static const unsigned char web_shared_browser_types_js[] = {
 static const unsigned char web_shared_clipboard_js[] = {
 #embed "../../../../Templates/web/shared/clipboard.js"
 };
+static const unsigned char web_shared_credential_fields_js[] = {
+#embed "../../../../Templates/web/shared/credential-fields.js"
+};
 static const unsigned char web_shared_dom_js[] = {
 #embed "../../../../Templates/web/shared/dom.js"
 };
@@ -391,6 +463,9 @@ static const unsigned char web_shared_refusal_words_js[] = {
 static const unsigned char web_shared_run_figures_js[] = {
 #embed "../../../../Templates/web/shared/run-figures.js"
 };
+static const unsigned char web_shared_sign_in_js[] = {
+#embed "../../../../Templates/web/shared/sign-in.js"
+};
 static const unsigned char web_shared_site_js[] = {
 #embed "../../../../Templates/web/shared/site.js"
 };
@@ -420,21 +495,44 @@ static const embedded_template templates[] = {
     ENTRY("pages/screen.html", pages_screen_html),
     ENTRY("pages/search.html", pages_search_html),
     ENTRY("tocsin.yaml", tocsin_yaml),
+    ENTRY("web/app/alert-sources.js", web_app_alert_sources_js),
     ENTRY("web/app/alerts.js", web_app_alerts_js),
+    ENTRY("web/app/around.js", web_app_around_js),
+    ENTRY("web/app/atlas-view.js", web_app_atlas_view_js),
     ENTRY("web/app/bundle.js", web_app_bundle_js),
+    ENTRY("web/app/camera.js", web_app_camera_js),
     ENTRY("web/app/check-in.js", web_app_check_in_js),
+    ENTRY("web/app/compass.js", web_app_compass_js),
     ENTRY("web/app/device.js", web_app_device_js),
+    ENTRY("web/app/disasters.js", web_app_disasters_js),
+    ENTRY("web/app/exits.js", web_app_exits_js),
+    ENTRY("web/app/facing.js", web_app_facing_js),
+    ENTRY("web/app/feedback.js", web_app_feedback_js),
+    ENTRY("web/app/geodesy.js", web_app_geodesy_js),
+    ENTRY("web/app/guide-pages.js", web_app_guide_pages_js),
     ENTRY("web/app/guide.js", web_app_guide_js),
     ENTRY("web/app/help.js", web_app_help_js),
     ENTRY("web/app/install.js", web_app_install_js),
     ENTRY("web/app/main.js", web_app_main_js),
     ENTRY("web/app/memory.js", web_app_memory_js),
+    ENTRY("web/app/more.js", web_app_more_js),
+    ENTRY("web/app/outbox.js", web_app_outbox_js),
     ENTRY("web/app/patient.js", web_app_patient_js),
-    ENTRY("web/app/places.js", web_app_places_js),
+    ENTRY("web/app/pin-map.js", web_app_pin_map_js),
+    ENTRY("web/app/place-lines.js", web_app_place_lines_js),
+    ENTRY("web/app/place-search.js", web_app_place_search_js),
+    ENTRY("web/app/run-record.js", web_app_run_record_js),
+    ENTRY("web/app/run-recorder.js", web_app_run_recorder_js),
     ENTRY("web/app/run.js", web_app_run_js),
     ENTRY("web/app/screen.js", web_app_screen_js),
     ENTRY("web/app/service-worker.js", web_app_service_worker_js),
+    ENTRY("web/app/set-up.js", web_app_set_up_js),
     ENTRY("web/app/settings.js", web_app_settings_js),
+    ENTRY("web/app/style.css", web_app_style_css),
+    ENTRY("web/app/walking.js", web_app_walking_js),
+    ENTRY("web/app/way-pages.js", web_app_way_pages_js),
+    ENTRY("web/app/way.js", web_app_way_js),
+    ENTRY("web/app/whereabouts.js", web_app_whereabouts_js),
     ENTRY("web/console/access.js", web_console_access_js),
     ENTRY("web/console/account.js", web_console_account_js),
     ENTRY("web/console/alert-actions.js", web_console_alert_actions_js),
@@ -457,10 +555,10 @@ static const embedded_template templates[] = {
     ENTRY("web/console/compose-fields.js", web_console_compose_fields_js),
     ENTRY("web/console/compose.js", web_console_compose_js),
     ENTRY("web/console/confirmation.js", web_console_confirmation_js),
-    ENTRY("web/console/credential-fields.js", web_console_credential_fields_js),
     ENTRY("web/console/destinations.js", web_console_destinations_js),
     ENTRY("web/console/devices.js", web_console_devices_js),
     ENTRY("web/console/drafts.js", web_console_drafts_js),
+    ENTRY("web/console/feedback.js", web_console_feedback_js),
     ENTRY("web/console/file-import.js", web_console_file_import_js),
     ENTRY("web/console/forecast.js", web_console_forecast_js),
     ENTRY("web/console/grants.js", web_console_grants_js),
@@ -504,7 +602,7 @@ static const embedded_template templates[] = {
     ENTRY("web/console/sections.js", web_console_sections_js),
     ENTRY("web/console/sender-parts.js", web_console_sender_parts_js),
     ENTRY("web/console/set-up.js", web_console_set_up_js),
-    ENTRY("web/console/sign-in.js", web_console_sign_in_js),
+    ENTRY("web/console/signs.js", web_console_signs_js),
     ENTRY("web/console/timeline.js", web_console_timeline_js),
     ENTRY("web/console/trackers.js", web_console_trackers_js),
     ENTRY("web/console/unconfirmed-devices.js", web_console_unconfirmed_devices_js),
@@ -522,6 +620,7 @@ static const embedded_template templates[] = {
     ENTRY("web/shared/api.js", web_shared_api_js),
     ENTRY("web/shared/browser-types.js", web_shared_browser_types_js),
     ENTRY("web/shared/clipboard.js", web_shared_clipboard_js),
+    ENTRY("web/shared/credential-fields.js", web_shared_credential_fields_js),
     ENTRY("web/shared/dom.js", web_shared_dom_js),
     ENTRY("web/shared/files.js", web_shared_files_js),
     ENTRY("web/shared/format.js", web_shared_format_js),
@@ -537,6 +636,7 @@ static const embedded_template templates[] = {
     ENTRY("web/shared/position.js", web_shared_position_js),
     ENTRY("web/shared/refusal-words.js", web_shared_refusal_words_js),
     ENTRY("web/shared/run-figures.js", web_shared_run_figures_js),
+    ENTRY("web/shared/sign-in.js", web_shared_sign_in_js),
     ENTRY("web/shared/site.js", web_shared_site_js),
     ENTRY("web/shared/style.css", web_shared_style_css),
     ENTRY("web/shared/topics.js", web_shared_topics_js),

@@ -21,7 +21,8 @@ extension HazardInfo {
   private static let isTentative = Sign.field("urgency", is: "future").or(
     .field("certainty", is: "possible", "unlikely"))
   private static let namesFireZones = Sign.anyVTEC(\.phenomenon, is: "fw").or(
-    .parameter("affectedzones", holds: "fire"))
+    .parameter("affectedzones", holds: "fire")
+  ).or(.field("event", is: "red flag warning", "fire weather watch"))
 
   static func all(in infos: [Element], of message: Element) throws(Problem) -> [HazardInfo] {
     let groups = try InfoGroup.all(in: infos)
@@ -40,7 +41,9 @@ extension HazardInfo {
     let plainInstruction = Markup.plain(info.word("instruction") ?? "", limit: Self.instructionLimit)
     instruction = plainInstruction.filter { $0.isLetter || $0.isNumber }
     onset = info.time("onset") ?? info.time("effective")
-    expires = info.parameter("eventEndingTime").flatMap(Instant.init(lenient:)) ?? info.time("expires")
+    expires =
+      info.parameter("eventEndingTime").flatMap(Instant.init(lenient:))
+      ?? info.all("expires").lazy.compactMap { Instant(lenient: $0.text) }.first
     if expires == nil, let text = info["expires"] { throw .invalid("It expires at \(text.quoted), which is no time.") }
     area = try Area(cap: group.areas)
     zones = ZoneName.schemes(in: group.areas)

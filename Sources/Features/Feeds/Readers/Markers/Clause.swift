@@ -10,11 +10,6 @@ struct Clause {
     let parts = String(text.prefix(textLimit)).replacing(" - ", with: ".").split(whereSeparator: marks.contains)
     return parts.map { Clause(words: $0.lowercasedWords) }.filter { !$0.words.isEmpty }
   }
-
-  /// The words that follow each place where the phrase stands.
-  func words(after phrase: [String]) -> [ArraySlice<String>] {
-    words.ranges(of: phrase).map { words[$0.upperBound...] }
-  }
 }
 
 extension StringProtocol {

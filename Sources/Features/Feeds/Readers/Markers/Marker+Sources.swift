@@ -64,6 +64,7 @@ extension Marker {
       ).unless(inForce)),
   ]
 
-  private static let inForce = Sign.headline(
-    has: "in effect", "in force", "remains", "continues", "upgraded", "en vigueur")
+  private static let inForce = Sign.headlineHasSeveralSubjects.or(.field("responseType", is: "evacuate")).or(
+    .headline(
+      has: "in effect", "in force", "remains", "continues", "upgraded", "replaces", "evacuate", "now", "en vigueur"))
 }

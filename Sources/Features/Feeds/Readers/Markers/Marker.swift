@@ -86,11 +86,19 @@ struct Sign: Sendable {
     }
   }
 
+  /// Such as "Tornado warning - ended".
   static func headline(endsWithClause phrases: String...) -> Sign {
     Sign { statement in
       let clauses = Clause.all(in: statement.info["headline"] ?? "")
       return clauses.count > 1 && phrases.contains(clauses[clauses.count - 1].words.joined(separator: " "))
     }
+  }
+
+  /// A second sentence, or a second warning, may be what the headline is really about.
+  static let headlineHasSeveralSubjects = Sign { statement in
+    let headline = statement.info["headline"] ?? ""
+    let products = headline.lowercasedWords.count(where: ["warning", "watch", "advisory", "order"].contains)
+    return products > 1 || headline.contains(/[.;!]\s+\S/)
   }
 
   static func headline(startsWith word: String) -> Sign {

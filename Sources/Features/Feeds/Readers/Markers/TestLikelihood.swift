@@ -30,6 +30,8 @@ enum TestLikelihood: Comparable {
 private struct Wording {
   /// Words before a word for a test among which a negation counts.
   private static let negationReach = 3
+  /// Words of a heading that can stand before a mere hint. Further on it is a name, as in "Flood on the River Test".
+  private static let hintReach = 2
 
   private let event: String?
   private let headings: [Clause]
@@ -46,8 +48,20 @@ private struct Wording {
   var likelihood: TestLikelihood {
     let words = headings.flatMap(\.words)
     guard !TestVocabulary.all.contains(where: { !$0.contrasts.isDisjoint(with: words) }) else { return .none }
-    if event == "test" || TestVocabulary.all.contains(where: namesTest) { return .certain }
+    if event == "test" || TestVocabulary.all.contains(where: namesTest) { return isQualified ? .possible : .certain }
     return TestVocabulary.all.contains(where: hintsAtTest) ? .possible : .none
+  }
+
+  /// Whether something real may have happened beside the test.
+  private var isQualified: Bool {
+    let isCorrected = description.contains { !TestVocabulary.corrections.isDisjoint(with: $0.words) }
+    return isCorrected
+      || TestVocabulary.all.contains { language in
+        headings.contains { clause in
+          let starts = language.names.flatMap { clause.words.ranges(of: $0) }.map(\.lowerBound)
+          return starts.contains { !language.occasions.isDisjoint(with: clause.words[..<$0]) }
+        }
+      }
   }
 
   /// As in "This is not a test" and "Kein Probealarm".
@@ -66,22 +80,25 @@ private struct Wording {
   }
 
   private func namesTest(in language: TestVocabulary) -> Bool {
-    if headingsHave(language.names, in: language) { return true }
-    return description.prefix(1).contains { Self.clause($0, callsItselfTestIn: language) }
+    if headingsHave(language.names, in: language, afterAtMost: .max) { return true }
+    let statements = description.drop { $0.words.allSatisfy(language.hints.contains) }
+    return statements.prefix(1).contains { Self.clause($0, callsItselfTestIn: language) }
   }
 
   private func hintsAtTest(in language: TestVocabulary) -> Bool {
-    if headingsHave(language.hints.map { [$0] }, in: language) { return true }
+    if headingsHave(language.hints.map { [$0] }, in: language, afterAtMost: Self.hintReach) { return true }
     // A clause such as "EXERCICE EXERCICE" marks the whole text.
     let body = description + instruction
     let isMarked = body.contains { $0.words.allSatisfy(language.hints.contains) }
     return isMarked || body.contains { Self.clause($0, callsItselfTestIn: language) }
   }
 
-  private func headingsHave(_ phrases: [[String]], in language: TestVocabulary) -> Bool {
+  private func headingsHave(_ phrases: [[String]], in language: TestVocabulary, afterAtMost lead: Int) -> Bool {
     headings.contains { clause in
-      phrases.flatMap(clause.words(after:)).contains { following in
-        following.first.map { language.continuations.contains($0) || $0.allSatisfy(\.isNumber) } ?? true
+      phrases.flatMap { clause.words.ranges(of: $0) }.contains { place in
+        let next = clause.words[place.upperBound...].first
+        let endsPhrase = next.map { language.continuations.contains($0) || $0.allSatisfy(\.isNumber) } ?? true
+        return place.lowerBound <= lead && endsPhrase
       }
     }
   }

@@ -11,12 +11,15 @@ struct TestVocabulary: Sendable {
   /// What an opening must go on to name, as in "This is a test of the sirens".
   let thingsTested: Set<String>
   let negations: Set<String>
+  /// Words by which a test is only the occasion of something real, as in "Fire during the weekly test".
+  let occasions: Set<String>
   /// Words by which a heading speaks of a test only to set itself apart from it.
   let contrasts: Set<String>
 
   /// Commas stand between the phrases, and spaces between the words.
   private init(
     names: String, openings: String, hints: String, continuations: String, thingsTested: String, negations: String,
+    occasions: String,
     contrasts: String
   ) {
     self.names = names.split(separator: ",").map(\.lowercasedWords)
@@ -25,8 +28,14 @@ struct TestVocabulary: Sendable {
     self.continuations = Set(continuations.lowercasedWords)
     self.thingsTested = Set(thingsTested.lowercasedWords)
     self.negations = Set(negations.lowercasedWords)
+    self.occasions = Set(occasions.lowercasedWords)
     self.contrasts = Set(contrasts.lowercasedWords)
   }
+
+  /// Words by which a text takes back what it has just said.
+  static let corrections: Set = [
+    "correction", "korrektur", "rectificatif", "corrección", "correcció", "correzione", "correctie", "correção",
+  ]
 
   /// A message's own `language` is often wrong or missing, so every text is read with all of these.
   static let all = [english, german, french, spanish, catalan, italian, dutch, portuguese]
@@ -39,6 +48,7 @@ struct TestVocabulary: Sendable {
     thingsTested:
       "system systems siren sirens alert alerts alerting warning warnings broadcast service network eas wea",
     negations: "not no isn",
+    occasions: "during after at following despite",
     contrasts: "disregard previous earlier real actual correction")
 
   private static let german = TestVocabulary(
@@ -51,6 +61,7 @@ struct TestVocabulary: Sendable {
     continuations: "der des für in im am zum zur",
     thingsTested: "warnsystems warnsysteme warnmittel sirenen warntag warntags warnapp",
     negations: "kein keine nicht",
+    occasions: "nach bei beim während trotz",
     contrasts: "echt echte echter korrektur ernstfall")
 
   private static let french = TestVocabulary(
@@ -64,6 +75,7 @@ struct TestVocabulary: Sendable {
     continuations: "de des du d pour",
     thingsTested: "système systèmes sirène sirènes alerte alert réseau",
     negations: "pas aucun",
+    occasions: "pendant après lors malgré",
     contrasts: "réel réelle précédent correction rectificatif")
 
   private static let spanish = TestVocabulary(
@@ -77,6 +89,7 @@ struct TestVocabulary: Sendable {
     continuations: "de del para en nacional",
     thingsTested: "sistema sistemas sirena sirenas alerta alertas alert avisos red",
     negations: "no ningún ninguna",
+    occasions: "durante tras después",
     contrasts: "real anterior corrección")
 
   private static let catalan = TestVocabulary(
@@ -86,6 +99,7 @@ struct TestVocabulary: Sendable {
     continuations: "de del d per",
     thingsTested: "sistema sirenes alerta alertes",
     negations: "no cap",
+    occasions: "durant després",
     contrasts: "real anterior correcció")
 
   private static let italian = TestVocabulary(
@@ -95,6 +109,7 @@ struct TestVocabulary: Sendable {
     continuations: "del di per",
     thingsTested: "sistema sirene allarme",
     negations: "non",
+    occasions: "durante dopo",
     contrasts: "reale precedente correzione")
 
   private static let dutch = TestVocabulary(
@@ -104,6 +119,7 @@ struct TestVocabulary: Sendable {
     continuations: "van voor",
     thingsTested: "systeem sirene sirenes alert",
     negations: "geen niet",
+    occasions: "tijdens na bij",
     contrasts: "echte eerdere correctie")
 
   private static let portuguese = TestVocabulary(
@@ -113,5 +129,6 @@ struct TestVocabulary: Sendable {
     continuations: "de do da para",
     thingsTested: "sistema sirenes alerta alertas",
     negations: "não",
+    occasions: "durante após",
     contrasts: "real anterior correção")
 }

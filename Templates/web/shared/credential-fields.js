@@ -1,6 +1,6 @@
 // The fields in which someone proves who they are.
-import { input } from '../shared/forms.js';
-import { t } from '../shared/language.js';
+import { input } from './forms.js';
+import { t } from './language.js';
 
 /** The API refuses a shorter password. */
 const shortestPassword = 8;

@@ -1,9 +1,9 @@
 // Signing in, making an account, and asking for a new password.
-import { api, isRefusal } from '../shared/api.js';
-import { card, fill, h, linkButton, row, toast } from '../shared/dom.js';
-import { ask, button, form, input, tick } from '../shared/forms.js';
-import { language, t } from '../shared/language.js';
-import { live } from '../shared/views.js';
+import { api, isRefusal } from './api.js';
+import { card, fill, h, linkButton, row, toast } from './dom.js';
+import { ask, button, form, input, tick } from './forms.js';
+import { language, t } from './language.js';
+import { live } from './views.js';
 import { codeField, currentPasswordField, newPasswordField } from './credential-fields.js';
 
 const emailField = () => input(t('Email'), 'email', { type: 'email', required: true, autocomplete: 'email' });
@@ -71,7 +71,7 @@ export function secondStepPage(onEnded) {
 export function signInPage(onSignedIn) {
   const page = h('div', { class: 'narrow' });
 
-  /** @param {import('../shared/dom.js').Child} step */
+  /** @param {import('./dom.js').Child} step */
   function show(step) {
     fill(page, step);
     page.querySelector('input')?.focus();
