@@ -430,6 +430,7 @@ export const phrases = {
   'It has not been sent, so nobody is told.': 'No s’ha enviat, i per això no s’avisa ningú.',
   'It has not reported, or was set aside. Turn tracking on in its app.':
     'No ha informat, o s’ha deixat de banda. Activeu el seguiment a la seva aplicació.',
+  'It is here, on floor {floor}.': 'És aquí, a la planta {floor}.',
   'It is stored, but nobody at the safety office can be reached now.':
     'S’ha desat, però ara no es pot avisar ningú de l’oficina de seguretat.',
   'It is the last link. The history is deleted, and so is a person with no account.':
@@ -865,6 +866,7 @@ export const phrases = {
   'Sent': 'Enviada',
   'Sent an alert': 'Va enviar una alerta',
   'Sent an all-clear': 'Va enviar la fi d’una alerta',
+  'Sent at {time}': 'Enviat a les {time}',
   'Sent, but not to {count}': 'Enviada, però no a {count}',
   'Sent, with failed attempts: {count}': 'Enviada, amb intents fallits: {count}',
   'Sent, with no report for {count}': 'Enviada, sense informe de lliurament per a {count}',
@@ -1133,6 +1135,9 @@ export const phrases = {
   'This one': 'Aquesta',
   'This person has an answer already. Look at it first.': 'Aquesta persona ja té una resposta. Mireu-la primer.',
   'This phone does not know where home is.': 'Aquest telèfon no sap on és casa vostra.',
+  'This phone is no longer signed in.': 'Aquest telèfon ja no té la sessió iniciada.',
+  'This phone is signed out, and cannot send an SOS.':
+    'Aquest telèfon no té la sessió iniciada i no pot enviar cap SOS.',
   'This phone takes no pushes. It reports by itself.': 'Aquest telèfon no rep notificacions. Informa tot sol.',
   'This position may be {metres} m off.': 'Aquesta posició pot tenir un error de {metres} m.',
   'This reaches beyond your scope.': 'Això va més enllà del vostre àmbit.',

@@ -430,6 +430,7 @@ export const phrases = {
   'It has not been sent, so nobody is told.': 'No se ha enviado, así que no se avisa a nadie.',
   'It has not reported, or was set aside. Turn tracking on in its app.':
     'No ha informado, o se ha apartado. Active el seguimiento en su aplicación.',
+  'It is here, on floor {floor}.': 'Está aquí, en la planta {floor}.',
   'It is stored, but nobody at the safety office can be reached now.':
     'Está guardado, pero ahora no se puede avisar a nadie de la oficina de seguridad.',
   'It is the last link. The history is deleted, and so is a person with no account.':
@@ -865,6 +866,7 @@ export const phrases = {
   'Sent': 'Enviada',
   'Sent an alert': 'Envió una alerta',
   'Sent an all-clear': 'Envió el fin de una alerta',
+  'Sent at {time}': 'Enviado a las {time}',
   'Sent, but not to {count}': 'Enviada, pero no a {count}',
   'Sent, with failed attempts: {count}': 'Enviada, con intentos fallidos: {count}',
   'Sent, with no report for {count}': 'Enviada, sin informe de entrega para {count}',
@@ -1134,6 +1136,9 @@ export const phrases = {
   'This one': 'Esta',
   'This person has an answer already. Look at it first.': 'Esta persona ya tiene una respuesta. Mírela primero.',
   'This phone does not know where home is.': 'Este teléfono no sabe dónde está su casa.',
+  'This phone is no longer signed in.': 'Este teléfono ya no tiene la sesión iniciada.',
+  'This phone is signed out, and cannot send an SOS.':
+    'Este teléfono no tiene la sesión iniciada y no puede enviar un SOS.',
   'This phone takes no pushes. It reports by itself.': 'Este teléfono no recibe notificaciones. Informa por sí solo.',
   'This position may be {metres} m off.': 'Esta posición puede tener un error de {metres} m.',
   'This reaches beyond your scope.': 'Esto va más allá de su ámbito.',

@@ -73,7 +73,7 @@
         site.cap("4", info: "<expires>\(site.clock.now - 1)</expires>"),
         site.cap("5", info: green),
         site.cap("6", info: "<description>This is a test of the sirens.</description>"),
-        site.cap("7", info: "<expires>date:now</expires>"),
+        site.cap("7").replacing(/<expires>[^<]*/, with: "<expires>date:now"),
         site.cap("8", info: "<b>broken"),
       ]
       let warning = site.cap("A", info: "<description>Roads & bridges: this is not a test.</description>")

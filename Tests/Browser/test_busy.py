@@ -46,13 +46,13 @@ def test_a_refused_app_keeps_its_alerts_shows_the_public_ones_and_tries_again(si
     hold_up_all_but_the_feed(page, refuse(status))
     page.reload()
     for text in "Gas leak", "The fire has spread", "Your room is flooded":
-        expect(page.get_by_text(text)).to_be_visible()
+        expect(page.get_by_text(text, exact=True)).to_be_visible()
     expect(page.get_by_text("Some alerts may be missing")).to_contain_text(BUSY)
     expect(page.get_by_text("There is no connection")).to_have_count(0)
 
     page.unroute_all()
     pass_the_pause(page)
-    expect(page.get_by_text("Call the warden")).to_be_visible()
+    expect(page.get_by_text("Call the warden", exact=True)).to_be_visible()
     expect(page.get_by_text("Some alerts may be missing")).to_have_count(0)
     expect(page.get_by_role("button", name="Stop alerts on this phone")).to_be_visible()
 

@@ -66,7 +66,13 @@ def test_a_call_for_help_made_offline_is_kept_through_a_reload_and_arrives_later
     expect(page.get_by_text("You asked for help.")).to_be_visible()
     expect(page.get_by_text("Not sent yet")).to_have_count(0)
     assert counts(site, alert) == {"help": 1, "safe": 0, "silent": 0}
-    assert site.call("GET /v1/help-requests")["items"][0]["location"]["lat"] == 41
+    [request] = site.call("GET /v1/help-requests")["items"]
+    assert request["location"]["lat"] == 41
+
+    until(lambda: site.pushes("help_status"))
+    page.reload()
+    expect(page.locator(".first-screen h1")).to_have_text("Armed person")
+    expect(page.locator(".first-screen .problem").get_by_role("link", name="Call 112")).to_be_in_viewport()
 
 
 def test_the_worker_sends_an_answer_while_the_app_is_closed_and_the_app_does_not_send_it_again(site):

@@ -55,6 +55,10 @@ def test_each_part_of_the_view_works_without_the_others(site):
     press(no_compass.page, "Camera")
     expect(no_compass.page.get_by_text("The camera is not available.")).to_be_visible()
 
+    add_place(site, "toilet", "Upstairs", CAMPUS, floor="5")
+    beneath = Phone(site, "/app#/way/kind/toilet", CAMPUS).page
+    expect(beneath.locator(".away")).to_have_text("It is here, on floor 5.")
+
     no_position = Phone(site, "/app#/way/kind/defibrillator", permissions=[]).page
     expect(no_position.get_by_text("Your position is not available.")).to_be_visible()
     expect(no_position.locator(".lead")).to_contain_text("Behind the desk")
@@ -168,3 +172,4 @@ def test_a_patient_has_three_large_things_and_finds_home_without_a_network(site)
     site.serve()
     assert until(lambda: site.pushes("sos"))
     expect(page.get_by_role("alertdialog")).to_have_count(0)
+    expect(page.get_by_role("button", name="SOS")).to_contain_text("Sent at")

@@ -84,7 +84,7 @@
       ]
       let oddFile = "<gpx><trk><trkseg>\(oddPoints.joined())</trkseg></trk></gpx>"
       let oddRun = try await site.ok("POST /v1/runs", raw: oddFile.bytes, as: ben.session)
-      #expect(oddRun["splits"] == [])
+      #expect(oddRun["splits"].array?.map(rounded) == [539])
 
       // A ride on a bus counts neither in its run nor in the totals.
       let ride = steady(from: 1700, at: 510, steps: 20, speed: 20)

@@ -12,7 +12,7 @@ import Glibc
       (["srve"], "`serve`"), (["send", "--evryone"], "--everyone"), (["serve", "--config", "no.yaml"], "no.yaml"),
       (["send", "--everyone", "--reach", "sms:soon"], "BY:SECONDS:UNLESS"),
       (["import", "people", "roster.csv"], "--source"),
-      (["import", "devices.csv", "--dry-run"], "only for `tocsin import people`"),
+      (["import", "devices.csv", "--dry-run"], "not for devices"),
     ]
     for (words, hint) in mistakes {
       let program = try Program([tocsin] + words)

@@ -21,7 +21,7 @@ extension CheckInFeature {
         ca: "La petició que atén {name} té un text nou. Llegiu-lo ara."
         es: "La petición que atiende {name} tiene un texto nuevo. Léalo ahora."
       help.open.title: {en: Your request is stored, ca: S’ha desat la vostra petició, es: Su petición está guardada}
-      help.open.body: {en: "Help is being called. Nobody has your request yet.", ca: "S’està demanant ajuda. Encara no us atén ningú.", es: "Se está pidiendo ayuda. Aún no le atiende nadie."}
+      help.open.body: {en: "Help is being called. Nobody has taken your request yet.", ca: "S’està demanant ajuda. Encara no us atén ningú.", es: "Se está pidiendo ayuda. Aún no le atiende nadie."}
       help.untaken.title: {en: No responder has answered, ca: L’equip de resposta no contesta, es: El equipo de respuesta no contesta}
       help.untaken.body:
         en: "No responder has taken your request yet. If you still need help, call the emergency number{number}."

@@ -12,6 +12,7 @@ import { asDevice } from './device.js';
 import { isFarAway } from './disasters.js';
 import { emergencyButton } from './help.js';
 import { recall, remember } from './memory.js';
+import { isPatient, patientButtons } from './patient.js';
 import { wayPath } from './way-pages.js';
 
 /** @typedef {import('./memory.js').SeenNotice} SeenNotice */
@@ -31,13 +32,26 @@ export const emergencyScreen = h('div');
 /** What is not sent, and a lost connection, are said here while an emergency fills the screen. */
 export const emergencyNotices = h('div');
 const emergencyNote = h('div', { role: 'status' });
+const helpNote = h('div', { role: 'status' });
 
 /** Each is drawn again only when this changes, so that a form in it keeps its text. */
 const shownJSON = { cards: '', emergency: '' };
 
-/** A disaster on the other side of the world is no emergency here. */
-export const liveEmergencies = () =>
-  (recall('alerts') ?? []).filter((alert) => isUrgent(alert) && (alert.isOwn || !isFarAway(alert)));
+/** What has become of the reader's own request for help. */
+const helpNews = () => recall('alerts')?.find(({ kind, live }) => kind === 'help_status' && live);
+
+/**
+ * A disaster on the other side of the world is no emergency here. Among those of one priority, one that still waits
+ * for an answer leads. News of a request for help stands inside the others, and leads only if there is none.
+ */
+export function liveEmergencies() {
+  const urgent = (recall('alerts') ?? []).filter((alert) => isUrgent(alert) && (alert.isOwn || !isFarAway(alert)));
+  const dangers = urgent.filter(({ kind }) => kind !== 'help_status');
+  /** @param {SeenNotice} alert */
+  const waits = ({ id, check_in: asks, isOwn }) => Number(Boolean(asks && isOwn && !recall('answers')?.[id]));
+  dangers.sort((one, other) => other.priority - one.priority || waits(other) - waits(one));
+  return dangers.length ? dangers : urgent;
+}
 
 /** @param {Api.Notice} alert */
 async function acknowledge(alert) {
@@ -130,11 +144,23 @@ function alertCard(alert) {
   ]);
 }
 
+/** @param {SeenNotice} leading */
+function drawHelpNews(leading) {
+  const news = helpNews();
+  const words = news && news.id !== leading.id ? [news.title, news.body].filter(Boolean).join('. ') : '';
+  if (helpNote.dataset.words === words) return;
+  helpNote.dataset.words = words;
+  const isGrave = news && isUrgent(news);
+  const call = isGrave && row(emergencyButton());
+  fill(helpNote, words && h('div', { class: isGrave ? 'problem' : 'warning' }, words, call));
+}
+
 /** @param {SeenNotice} alert @param {SeenNotice[]} others Those that are live too. */
 function emergency(alert, others) {
   const panel = panelOf(alert);
   const isDanger = alert.kind === 'notice' || alert.kind === 'disaster';
-  const help = isDanger && (recall('device') ? button(t('I need help'), askForHelp, 'danger') : emergencyButton());
+  const plea = recall('device') ? button(t('I need help'), askForHelp, 'danger') : emergencyButton();
+  const help = !isPatient() && (isDanger ? plea : alert.kind === 'help_status' && emergencyButton());
   const titles = others.map(({ title, body }) => title ?? body).join(', ');
   // Long words scroll by themselves, so that the answers never leave the screen.
   const words = h('div', { class: 'words', tabindex: 0, role: 'alert' }, [
@@ -149,11 +175,13 @@ function emergency(alert, others) {
     titles && h('p', { class: 'also' }, t('Also in force, below: {titles}', { titles })),
     emergencyNote,
     emergencyNotices,
+    helpNote,
     h('div', { class: 'large' }, wayButton(alert), pageLink(alert)),
     panel?.answers ?? h('div', { class: 'large pair' }, acknowledgement(alert), help),
+    isPatient() && h('div', { class: 'large pair' }, patientButtons()),
     h('small', { class: 'below' }, t('More below')),
   ]);
-  const rest = h('div', { class: 'rest' }, panel?.details, row(shareButton(alert)));
+  const rest = !isPatient() && h('div', { class: 'rest' }, panel?.details, row(shareButton(alert)));
   return h('article', { class: 'notice emergency', 'aria-label': severityWords(alert) }, screen, rest);
 }
 
@@ -170,7 +198,8 @@ export function drawAlerts() {
   remarkIn(emergencyNote, Boolean(doubt && leading) && warning(doubt));
   remarkIn(note, doubt ? !leading && warning(doubt) : isEmpty && hint(t('There are no alerts.')));
 
-  const state = [recall('acknowledged'), Boolean(recall('device'))];
+  if (leading) drawHelpNews(leading);
+  const state = [recall('acknowledged'), Boolean(recall('device')), isPatient()];
   const json = { cards: JSON.stringify([listed, state]), emergency: JSON.stringify([leading, others.length, state]) };
   if (json.cards !== shownJSON.cards) fill(cards, listed.map(alertCard));
   if (json.emergency !== shownJSON.emergency) fill(emergencyScreen, leading && emergency(leading, others));

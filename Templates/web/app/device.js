@@ -59,8 +59,8 @@ export async function briefWorker() {
   navigator.serviceWorker.controller?.postMessage('receipts');
 }
 
-/** @param {Api.Person} [me] Who has signed in, and so also gets their own alerts here. */
-export async function subscribe(me) {
+/** @param {() => Promise<Api.Person | undefined>} findMe Whoever has signed in also gets their own alerts here. */
+export async function subscribe(findMe) {
   const permission = await Notification.requestPermission();
   if (permission !== 'granted') throw new Error(t('Notifications are blocked. Allow them in this site’s settings.'));
   /** @type {Api.Registered} */
@@ -69,7 +69,7 @@ export async function subscribe(me) {
     platform: 'webpush',
     subscription: await currentSubscription(),
     language,
-    person: me?.id,
+    person: (await findMe())?.id,
   });
   remember('device', device);
   await briefWorker();

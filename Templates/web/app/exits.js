@@ -106,7 +106,7 @@ export function floorChooser(onChange) {
   function refresh() {
     const found = exitsHere();
     draw(found);
-    return { isAsking: found.needsFloor, isDoubtful: Boolean(found.caution) };
+    return { isAsking: found.needsFloor };
   }
 
   return { element, refresh };

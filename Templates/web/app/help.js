@@ -1,4 +1,5 @@
 // Tells someone who has sent something whether it has arrived, and whether anyone is being called.
+import { isRefusal } from '../shared/api.js';
 import { fill, h, linkButton, row, toast } from '../shared/dom.js';
 import { clockTime, wordsOf } from '../shared/format.js';
 import { ask, button } from '../shared/forms.js';
@@ -73,14 +74,15 @@ function drawUnsent() {
   const withdrawal = button(t('Do not send'), () => confirmWithdrawal(urgent.length ? urgent : late), 'small');
   fill(unsentNotice, late.length > 0 && h('div', { class: urgent.length ? 'problem' : 'warning' }, [
     h('p', {}, words, ' ', t('Keep this page open, and it goes out when the network returns.')),
-    row(urgent.length > 0 && emergencyAdvice(), withdrawal),
+    row(urgent.length > 0 && emergencyAdvice(), !recall('home') && withdrawal),
   ]));
   dispatchEvent(new Event('outbox'));
 }
 
 /** @param {Letter} letter @param {unknown} answer */
-function showArrival({ isCall, isQuiet, label }, answer) {
-  if (isQuiet) return;
+function showArrival({ key, isCall, isQuiet, isUrgent, label }, answer) {
+  // An answer's own buttons show that it has arrived.
+  if (isQuiet || (isUrgent && !isCall)) return;
   if (!isCall) {
     const isUnheard = /** @type {{told?: number}} */ (answer).told === 0;
     const unheard = t('It is stored, but nobody at the safety office can be reached now.');
@@ -90,6 +92,9 @@ function showArrival({ isCall, isQuiet, label }, answer) {
   const call = /** @type {Api.HelpCall} */ (answer);
   for (const seconds of newsAfterSeconds) setTimeout(() => dispatchEvent(new Event('helpnews')), seconds * 1000);
   closeWarning();
+  document.querySelector('#toasts')?.replaceChildren();
+  if (key === 'sos') remember('sos', call.called ? Date.now() : null);
+  dispatchEvent(new Event('outbox'));
   if (call.called) toast(call.message);
   else showNobodyTold(t('Nobody can be reached'), t('Nobody is being called, so do not wait for help.'));
 }
@@ -104,8 +109,9 @@ function showDelay({ isCall, isQuiet }) {
 function showRefusal(letter, error) {
   forgetAnswer(letter);
   if (letter.isQuiet) return;
-  if (letter.isUrgent) showNobodyTold(t('Your request was not sent'), wordsOf(error));
-  else toast(`${t('Not sent')}: ${letter.label}. ${wordsOf(error)}`, true);
+  const reason = isRefusal(error, 'unauthenticated') ? t('This phone is no longer signed in.') : wordsOf(error);
+  if (letter.isUrgent) showNobodyTold(t('Your request was not sent'), reason);
+  else toast(`${t('Not sent')}: ${letter.label}. ${reason}`, true);
 }
 
 export function followOutbox() {

@@ -60,7 +60,7 @@ function drawShortcuts() {
 }
 
 function firstPage() {
-  if (isPatient()) return [...patientPage(), showSetUpStep()];
+  if (isPatient()) return recall('me') ? [...patientPage(), showSetUpStep()] : [showSetUpStep(), ...patientPage()];
   drawShortcuts();
   return [h('h1', { class: 'unseen' }, t('Alerts')), showSetUpStep(), shortcuts, alertList];
 }

@@ -19,6 +19,7 @@
  * @property {{id: string, name: string}} me Who has signed in.
  * @property {Api.Bookmark[]} bookmarks
  * @property {{name: string, phone: string}} caretaker The one whom a patient calls.
+ * @property {number} sos When the last SOS reached a caretaker.
  * @property {Indoors} indoors What a sign, or the person, has said of where they are.
  * @property {{role: string, insurance: string}} served
  * @property {Api.Disaster[]} disasters The last that were seen.

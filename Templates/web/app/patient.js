@@ -1,9 +1,11 @@
 // What someone with a caretaker sees: three large things. What they need is kept, so that they show without a network.
 import { api, isRefusal, itemsAt } from '../shared/api.js';
 import { fill, h, hint, linkButton, warning } from '../shared/dom.js';
+import { clockTime } from '../shared/format.js';
 import { ask, button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
+import { onLeave } from '../shared/views.js';
 import { currentAtlas } from './bundle.js';
 import { reportPosition } from './device.js';
 import { distance } from './geodesy.js';
@@ -16,6 +18,7 @@ import { bookmarkButtons, goalOf } from './way-pages.js';
 import { wayView } from './way.js';
 import { followPosition, here, positionState } from './whereabouts.js';
 
+const sentShownMilliseconds = 30 * 60000;
 const atPlaceMetres = 50;
 /** "Where am I" is worked out again after such a walk. */
 const movedMetres = 30;
@@ -38,14 +41,22 @@ function callButton() {
   return number && linkButton(t('Call {name}', { name: caretaker?.name ?? number }), `tel:${number}`);
 }
 
-export const patientPage = () => [
-  h('h1', { class: 'unseen' }, site.name),
-  h('div', { class: 'three' }, [
-    button('SOS', confirmSOS, 'danger'),
-    linkButton(t('Take me home'), '#/home', 'primary'),
-    callButton(),
-  ]),
-];
+export const patientButtons = () => [button('SOS', confirmSOS, 'danger'), callButton()];
+
+export function patientPage() {
+  const [sos, call] = patientButtons();
+  const sent = h('small');
+  function showSent() {
+    const time = recall('sos') ?? 0;
+    fill(sent, Date.now() - time < sentShownMilliseconds && t('Sent at {time}', { time: clockTime(time) }));
+  }
+  addEventListener('outbox', showSent);
+  onLeave(() => removeEventListener('outbox', showSent));
+  showSent();
+  if (sos) sos.append(sent);
+  const things = h('div', { class: 'three' }, sos, linkButton(t('Take me home'), '#/home', 'primary'), call);
+  return [h('h1', { class: 'unseen' }, site.name), things];
+}
 
 export function homePage() {
   const bookmarks = recall('bookmarks') ?? [];

@@ -1,6 +1,6 @@
 // Who uses this phone, and the steps until it gets alerts.
 import { api, isRefusal, persistently } from '../shared/api.js';
-import { card, fill, h, hint, toast, warning } from '../shared/dom.js';
+import { card, fill, h, hint, problemNote, toast, warning } from '../shared/dom.js';
 import { button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { loadMe } from '../shared/me.js';
@@ -24,6 +24,12 @@ async function sendTestAlert() {
   toast(t('A test alert is on its way.'));
 }
 
+/** The button can be pressed before it is known who has signed in. */
+async function subscribeAsWhoeverIsHere() {
+  await subscribe(() => loadMe().catch(() => undefined));
+  await refreshAccount();
+}
+
 function drawSetUpStep() {
   const { me, device } = account;
   const problem = obstacle();
@@ -32,7 +38,12 @@ function drawSetUpStep() {
   const isSubscribed = recall('device') && canReceivePushes() && !hasEnded;
   const needsTie = me && device && device.person !== me.id;
   const label = needsTie ? t('Also get my own alerts here') : t('Get alerts on this phone');
-  const step = h('div', { class: 'large' }, button(label, () => subscribe(me).then(refreshAccount), 'primary'));
+  const step = h('div', { class: 'large' }, button(label, subscribeAsWhoeverIsHere, 'primary'));
+  if (isPatient() && !recall('me') && !recall('device')) {
+    const signIn = h('a', { href: '#/sign-in' }, t('Sign in'));
+    fill(setUpStep, problemNote(t('This phone is signed out, and cannot send an SOS.'), ' ', signIn));
+    return;
+  }
   // A patient can do nothing about an obstacle. Whoever sets the phone up finds it under the settings.
   if (problem) fill(setUpStep, (!isPatient() || location.hash === '#/more') && warning(problem));
   else fill(setUpStep, (!isSubscribed || needsTie) && step);

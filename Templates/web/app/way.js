@@ -8,17 +8,16 @@ import { askForCompass, compassNeedsTouch, currentAttitude, followCompass } from
 import { bearing, distance, turn } from './geodesy.js';
 import { pinMap } from './pin-map.js';
 import { distanceWords, placeButtons, placeFacts, wayWords } from './place-lines.js';
-import { nearestFirst } from './place-search.js';
+import { isSameLabel, nearestFirst } from './place-search.js';
 import { keepScreenOnHere } from './screen.js';
 import { walkingGuide } from './walking.js';
-import { followPosition, here, positionState } from './whereabouts.js';
+import { followPosition, here, indoors, positionState } from './whereabouts.js';
 
 /** @typedef {Api.Point & {id: string, name: string} & Partial<Api.Place>} Goal */
 
 /**
- * What stands above the view and narrows its goals. While it asks, no goal is shown. While it doubts, a goal may be on
- * another floor, and is never said to be reached.
- * @typedef {{element: HTMLElement, refresh: () => {isAsking: boolean, isDoubtful: boolean}}} Chooser
+ * What stands above the view and narrows its goals. While it asks, no goal is shown.
+ * @typedef {{element: HTMLElement, refresh: () => {isAsking: boolean}}} Chooser
  */
 
 const renewEveryMilliseconds = 2000;
@@ -47,6 +46,12 @@ function positionCaution(point, goal) {
   const isVague = goal && point.accuracy > Math.max(vagueMetres, distance(point, goal) / 2);
   const words = t('Your position is only known to within {distance}.', { distance: distanceWords(point.accuracy) });
   return isVague ? words : '';
+}
+
+/** @param {Goal} goal A position tells no floor, so the goal may be right above the reader. */
+function arrivalWords({ floor }) {
+  if (!floor || isSameLabel(floor, indoors()?.floor)) return t('You are there.');
+  return t('It is here, on floor {floor}.', { floor });
 }
 
 /** @param {(goal: Goal) => void} onChoice */
@@ -149,13 +154,14 @@ export function wayView(findGoals, { isIndoors, chooser } = {}) {
     /** @type {Goal | undefined} */
     const goal = goals[0];
     const metres = from && goal ? distance(from, goal) : Infinity;
-    const hasArrived = metres <= arrivalMetres && Number(from?.accuracy) <= vagueMetres && !choice?.isDoubtful;
+    const isSure = from?.isSign || (positionState() === 'found' && Number(from?.accuracy) <= vagueMetres);
+    const hasArrived = metres <= arrivalMetres && isSure;
     const walking = from && goal && !isIndoors ? walk(from, goal) : undefined;
     aim = hasArrived ? undefined : walking?.aim ?? goal;
 
     say(name, goal?.name ?? t('There are no places.'));
     const waiting = goal && positionState() === 'waiting' ? t('Finding your position…') : '';
-    say(away, hasArrived ? t('You are there.') : (goal && wayWords(from, goal)) || waiting);
+    say(away, hasArrived ? arrivalWords(goal) : (goal && wayWords(from, goal)) || waiting);
     say(step, walking?.words ?? '');
     say(facts, goal ? placeFacts(goal) : '');
     say(caution, positionCaution(from, goal));
