@@ -1,7 +1,7 @@
 """What the pages show while the server refuses or ignores their reads."""
 
 import pytest
-from conftest import CAMPUS
+from conftest import CAMPUS, go
 from playwright.sync_api import expect
 from test_app import open_app
 
@@ -54,6 +54,7 @@ def test_a_refused_app_keeps_its_alerts_shows_the_public_ones_and_tries_again(si
     pass_the_pause(page)
     expect(page.get_by_text("Call the warden", exact=True)).to_be_visible()
     expect(page.get_by_text("Some alerts may be missing")).to_have_count(0)
+    go(page, "More")
     expect(page.get_by_role("button", name="Stop alerts on this phone")).to_be_visible()
 
 

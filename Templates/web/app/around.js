@@ -12,7 +12,7 @@ import { disastersNear, middleOf, refreshDisasters, siteCentre } from './disaste
 import { recall } from './memory.js';
 import { post } from './outbox.js';
 import { wayWords } from './place-lines.js';
-import { bestPosition, followPosition, here } from './whereabouts.js';
+import { bestPosition, here, whenLocated } from './whereabouts.js';
 
 const mostOutlines = 20;
 
@@ -81,11 +81,7 @@ function disastersCard() {
   }
   switches.forEach((control, index) => control.setAttribute('aria-pressed', String(index === 0)));
 
-  let wasLocated = false;
-  followPosition(() => {
-    if (!wasLocated && here()) view.reload();
-    wasLocated = Boolean(here());
-  });
+  whenLocated(view.reload);
   return card(t('Disasters'), row(switches), map.element, view);
 }
 

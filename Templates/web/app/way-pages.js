@@ -12,7 +12,7 @@ import { pinMap } from './pin-map.js';
 import { placeList } from './place-lines.js';
 import { matching, nearestFirst, rolesAndInsurances, serving } from './place-search.js';
 import { wayView } from './way.js';
-import { followPosition, here, setIndoors } from './whereabouts.js';
+import { here, setIndoors, whenLocated } from './whereabouts.js';
 
 /** @typedef {import('./bundle.js').Spot} Spot */
 
@@ -38,18 +38,6 @@ export function urgentWays(places) {
 /** @param {Api.Bookmark[]} bookmarks */
 export const bookmarkButtons = (bookmarks) => bookmarks.map(({ id, name }) => linkButton(name, `#/way/bookmark/${id}`));
 
-/**
- * Draws a list of places again when the position first becomes known.
- * @param {() => void} draw
- */
-function redrawOnceLocated(draw) {
-  let wasLocated = false;
-  followPosition(() => {
-    if (!wasLocated && here()) draw();
-    wasLocated = Boolean(here());
-  });
-}
-
 /** Finds places by name, each with a pin and a distance. */
 export function placeSearch() {
   const box = h('input', { type: 'search' });
@@ -68,7 +56,7 @@ export function placeSearch() {
     if (!map) {
       map = pinMap();
       fill(mapHolder, map.element);
-      redrawOnceLocated(draw);
+      whenLocated(draw);
     }
     const pins = places.map(({ lat, lon, name }, index) => ({ lat, lon, name: index === 0 ? name : undefined }));
     map.show({ here: here(), pins, framing: `${text} ${Boolean(here())}` });
@@ -98,7 +86,7 @@ function servingCard(places) {
   const pickers = row(field(t('Your role'), role), insurances.length > 0 && field(t('Your insurance'), insurance));
   pickers.addEventListener('change', () => {
     remember('served', { role: role.value, insurance: insurance.value });
-    redrawOnceLocated(draw);
+    whenLocated(draw);
     draw();
   });
   draw();

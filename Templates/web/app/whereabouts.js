@@ -64,6 +64,18 @@ export function followPosition(onChange) {
 }
 
 /**
+ * Follows the position until the page is left, for something that only has to know when it is first there.
+ * @param {() => void} onLocated
+ */
+export function whenLocated(onLocated) {
+  let wasLocated = false;
+  followPosition(() => {
+    if (!wasLocated && here()) onLocated();
+    wasLocated = Boolean(here());
+  });
+}
+
+/**
  * For a report or a call for help: a fresh fix, unless a sign knows better.
  * @returns {Promise<Api.Point & {accuracy: number}>}
  */
