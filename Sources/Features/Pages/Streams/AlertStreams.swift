@@ -28,6 +28,9 @@ final class AlertStreams: Sendable {
   private static let listenerLimit = 10_000
   /// A reader that falls so many pieces behind is dropped, and starts afresh when it comes back.
   private static let longestBacklog = 100
+  /// Streams are written to in groups with a pause between, in which a publisher's request gets its turn.
+  private static let streamsInGroup = 40
+  private static let pauseBetweenGroups = Duration.milliseconds(5)
 
   private let state = Mutex(State())
 
@@ -86,7 +89,7 @@ final class AlertStreams: Sendable {
           try PublicNews(since: look, withLive: hasNewcomers, in: $0)
         }
         let needsKeepAlive = uptime - lastKeepAlive >= Self.keepAliveInterval
-        try tell(listeners, of: news, withKeepAlive: needsKeepAlive, ids: server.database.installation.ids)
+        try await tell(listeners, of: news, withKeepAlive: needsKeepAlive, ids: server.database.installation.ids)
         look = news.look
         lastSuccess = uptime
         if needsKeepAlive { lastKeepAlive = uptime }
@@ -98,12 +101,13 @@ final class AlertStreams: Sendable {
     end(state.withLock { $0.listeners.values })
   }
 
-  private func tell(_ listeners: [Int: Listener], of news: PublicNews, withKeepAlive: Bool, ids: PublicIDs) throws {
+  private func tell(_ listeners: [Int: Listener], of news: PublicNews, withKeepAlive: Bool, ids: PublicIDs) async throws {
     struct Kind: Hashable {
       let language: String?
       let isNew: Bool
     }
     var pieces: [Kind: Bytes] = [:]
+    var written = 0
     for (number, listener) in listeners {
       let kind = Kind(language: listener.language, isNew: listener.isNew)
       if pieces[kind] == nil {
@@ -112,7 +116,11 @@ final class AlertStreams: Sendable {
         pieces[kind] = events + (withKeepAlive ? ": alive\n\n".bytes : [])
       }
       if listener.isNew { state.withLock { $0.listeners[number]?.isNew = false } }
-      if let piece = pieces[kind], !piece.isEmpty, case .dropped = listener.pieces.yield(piece) { end([listener]) }
+      if let piece = pieces[kind], !piece.isEmpty {
+        if case .dropped = listener.pieces.yield(piece) { end([listener]) }
+        written += 1
+        if written.isMultiple(of: Self.streamsInGroup) { try await Task.sleep(for: Self.pauseBetweenGroups) }
+      }
       if news.hasHiddenAlert, !listener.isNew { end([listener]) }
     }
   }
