@@ -33,6 +33,20 @@
       let push = "{platform: 1, tokens: ['\(token(1))'], message: \(words), interruption_level: critical, app: campus}"
       try await site.call("POST /api/push", "{notifications: [\(push)]}", as: secret)
     },
+    "POST /": { site, words, secret, _ in
+      try await site.call("POST /", "{topic: ops, message: \(words), priority: 5}", as: secret)
+    },
+    "POST /ntfy/{topic}": { site, words, secret, _ in
+      try await site.call("POST /ntfy/ops?priority=5", raw: words.bytes, as: secret)
+    },
+    "PUT /ntfy/{topic}": { site, words, secret, _ in
+      try await site.call("PUT /ntfy/ops?priority=5", raw: words.bytes, as: secret)
+    },
+    "POST /v1/inbound/alertmanager": { site, words, secret, _ in
+      let member = "{labels: {severity: critical}, annotations: {summary: \(words)}}"
+      let notice = "{groupKey: \(words), status: firing, alerts: [\(member)]}"
+      try await site.call("POST /v1/inbound/alertmanager?topics=ops", notice, as: secret)
+    },
   ]
 
   /// What else a publisher can change. None of it sends any new words.
@@ -64,7 +78,7 @@
       site.addApp("shop")
       try await site.start()
       try await site.ok("PUT /v1/zones/TOWN/FAR", east(50_000).circle(1000))
-      let phone = try await site.register(1, at: campus, "app: campus")
+      let phone = try await site.register(1, at: campus, "app: campus, topics: [ops]")
       let writer = try await site.staff("Writer")
       let isApproval = route.hasSuffix("approve")
       /// Only a person can approve, and only a key can do the rest alone.

@@ -154,6 +154,10 @@ struct AccessRule: Sendable {
       admits: [.adminKey, .publisherKey, .adminPerson, .scopedKey, .backendKey],
       routes: [
         "POST /api/push",
+        "POST /v1/inbound/alertmanager",
+        "POST /",
+        "POST /ntfy/{topic}",
+        "PUT /ntfy/{topic}",
         "POST /v1/alerts",
         "GET /v1/alerts",
         "GET /v1/alerts/{id}",

@@ -15,9 +15,6 @@ enum PublishingRoutes {
     Route("POST", "/v1/alerts/{id}/ack", .recipient, handler: acknowledge),
   ]
 
-  /// Seconds after which a publisher who was turned away for load may try again.
-  private static let overloadWait = 5
-
   // MARK: New alerts
 
   private struct NewAlert {
@@ -97,9 +94,7 @@ enum PublishingRoutes {
       }
       if let known { return try request.answer(known, status: 202) }
     }
-    throw Problem(
-      status: 429, code: "overloaded", "Too much is waiting to be sent. Only priorities 4 and 5 are taken now.",
-      retryAfter: overloadWait)
+    throw Problem.overloaded
   }
 
   // MARK: Corrections

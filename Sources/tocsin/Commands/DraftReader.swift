@@ -19,7 +19,7 @@ struct DraftReader {
     let fallbackPriority = alert["priority"] == nil ? Self.defaultPriority : nil
     let priority = try arguments["priority"]?.int(Self.priorities) ?? fallbackPriority
     let overrides: JSON = [
-      "body": arguments.operands.first,
+      "body": try body(),
       "title": arguments.text("title"),
       "send_at": arguments.text("at"),
       "priority": priority,
@@ -36,6 +36,14 @@ struct DraftReader {
         "Say who it is for: --everyone, --topic, --device, --external-people, --app, --circle, --area or --zone.")
     }
     return alert
+  }
+
+  /// A dash stands for standard input.
+  private func body() throws -> String? {
+    guard arguments.operands.first == "-" else { return arguments.operands.first }
+    let text = try TextDecoder.decode(File.contents(of: "/dev/stdin")).text.trimmed
+    guard !text.isEmpty else { throw UsageError("Standard input is empty, so there is nothing to send.") }
+    return text
   }
 
   /// Nil if no option says who the alert is for.

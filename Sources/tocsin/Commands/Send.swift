@@ -4,7 +4,8 @@ import TocsinOutbound
 import TocsinSupport
 
 let sendCommand = Command(
-  name: "send", operands: "[BODY]", summary: "Publish an alert and follow it to its final counts",
+  name: "send", operands: "[BODY]",
+  summary: "Publish an alert and follow it to its final counts. `-` reads standard input",
   options: [
     Option("priority", "0-5", "How urgent it is. Default: 3"),
     Option("title", "TEXT", "The title"),
