@@ -67,6 +67,8 @@
     private func attempt(_ route: String, with secret: String?) async throws -> Reply {
       let subject = route.contains(" /v1/people") ? personID : deviceID
       var request = route.replacing("{id}", with: subject).replacing(/\{\w+\}/, with: "x")
+      // This route publishes even without a body, so its topic has to be in the scope.
+      request = request.replacing("/ntfy/x", with: "/ntfy/north")
       // A stream would never end, so it is given a parameter that it refuses.
       if route == "GET /v1/stream" { request += "?x=1" }
       var bearer = secret

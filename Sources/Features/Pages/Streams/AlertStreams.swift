@@ -101,7 +101,8 @@ final class AlertStreams: Sendable {
     end(state.withLock { $0.listeners.values })
   }
 
-  private func tell(_ listeners: [Int: Listener], of news: PublicNews, withKeepAlive: Bool, ids: PublicIDs) async throws {
+  private func tell(_ listeners: [Int: Listener], of news: PublicNews, withKeepAlive: Bool, ids: PublicIDs) async throws
+  {
     struct Kind: Hashable {
       let language: String?
       let isNew: Bool
