@@ -45,6 +45,43 @@
       #expect([message.at("notification"), message.at("data.tocsin_title")] == [.null, "Flood"])
       #expect(message.at("data.tocsin_body").text.hasSuffix("水…"))
       #expect(site.heard(by: iPhone, "aps.mutable-content") == [1])
+      // An iPhone behind Firebase gets the data and `aps` together.
+      let aps = message.at("apns.payload.aps")
+      #expect(aps.at("alert.title") == "Flood")
+      #expect(aps.bytes.count + message.at("data").bytes.count <= 4096)
+    }
+  }
+
+  @Test(arguments: ["", "check_in: true", "apns: {badge: 2, sound: bell}", "apns: {background: true}"], [1, 4])
+  func `an iPhone behind Firebase is treated as one that is registered with Apple`(fields: String, priority: Int)
+    async throws
+  {
+    try await withChannels { site, fcm, _ in
+      try await site.register(1)
+      try await add(site)
+      try await site.send(priority, fields, expecting: "accepted 2")
+
+      let direct = try #require(site.accepted.first)
+      let block = try #require(fcm.state.pushes.first?.payload["apns"])
+      var aps = direct.payload.at("aps")
+      aps["alert"] = nil
+      #expect(block.at("payload.aps") == aps)
+      for name in ["apns-push-type", "apns-priority", "apns-expiration", "apns-collapse-id"] {
+        #expect(block["headers"]?[name]?.string == direct.headers[name], "\(name)")
+      }
+    }
+  }
+
+  @Test func `a check-in has the category that gives an iPhone its buttons, unless the publisher names another`()
+    async throws
+  {
+    try await withSite { site in
+      let phone = try await site.register(1)
+      try await site.send(4, "check_in: true", expecting: "accepted 1")
+      try await site.send(4, "check_in: true, apns: {category: OWN}", expecting: "accepted 1")
+      try await site.send(4, "", expecting: "accepted 1")
+
+      #expect(site.heard(by: phone, "aps.category") == ["TOCSIN_CHECK_IN", "OWN", .null])
     }
   }
 

@@ -4,7 +4,7 @@ import TocsinProviderKit
 import TocsinStore
 import TocsinSupport
 
-/// The request that one revision has for all Android devices of one language.
+/// The request that one revision has for all devices of one language.
 struct FCMMessage {
   /// FCM counts keys and values against 4,096 bytes. The rest is room for what it adds.
   private static let sizeLimit = 4000
@@ -24,7 +24,8 @@ struct FCMMessage {
   private let start: Bytes
   /// Empty for a background push.
   private let notification: Payload
-  /// The JSON from the notification to the value of `android.ttl`.
+  private let apple: AppleBlock
+  /// The JSON from the block for iPhones to the value of `android.ttl`.
   private let middle: Bytes
 
   /// - Parameter isShownByApp: Puts the words into `data`, since Android wakes no app for a `notification`.
@@ -32,9 +33,13 @@ struct FCMMessage {
     isUrgent = revision.priority.isUrgent
     expiresAt = revision.expiresAt
 
+    let applePresentation = ApplePresentation(revision, alertID: alertID, hasCriticalAlerts: false)
+    let wordlessAPS = JSON.object(applePresentation.members).bytes
+    var aps = Payload(wordlessAPS)
+    var textRoom = Self.sizeLimit - wordlessAPS.count
+
     // FCM takes only strings as the values of `data`.
     var data: [JSON.Member] = []
-    var textRoom = Self.sizeLimit
     for member in revision.customMembers(alertID: alertID) {
       if isShownByApp, [Self.titleKey, Self.bodyKey].contains(member.name) { continue }
       let value = member.value.string ?? member.value.description
@@ -47,9 +52,14 @@ struct FCMMessage {
     if revision.content.apple.isBackground {
       notification = Payload([])
     } else if isShownByApp {
+      // An iPhone shows no data message, so it gets the words a second time, and each copy has half of the room.
+      let copyRoom = max(textRoom / 2, Self.leastTextRoom)
+      aps = Payload(revision, language: language, limit: copyRoom + wordlessAPS.count) { text in
+        JSON.object([JSON.Member("alert", text.json)] + applePresentation.members).bytes
+      }
       // The words take the place of the brace that closes `data`, and bring one of their own.
       start = start.dropLast() + ",".utf8
-      notification = Payload(revision, language: language, limit: max(textRoom, Self.leastTextRoom)) { text in
+      notification = Payload(revision, language: language, limit: copyRoom) { text in
         let words: JSON = [Self.titleKey: text.title, Self.bodyKey: text.body]
         return Bytes(words.compacted.bytes.dropFirst())
       }
@@ -59,6 +69,7 @@ struct FCMMessage {
       android["notification"] = Self.presentation(of: revision, alertID: alertID)
     }
     self.start = start
+    apple = AppleBlock(applePresentation, aps: aps)
 
     // The `android` object is left open, since its `ttl` differs from push to push.
     var middle = #","android":"#.bytes
@@ -76,6 +87,7 @@ struct FCMMessage {
     let addressName = isInstallation ? "fid" : "token"
 
     var body = start + notification.bytes(with: postscript)
+    apple.append(to: &body, postscript: postscript, yields: yields)
     body += middle
     body += #"\#(timeToLive)s"},"\#(addressName)":""#.utf8
     body += token.dropFirst(isInstallation ? prefix.count : 0)
