@@ -12,6 +12,9 @@ struct RegistrationRoute: Sendable {
 
   var route: Route { Route("POST", "/v1/devices", .newcomer, handler: register) }
 
+  private static let closed = Problem.forbidden(
+    "Open registration is off. Sign in first, or ask an admin.", code: "registration_closed")
+
   private struct Answer: Encodable {
     let id: Device.ID
     @Nullable var secret: String?
@@ -34,6 +37,10 @@ struct RegistrationRoute: Sendable {
       let ownership = try ownership(askedIn: body, by: request, in: transaction)
       let registered = try transaction.devices.register(
         wanted, by: registrant, holder: request.caller.device?.id, ownership: ownership)
+      // Where registration is closed, a device's secret opens it for that device alone.
+      if case .stranger = registrant, !mayRegister(request), registered.id != request.caller.device?.id {
+        throw Self.closed
+      }
       // A backend registers at each launch of its app, and can put no device into a restricted topic.
       if case .admin = registrant {
         let person = ownership.map { request.ids.text($0.person) }
@@ -73,14 +80,15 @@ struct RegistrationRoute: Sendable {
       return .backend
     }
     if !isRenewal(wanted, by: request.caller.device) {
-      guard policy.isOpen || request.caller.signIn != nil else {
-        throw Problem.forbidden(
-          "Open registration is off. Sign in first, or ask an admin.", code: "registration_closed")
-      }
+      // A changed token must get in where registration is closed too, or its person would hear nothing more.
+      let mayBeChangedToken = request.caller.device.map(wanted.couldRenew) ?? false
+      guard mayRegister(request) || mayBeChangedToken else { throw Self.closed }
       try request.throttle.take(policy.rateLimit, from: request.address)
     }
     return .stranger(limit: policy.deviceLimit)
   }
+
+  private func mayRegister(_ request: RequestContext) -> Bool { policy.isOpen || request.caller.signIn != nil }
 
   /// Whether a device renews its own registration, as apps do at each launch.
   private func isRenewal(_ wanted: Registration, by device: Device?) -> Bool {

@@ -75,3 +75,10 @@ package struct DeviceOwnership: Sendable {
     self.caretaker = caretaker
   }
 }
+
+extension Registration {
+  /// Whether it can come from the installation that `device` stands for, with the same token or a new one.
+  package func couldRenew(_ device: Device) -> Bool {
+    token != nil && device.app == channel.app && device.platform == channel.platform
+  }
+}

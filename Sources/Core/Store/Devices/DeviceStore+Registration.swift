@@ -28,7 +28,7 @@ extension DeviceStore {
     package let secret: String?
   }
 
-  /// Adds a device, or makes a known token active again.
+  /// Adds a device, makes a known token active again, or gives the holder its new token.
   /// - Parameters:
   ///   - holder: The device whose secret came with the request.
   ///   - ownership: Whose it is, by a session or by the word of someone who may speak for them.
@@ -38,6 +38,9 @@ extension DeviceStore {
     if let known = try lockDevice(withTokenOf: wanted) {
       return try registerAgain(known, as: wanted, by: registrant, holder: holder, ownership: ownership)
     }
+    if let holder, try followNewToken(of: holder, to: wanted) {
+      return try registerAgain(holder, as: wanted, by: registrant, holder: holder, ownership: ownership)
+    }
     if case .stranger(let limit) = registrant { try countOpenRegistration(upTo: limit) }
     let id = try insert(wanted, isStranger: registrant.isStranger)
     try transaction.topics.set(wanted.topics ?? [], of: id, asAdmin: registrant.isAdmin)
@@ -45,6 +48,15 @@ extension DeviceStore {
     let secret = try issueSecret(for: id)
     if let fix = wanted.location { try transaction.positions.report([fix], from: id) }
     return Registered(id: id, isNew: true, secret: secret)
+  }
+
+  /// A provider may give an installation a new token. It stays the same device, with its person, topics and position.
+  /// - Returns: False if the registration is for another app or platform, and so for another device.
+  private func followNewToken(of id: Device.ID, to wanted: Registration) throws -> Bool {
+    try lock(id)
+    guard try wanted.couldRenew(get(id)) else { return false }
+    try readdress(id, to: wanted)
+    return true
   }
 
   private func registerAgain(
