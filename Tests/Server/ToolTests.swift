@@ -2,12 +2,15 @@
 @Suite struct ToolTests {
   private let hook = "POST /v1/inbound/alertmanager?topics=ops"
 
-  private func group(_ status: String, _ hosts: [String], severity: String = "warning") -> String {
+  private func group(
+    _ status: String, _ hosts: [String], severity: String = "warning", since: Int = 1, truncated: Int = 0
+  ) -> String {
     let members = hosts.map { host in
       let labels = "{alertname: DiskFull, instance: \(host), severity: \(severity)}"
-      return "{status: \(status), labels: \(labels), annotations: {summary: The disk is full.}}"
+      return "{status: \(status), labels: \(labels), startsAt: '\(since)', annotations: {summary: The disk is full.}}"
     }
-    return "{groupKey: disks, status: \(status), alerts: [\(members.joined(separator: ", "))]}"
+    return
+      "{groupKey: disks, status: \(status), truncatedAlerts: \(truncated), alerts: [\(members.joined(separator: ", "))]}"
   }
 
   @Test(arguments: dialects)
@@ -19,7 +22,8 @@
       let notices = [
         group("firing", ["a"]), group("firing", ["a"]), group("firing", ["a", "b"], severity: "critical"),
         group("firing", ["b"], severity: "critical"), group("firing", ["b"], severity: "critical"),
-        group("resolved", ["b"]), group("resolved", ["b"]), group("firing", ["b"]),
+        group("resolved", ["b"], severity: "critical"), group("resolved", ["b"], severity: "critical"),
+        group("firing", ["b"]),
       ]
       for notice in notices {
         try await site.ok(hook, notice)
@@ -32,6 +36,39 @@
       #expect(site.heard(by: phone, "tocsin.priority") == [3, 4, 4, 3])
       #expect(site.heard(by: phone).dropFirst().first == "a: The disk is full.\nb: The disk is full.")
       #expect(Set(site.heard(by: phone, "tocsin.id").map(\.text)).count == 2)
+    }
+  }
+
+  @Test func `no all-clear goes out while a member may be firing, and a second outage is pushed`() async throws {
+    try await withSite { site in
+      let phone = try await site.register(1, "topics: [ops]")
+      let steps: [(notice: String, pushed: [JSON])] = [
+        (group("firing", ["a"], truncated: 1), ["notice"]),
+        (group("firing", ["a"], truncated: 2), ["notice"]),
+        (group("resolved", ["a"], truncated: 2), []),
+        (group("firing", ["a"], since: 2), ["notice"]),
+        (group("resolved", ["b"]), []),
+        (group("resolved", ["a"], since: 2), ["all_clear"]),
+      ]
+      for step in steps {
+        let earlier = site.heard(by: phone).count
+        try await site.ok(hook, step.notice)
+        try await site.settle()
+        #expect(Array(site.heard(by: phone, "tocsin.kind").dropFirst(earlier)) == step.pushed, "\(step.notice)")
+      }
+    }
+  }
+
+  @Test func `the text of a large group starts with its gravest member`() async throws {
+    try await withSite { site in
+      let phone = try await site.register(1, "topics: [ops]")
+      let warnings = (1...12).map { "{labels: {instance: h\($0), severity: warning}}" }.joined(separator: ", ")
+      let critical = "{labels: {instance: z, severity: critical}, annotations: {summary: Down}}"
+      try await site.ok(hook, "{groupKey: all, status: firing, alerts: [\(warnings), \(critical)]}")
+      try await site.settle()
+
+      let lines = site.heard(by: phone).first?.text.split(separator: "\n") ?? []
+      #expect([lines.first, lines.last] == ["z: Down", "+3"])
     }
   }
 
@@ -74,10 +111,15 @@
       let delayed = try await site.call("POST /ntfy/ops", raw: "Later".bytes, headers: ["in": "30min"])
       let mailed = try await site.call("POST /", "{topic: ops, email: a@example.org}")
       let attached = try await site.call("PUT /ntfy/ops", raw: [0xFF, 0xD8, 0xFF])
+      let posted = try await site.call(
+        "POST /ntfy/ops", raw: "--a".bytes, headers: ["content-type": "multipart/form-data"])
+      let binary = try await site.call("POST /ntfy/ops", raw: "before\0after".bytes)
 
       #expect(delayed.refuses(400, "`delay`"))
       #expect(mailed.refuses(400, "`email`"))
       #expect(attached.refuses(400, "attachments"))
+      #expect(posted.refuses(400, "upload"))
+      #expect(binary.refuses(400, "NUL"))
     }
   }
 }

@@ -60,6 +60,8 @@ package struct Field: Sendable {
   /// Text of at most `limit` bytes of UTF-8, and not blank unless `mayBeEmpty`.
   package func string(limit: Int, mayBeEmpty: Bool = false) throws(Problem) -> String {
     guard let text = json.string else { throw refusal("must be text.") }
+    // Stored JSON cannot hold one, and text that came as a raw body has passed no parser that would refuse it.
+    guard !text.utf8.contains(0) else { throw refusal("must not hold a NUL character.") }
     guard text.utf8.count <= limit else {
       throw refusal("has \(text.utf8.count.grouped) bytes. Shorten it to \(limit.grouped).")
     }

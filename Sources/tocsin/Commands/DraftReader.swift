@@ -43,6 +43,7 @@ struct DraftReader {
     guard arguments.operands.first == "-" else { return arguments.operands.first }
     let text = try TextDecoder.decode(File.contents(of: "/dev/stdin")).text.trimmed
     guard !text.isEmpty else { throw UsageError("Standard input is empty, so there is nothing to send.") }
+    guard !text.utf8.contains(0) else { throw UsageError("Standard input holds a NUL character, so it is not text.") }
     return text
   }
 

@@ -16,12 +16,10 @@ enum AlertmanagerRoute {
     let notice = try await GroupNotice(request.body())
     // A severity above the key's highest priority is lowered, since Alertmanager does not try again after a refusal.
     let priority = try query["priority"].read(Priority.init) ?? min(notice.priority, request.principal.maxPriority)
-    var content = Content(notice.text)
-    if let link = notice.link { content.data = ["url": link] }
-    var draft = Draft(priority, content, to: Audience(topics: topics))
+    var draft = Draft(priority, notice.content, to: Audience(topics: topics))
     draft.lifetime = AlertGroups.lifetime
     // A resolution is a correction, which is never turned away for load.
-    if notice.members.isEmpty { try request.takeTurn(isUrgent: true) } else { try request.admit(draft) }
+    if notice.firing.isEmpty { try request.takeTurn(isUrgent: true) } else { try request.admit(draft) }
 
     let answer = try await request.database.write(priority.urgency) { [draft] transaction in
       let alert = try AlertGroups(transaction: transaction, principal: request.principal).follow(notice, as: draft)

@@ -1,4 +1,3 @@
-import TocsinCryptography
 import TocsinFormats
 import TocsinModel
 import TocsinSupport
@@ -8,57 +7,49 @@ struct GroupNotice: Sendable {
   private static let memberLimit = 5000
   /// Members that the text names.
   private static let listedMembers = 10
-  /// Bytes of one of them.
-  private static let lineLimit = 500
+  /// Bytes.
+  private static let keyLimit = 10_000
   private static let linkLimit = 500
-  private static let priorities: [String: Priority] = [
-    "critical": .urgent, "page": .urgent, "error": .high, "warning": .high, "info": .normal, "none": .low,
-  ]
 
   let key: String
-  /// Digests of the labels of those that are firing. With none, the group is resolved.
-  let members: Set<String>
-  /// By the worst `severity` among them.
-  let priority: Priority
-  let text: Text
-  let link: String?
+  /// The gravest first, and among those the newest, so that the text shows what caused a push.
+  let firing: [GroupMember]
+  let resolved: [GroupMember]
+  /// Members that the sender left out because of its `max_alerts`. They may be firing.
+  let truncated: Int
 
   init(_ body: Field) throws(Problem) {
-    key = try body.required("groupKey").string(limit: 10_000)
+    key = try body.required("groupKey").string(limit: Self.keyLimit)
     let status = try body.required("status")
-    guard status.json.string == "firing" || status.json.string == "resolved" else {
-      throw status.refusal("must be firing or resolved.")
+    let isFiring = status.json.string == "firing"
+    guard isFiring || status.json.string == "resolved" else { throw status.refusal("must be firing or resolved.") }
+    let members = try body.required("alerts").list(limit: Self.memberLimit, mayBeEmpty: true).map {
+      GroupMember($0.json)
     }
-    let all = try body.required("alerts").list(limit: Self.memberLimit, mayBeEmpty: true).map(\.json)
-    let firing = status.json.string == "firing" ? all.filter { $0["status"]?.string != "resolved" } : []
-    guard status.json.string == "resolved" || !firing.isEmpty else {
-      throw status.refusal("is firing, and none of `alerts` is.")
+    firing = members.filter { isFiring && !$0.isResolved }.sorted {
+      ($0.priority, $0.startsAt) > ($1.priority, $1.startsAt)
     }
+    resolved = members.filter { !isFiring || $0.isResolved }
+    truncated = try body["truncatedAlerts"]?.int(0...Int(Int32.max)) ?? 0
+    if isFiring, firing.isEmpty, truncated == 0 { throw status.refusal("is firing, and none of `alerts` is.") }
+  }
 
-    members = Set(firing.map(Self.digest))
-    priority =
-      firing.map { Self.priorities[$0["labels"]?["severity"]?.string?.lowercased() ?? ""] ?? .high }.max() ?? .high
-    let names = Set(firing.compactMap { $0["labels"]?["alertname"]?.string }).sorted()
-    var lines = firing.prefix(Self.listedMembers).map(Self.line)
-    let unlisted = firing.count - lines.count + (body.json["truncatedAlerts"]?.int ?? 0).clamped(to: 0...Int(Int32.max))
+  var priority: Priority { firing.first?.priority ?? .high }
+
+  var content: Content {
+    let names = Set(firing.compactMap(\.name)).sorted()
+    var lines = firing.prefix(Self.listedMembers).map(\.line)
+    let unlisted = firing.count - lines.count + truncated
     if unlisted > 0 { lines.append("+\(unlisted)") }
-    text = Text(
-      title: names.joined(separator: ", ").cut(to: Text.titleLimit).nonEmpty, body: lines.joined(separator: "\n"))
-    link = firing.first?["generatorURL"]?.string.flatMap { $0.utf8.count <= Self.linkLimit ? $0.nonEmpty : nil }
+    let title = names.joined(separator: ", ").cut(to: Text.titleLimit).nonEmpty
+    var content = Content(Text(title: title, body: lines.joined(separator: "\n")))
+    if let link = firing.first?.link, link.utf8.count <= Self.linkLimit { content.data = ["url": link] }
+    return content
   }
 
-  private static func digest(of member: JSON) -> String {
-    let labels = (member["labels"]?.members ?? []).map { "\($0.name)=\($0.value)" }.sorted()
-    return sha256(labels.joined(separator: ",").bytes).prefix(8).hex
-  }
-
-  private static func line(for member: JSON) -> String {
-    let words = ["summary", "description", "message"].lazy.compactMap { member["annotations"]?[$0]?.string?.nonEmpty }
-      .first
-    let subject = words ?? member["labels"]?["alertname"]?.string ?? "Firing"
-    guard let instance = member["labels"]?["instance"]?.string, !subject.contains(instance) else {
-      return subject.cut(to: lineLimit)
-    }
-    return "\(instance): \(subject)".cut(to: lineLimit)
+  /// Whether it shows that all is well again, for a group in which `episodes` were firing.
+  func clears(_ episodes: Set<GroupMember.Episode>) -> Bool {
+    let ended = Set(resolved.map(\.episode.subject))
+    return firing.isEmpty && truncated == 0 && episodes.allSatisfy { ended.contains($0.subject) }
   }
 }

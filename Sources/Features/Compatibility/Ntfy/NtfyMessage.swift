@@ -18,6 +18,7 @@ struct NtfyMessage: Sendable {
   private static let passedOn = ["tags", "icon", "attach", "actions"]
   private static let priorityNames = ["min": 1, "low": 2, "default": 3, "high": 4, "max": 5, "urgent": 5]
   private static let usualPriority = 3
+  private static let attachmentAdvice = "Tocsin stores no attachments: give the address of one as `attach`."
 
   let topic: String
   let title: String?
@@ -53,9 +54,11 @@ struct NtfyMessage: Sendable {
   init(topic: String, body: Bytes, query: Field, headers: Headers) throws(Problem) {
     var fields = Self.fields(in: query, or: headers)
     fields["topic"] = topic.json
-    guard let text = String(validating: body, as: UTF8.self), body.isEmpty || fields["filename"] == nil else {
-      throw .invalid(
-        "The body must be text in UTF-8. Tocsin stores no attachments: give the address of one as `attach`.")
+    let isForm = headers["content-type"]?.lowercased().hasPrefix("multipart/") == true
+    let isUpload = isForm || (!body.isEmpty && fields["filename"] != nil)
+    guard !isUpload else { throw .invalid("The body is an upload. \(Self.attachmentAdvice)") }
+    guard let text = String(validating: body, as: UTF8.self) else {
+      throw .invalid("The body must be text in UTF-8. \(Self.attachmentAdvice)")
     }
     if !text.trimmed.isEmpty { fields["message"] = text.json }
     try self.init(Field(fields))
@@ -67,6 +70,8 @@ struct NtfyMessage: Sendable {
       let written = names.lazy.compactMap { query.json[$0]?.string ?? header($0, in: headers) }.first
       fields[field] = written.map(decoded)?.json
     }
+    // A header cannot hold a line break, so ntfy reads these two characters as one.
+    if let text = fields["message"]?.string { fields["message"] = text.replacing(#"\n"#, with: "\n").json }
     if let tags = fields["tags"]?.string { fields["tags"] = tags.split(separator: ",").map(\.trimmed).json }
     return fields
   }
@@ -80,7 +85,8 @@ struct NtfyMessage: Sendable {
   /// A header cannot always hold more than ASCII, so ntfy also takes `=?UTF-8?B?…?=`.
   private static func decoded(_ text: String) -> String {
     text.replacing(/(?i)=\?utf-8\?b\?([a-z0-9+\/=]*)\?=/) { match in
-      Bytes(base64: String(match.1))?.text ?? String(match.0)
+      guard let bytes = Bytes(base64: String(match.1)), !bytes.contains(0) else { return String(match.0) }
+      return bytes.text
     }
   }
 
