@@ -29,7 +29,7 @@ test:
 	Scripts/packages build test
 	swift build --build-tests -Xswiftc -warnings-as-errors
 	Scripts/with-postgres --no-sync $(WITH_TEST_TOOLS) swift test --skip-build $(if $(FILTER),--filter '$(FILTER)')
-	$(if $(FILTER),,TOCSIN=$(CURDIR)/.build/debug/tocsin $(WITH_TEST_TOOLS) pytest --quiet --numprocesses 2 --dist worksteal -p no:cacheprovider Tests/Browser)
+	$(if $(FILTER),,TOCSIN=$(CURDIR)/.build/debug/tocsin $(WITH_TEST_TOOLS) pytest --quiet --numprocesses 2 --dist worksteal -p no:cacheprovider)
 
 lint:
 	Scripts/packages test lint

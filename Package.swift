@@ -97,15 +97,24 @@ let programs: [Target] = [
   Context.environment["BUILD_FUZZER"] == nil
     ? .testTarget(
       name: "TocsinTests", dependencies: ["TocsinMockProviders", "TocsinKit"], path: "Tests",
-      exclude: ["Browser", "Releases"])
+      exclude: ["Browser", "Outside", "Releases"])
     : .executableTarget(
       name: "fuzzer", dependencies: ["TocsinServing"], path: "Tests/Parsers", swiftSettings: [.define("FUZZER")]),
 ]
 
+// Apps depend on this one alone, so it uses nothing but Foundation. Tests/Outside tests it from another package.
+let client = module("Client", uses: [])
+
 let package = Package(
   name: "Tocsin",
-  products: [.executable(name: "tocsin", targets: ["tocsin"]), .library(name: "TocsinKit", targets: ["TocsinKit"])],
-  targets: platform + core + plugins + [server] + programs,
+  // These are for the client. The server runs on Linux.
+  platforms: [.iOS(.v16), .macOS(.v13)],
+  products: [
+    .executable(name: "tocsin", targets: ["tocsin"]),
+    .library(name: "TocsinKit", targets: ["TocsinKit"]),
+    .library(name: "TocsinClient", targets: ["TocsinClient"]),
+  ],
+  targets: platform + core + plugins + [server] + programs + [client],
   cLanguageStandard: .gnu2x,
   cxxLanguageStandard: .cxx17
 )

@@ -3,21 +3,25 @@ info:
   title: Tocsin
   summary: A self-hosted alert gateway.
   description: >-
+    Send `Authorization: Bearer …` with an API key, a session token or a device's secret.
     Ids are opaque. Times are RFC 3339, with any offset in and UTC out. An unknown field in a body is refused.
     A 2xx answer to a write means that it is on disk. Answers may gain fields, and enumerations may grow.
   license: {name: MIT, identifier: MIT}
+tag: {name: Server, description: "Health, metrics and this description."}
 paths:
   /healthz:
-    get: {operationId: getHealth, summary: Whether the process serves, responses: {200: {description: It does.}}}
+    get: {operationId: getHealth, summary: Whether the process serves, responses: {200: Probe}}
   /readyz:
     get:
       operationId: getReadiness
       summary: Whether it can take alerts
-      responses: {200: {description: It can.}, 503: {$ref: "#/components/responses/Problem"}}
+      responses: {200: Probe, 503: {$ref: "#/components/responses/Problem"}}
   /openapi.json:
-    get: {operationId: getDescription, summary: This document, responses: {200: {description: OpenAPI 3.1.}}}
+    get: {operationId: getDescription, summary: This document, responses: {200: AnyObject}}
+  /reference:
+    get: {operationId: getReference, summary: This document as a page, responses: {200: text/html}}
   /metrics:
-    get: {operationId: getMetrics, summary: Metrics for Prometheus, responses: {200: {description: The text format.}}}
+    get: {operationId: getMetrics, summary: Metrics for Prometheus, responses: {200: text/plain}}
   /v1/status:
     get: {operationId: getStatus, summary: The state of the store and of each channel, responses: {200: Status}}
 components:
@@ -70,3 +74,6 @@ components:
         accepted: {type: integer}
         failed: {type: integer}
         retried: {type: integer}
+    Probe: {required: all, properties: {status: {type: string}}}
+    AnyObject: {type: object, description: "An object whose members are someone else's, such as a tool's or a publisher's."}
+    Whole: {description: A list that has one page., properties: {next: {type: [string, "null"], description: Always null.}}}

@@ -58,6 +58,7 @@ registration:
   open: true
   per_address: 120 # in an hour
   max_devices: 2000000
+  # origins: [https://www.example.org] # sites of your own whose pages may register a browser
 
 # Many phones behind one address, as on a campus, need an exemption.
 # rate_limits:

@@ -22,7 +22,7 @@ extension MockEndpoint {
       accept(exchange, as: verdict.provider)
     case .refuse(let reason, let since):
       switch verdict.provider {
-      case .apns: refuseAsApple(exchange, reason: reason, since: since)
+      case .apns: refuseAsApple(exchange, reason: reason, since: since, field: verdict.faultyField)
       case .fcm: refuse(exchange, reason: reason, body: GoogleRules.error(reason, field: verdict.faultyField))
       case .webPush: refuse(exchange, reason: reason, body: ["reason": reason])
       }
@@ -45,11 +45,11 @@ extension MockEndpoint {
     }
   }
 
-  private func refuseAsApple(_ exchange: Exchange, reason: String, since: Instant?) {
+  private func refuseAsApple(_ exchange: Exchange, reason: String, since: Instant?, field: String?) {
     let status = AppleRules.statuses[reason] ?? 400
     let isTokenGone = status == 410
     let goneSince = isTokenGone ? since ?? clock.now : nil
-    let body: JSON = ["reason": reason, "timestamp": goneSince?.milliseconds]
+    let body: JSON = ["reason": reason, "timestamp": goneSince?.milliseconds, "field": field]
     exchange.respond(status, headers: ["apns-id": messageID(for: exchange)], body: body.compacted.bytes)
   }
 

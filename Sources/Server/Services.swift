@@ -30,9 +30,14 @@ final class Services: Sendable {
 
   func routes() -> [Route] {
     let routes = operationRoutes + configuration.plugins.flatMap { $0.routes }
-    let parts = configuration.pluginTypes.all.map { $0.openAPI }
-    let description = Lazy { Response(json: try OpenAPI.document(joining: parts, for: routes)) }
-    return routes + [Route("GET", "/openapi.json", .anyone) { _ in try description.get() }]
+    let plugins = configuration.pluginTypes.all
+    let document = Lazy { try OpenAPI.document(of: plugins, for: routes) }
+    let description = Lazy { Response(json: try document.get()) }
+    let reference = Lazy { try ReferencePage(document: document.get()).response() }
+    return routes + [
+      Route("GET", "/openapi.json", .anyone) { _ in try description.get() },
+      Route("GET", "/reference", .anyone) { _ in try reference.get() },
+    ]
   }
 }
 

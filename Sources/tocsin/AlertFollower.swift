@@ -11,6 +11,8 @@ struct AlertFollower {
   private static let slowPollInterval = Duration.milliseconds(250)
 
   let client: Client
+  /// Whether it prints nothing on standard output.
+  var isQuiet = false
   private let clock = SystemClock()
 
   init(client: Client) { self.client = client }
@@ -29,6 +31,7 @@ struct AlertFollower {
       let pending = counts.number(of: "pending")
       if pending == 0, alert.text(of: "state") != "sending" {
         ProgressBar.clear()
+        guard !isQuiet else { return }
         let isOnlyForPeople = targeted == 0 && alert["people"]?.number(of: "targeted") ?? 0 > 0
         if isOnlyForPeople { return say("No push was sent, since none of the alert's people has a device.") }
         return showPushes(counts, seconds: clock.uptime - start)
@@ -55,7 +58,7 @@ struct AlertFollower {
       let progress = AlertProgress(alert: try await client.call("GET", "/v1/alerts/\(id)"))
       guard progress.isAnythingToCome, clock.uptime - start < seconds else {
         ProgressBar.clear()
-        for line in progress.summary { say(line) }
+        for line in progress.summary where !isQuiet { say(line) }
         return progress
       }
       let targeted = progress.people.number(of: "targeted")

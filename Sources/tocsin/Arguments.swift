@@ -17,6 +17,19 @@ struct Arguments {
 
   func has(_ flag: String) throws -> Bool { try self[flag]?.bool() ?? false }
 
+  /// True or nil, so that a flag that is not set is left out of a request.
+  func flag(_ name: String) throws -> Bool? { try has(name) ? true : nil }
+
+  /// The operand at that place as an alert's body. A dash stands for standard input.
+  func body(at place: Int) throws -> String? {
+    let operand = operands.dropFirst(place).first
+    guard operand == "-" else { return operand }
+    let text = try TextDecoder.decode(File.contents(of: "/dev/stdin")).text.trimmed
+    guard !text.isEmpty else { throw UsageError("Standard input is empty, so there is nothing to send.") }
+    guard !text.utf8.contains(0) else { throw UsageError("Standard input holds a NUL character, so it is not text.") }
+    return text
+  }
+
   func port(_ name: String) throws -> UInt16? {
     try self[name].map { UInt16(clamping: try $0.int(0...Int(UInt16.max))) }
   }

@@ -17,6 +17,7 @@ struct Client {
   /// The value of `Fetch.timeout` that lets a transfer take as long as it needs.
   private static let noTimeout = 0
   private static let bytesPerKilobyte = 1024
+  private static let longestPage = 1000
 
   let url: String
   let key: String
@@ -30,11 +31,29 @@ struct Client {
     return fetch
   }
 
-  @discardableResult func call(_ method: String, _ path: String, body: JSON? = nil) async throws -> JSON {
+  @discardableResult func call(_ method: String, _ path: String, body: JSON? = nil, idempotencyKey: String? = nil)
+    async throws -> JSON
+  {
     var fetch = request(method, path)
     fetch.body = body?.bytes
     fetch.headers.add("content-type", "application/json")
+    if let idempotencyKey { fetch.headers.add("idempotency-key", idempotencyKey) }
     return try await send(fetch)
+  }
+
+  /// The items of a list, from as many of its pages as it takes.
+  /// - Parameter query: Parameters beside `limit` and `cursor`.
+  func items(of path: String, query: [String: String] = [:], limit: Int = .max) async throws -> [JSON] {
+    var items: [JSON] = []
+    var parameters = query
+    repeat {
+      parameters["limit"] = String(min(limit - items.count, Self.longestPage))
+      let written = parameters.map { "\($0.key)=\(percentEncoded($0.value))" }.joined(separator: "&")
+      let page = try await call("GET", "\(path)?\(written)")
+      items += page["items"]?.array ?? []
+      parameters["cursor"] = page["next"]?.string
+    } while parameters["cursor"] != nil && items.count < limit
+    return items
   }
 
   /// The answer's JSON, or the server's refusal as an error.

@@ -23,6 +23,8 @@ struct Option {
 
   static let config = Option(
     "config", "FILE", "The configuration. Default: $TOCSIN_CONFIG, tocsin.yaml, or /etc/tocsin/tocsin.yaml")
+  static let json = Option("json", nil, "Print the server's answer as JSON, and nothing else")
+  static let idempotencyKey = Option("idempotency-key", "KEY", "Makes it safe to run the command again")
 }
 
 struct Command {

@@ -24,3 +24,18 @@ func table(_ rows: [TableRow]) -> String {
   }
   return lines.joined(separator: "\n")
 }
+
+/// Lines of cells, in columns that are as wide as their longest cell.
+func columns(_ rows: [[String]]) -> String {
+  let cells = rows.map { $0.map(printable) }
+  let widths = (cells.first ?? []).indices.map { column in cells.map { $0[column].count }.max() ?? 0 }
+  let lines = cells.map { row in
+    zip(row, widths).map { $0 + String(repeating: " ", count: $1 - $0.count) }.joined(separator: "  ").trimmed
+  }
+  return lines.joined(separator: "\n")
+}
+
+/// Someone else's text on one line, without the control characters by which it could steer a terminal.
+func printable(_ text: String) -> String {
+  String(String.UnicodeScalarView(text.unicodeScalars.map { $0.properties.generalCategory == .control ? " " : $0 }))
+}

@@ -155,6 +155,7 @@ export const phrases = {
   'Building': 'Edifici',
   'Buildings': 'Edificis',
   'Bus to the day centre': 'Autobús al centre de dia',
+  'By token only': 'Només per testimoni',
   'By': 'Per',
   'By hand, choose HTTP mode and Move mode, and enter this URL, user and password.':
     'A mà, trieu el mode HTTP i el mode Move, i introduïu aquest URL, usuari i contrasenya.',
@@ -708,6 +709,7 @@ export const phrases = {
   'Phone call': 'Trucada',
   'Photo': 'Foto',
   'Photo, audio or video': 'Foto, àudio o vídeo',
+  'Picture': 'Imatge',
   'Place': 'Lloc',
   'Place and send': 'Situa i envia',
   'Place on the map': 'Situa al mapa',
@@ -964,6 +966,7 @@ export const phrases = {
   'Stopped, with no all-clear': 'Aturada, sense fi de l’alerta',
   'Student': 'Estudiant',
   'Subject': 'Assumpte',
+  'Subtitle': 'Subtítol',
   'Suspended': 'Suspès',
   'Take it': 'Atén-la',
   'Take me home': 'Porta’m a casa',

@@ -155,6 +155,7 @@ export const phrases = {
   'Building': 'Edificio',
   'Buildings': 'Edificios',
   'Bus to the day centre': 'Autobús al centro de día',
+  'By token only': 'Solo por token',
   'By': 'Por',
   'By hand, choose HTTP mode and Move mode, and enter this URL, user and password.':
     'A mano, elija el modo HTTP y el modo Move, e introduzca esta URL, usuario y contraseña.',
@@ -708,6 +709,7 @@ export const phrases = {
   'Phone call': 'Llamada',
   'Photo': 'Foto',
   'Photo, audio or video': 'Foto, audio o vídeo',
+  'Picture': 'Imagen',
   'Place': 'Lugar',
   'Place and send': 'Situar y enviar',
   'Place on the map': 'Situar en el mapa',
@@ -964,6 +966,7 @@ export const phrases = {
   'Stopped, with no all-clear': 'Detenida, sin fin de la alerta',
   'Student': 'Estudiante',
   'Subject': 'Asunto',
+  'Subtitle': 'Subtítulo',
   'Suspended': 'Suspendido',
   'Take it': 'Atenderla',
   'Take me home': 'Llevarme a casa',

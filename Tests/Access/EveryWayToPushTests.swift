@@ -30,7 +30,8 @@
       try await site.call("PUT /v1/events/\(event)/area", campus.circle(500), as: secret)
     },
     "POST /api/push": { site, words, secret, _ in
-      let push = "{platform: 1, tokens: ['\(token(1))'], message: \(words), interruption_level: critical, app: campus}"
+      let push =
+        "{platform: 1, tokens: ['\(token(1))'], title: A, message: \(words), interruption_level: critical, app: campus}"
       try await site.call("POST /api/push", "{notifications: [\(push)]}", as: secret)
     },
     "POST /": { site, words, secret, _ in

@@ -49,7 +49,7 @@ import Glibc
       }
       var text = ""
       // The stream never ends, and carries what `/v1/feed` does.
-      for path in paths where !path.contains("{") && !["/openapi.json", "/v1/stream"].contains(path) {
+      for path in paths where !path.contains("{") && !["/openapi.json", "/reference", "/v1/stream"].contains(path) {
         text += try await site.call("GET \(path)", as: credential, headers: ["x-forwarded-for": "192.0.2.1"]).body.text
       }
       let secrets = [

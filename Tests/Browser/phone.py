@@ -2,9 +2,9 @@
 
 import math
 
-from conftest import CAMPUS, until
 from geographiclib.geodesic import Geodesic
 from playwright.sync_api import expect
+from server import CAMPUS, until
 
 SCREEN = {"width": 360, "height": 740}
 FLAT, UPRIGHT = 0, 90

@@ -1,8 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
 import pyotp
-from conftest import CAMPUS, PASSWORD, go, press, until, visit
+from conftest import go, press, visit
 from playwright.sync_api import expect
+from server import CAMPUS, PASSWORD, until
 from test_app import open_app
 
 NORTH = {"type": "Polygon", "coordinates": [[[-4, 40], [-3, 40], [-3, 41], [-4, 41], [-4, 40]]]}

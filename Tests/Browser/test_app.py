@@ -2,8 +2,9 @@ import json
 import ssl
 import urllib.request
 
-from conftest import CAMPUS, go, press, until
+from conftest import go, press
 from playwright.sync_api import expect
+from server import CAMPUS, until
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "permissions": ["notifications", "geolocation"]}
 HERE = {"latitude": 41.0, "longitude": 2.0}

@@ -1,8 +1,9 @@
 """What the pages show while the server refuses or ignores their reads."""
 
 import pytest
-from conftest import CAMPUS, go
+from conftest import go
 from playwright.sync_api import expect
+from server import CAMPUS
 from test_app import open_app
 
 BUSY = "The server is busy"

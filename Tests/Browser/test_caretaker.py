@@ -6,8 +6,9 @@ import re
 import time
 from urllib.parse import unquote
 
-from conftest import CAMPUS, PASSWORD, go, press, until
+from conftest import go, press
 from playwright.sync_api import expect
+from server import CAMPUS, PASSWORD, until
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 AT_HOME = {"geolocation": {"latitude": CAMPUS["lat"], "longitude": CAMPUS["lon"]}, "permissions": ["geolocation"]}

@@ -1,5 +1,6 @@
-from conftest import go, press, until, visit
+from conftest import go, press, visit
 from playwright.sync_api import expect
+from server import until
 from test_app import HERE, PHONE, hand_over, open_app
 
 

@@ -10,8 +10,9 @@ from http.client import HTTPSConnection
 from pathlib import Path
 
 import pytest
-from conftest import press, until, visit
+from conftest import press, visit
 from playwright.sync_api import expect
+from server import until
 
 DEPLOY = Path(__file__).parents[2] / "Deploy"
 

@@ -7,8 +7,9 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from conftest import CAMPUS, press
+from conftest import press
 from playwright.sync_api import expect
+from server import CAMPUS
 
 FLOOD = {
     "priority": 5,

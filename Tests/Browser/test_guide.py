@@ -4,9 +4,10 @@ import random
 from pathlib import Path
 from urllib.parse import urlencode
 
-from conftest import CAMPUS, go, press
+from conftest import go, press
 from phone import UPRIGHT, Phone, add_place, at, rectangle
 from playwright.sync_api import expect
+from server import CAMPUS
 
 ASK_PHONE = """async ([question, ...values]) => {
     const names = ['bundle', 'facing', 'geodesy', 'place-search'];

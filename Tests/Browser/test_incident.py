@@ -4,8 +4,9 @@ import re
 import time
 from datetime import datetime, timedelta
 
-from conftest import CAMPUS, go, press, tile, until, visit
+from conftest import go, press, tile, visit
 from playwright.sync_api import expect
+from server import CAMPUS, until
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 FAR = {"lat": 40.5, "lon": -3.766}

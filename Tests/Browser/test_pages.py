@@ -2,8 +2,9 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from conftest import CAMPUS, go, press, visit
+from conftest import go, press, visit
 from playwright.sync_api import expect
+from server import CAMPUS
 
 MARKUP = '"><img src=x class=injected>'
 SHOWS_NO_TEXT = "health|devices/|account|help|messages|runs|more|#/setup|feedback|#/reports$"

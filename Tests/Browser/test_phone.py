@@ -2,9 +2,10 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from conftest import CAMPUS, PASSWORD, go, press, until, visit
+from conftest import go, press, visit
 from phone import Phone, add_place, at
 from playwright.sync_api import expect
+from server import CAMPUS, PASSWORD, until
 from test_app import open_app
 
 LOCKDOWN = {

@@ -1,8 +1,9 @@
 import json
 import subprocess
 
-from conftest import CAMPUS, go, press, until, visit
+from conftest import go, press, visit
 from playwright.sync_api import expect
+from server import CAMPUS, until
 from test_app import open_app
 
 

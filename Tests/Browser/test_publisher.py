@@ -1,8 +1,9 @@
 import json
 import re
 
-from conftest import CAMPUS, go, press, until, visit
+from conftest import go, press, visit
 from playwright.sync_api import expect
+from server import CAMPUS, until
 
 FAR = {"lat": 40.5, "lon": -3.766}
 ONE_RECIPIENT = re.compile(r"(?<!\d)1 recipient(?!s)")

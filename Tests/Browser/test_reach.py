@@ -2,8 +2,9 @@
 
 import re
 
-from conftest import CAMPUS, go, press, tile, until, visit
+from conftest import go, press, tile, visit
 from playwright.sync_api import expect
+from server import CAMPUS, until
 from test_publisher import write
 from test_roster import ONE, PHONE, TWO, import_roster
 

@@ -1,6 +1,6 @@
 """The service worker reports each push that it has shown."""
 
-from conftest import until
+from server import until
 from test_app import hand_over, open_app
 
 KEPT_RECEIPTS = """async () => {

@@ -2,8 +2,9 @@ import time
 from pathlib import Path
 
 import pyotp
-from conftest import PASSWORD, go, press, visit
+from conftest import go, press, visit
 from playwright.sync_api import expect
+from server import PASSWORD
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from conftest import until
 from playwright.sync_api import expect
+from server import until
 
 FIRST_RELEASE = Path(__file__).parent / "first_release"
 WORKER = "/assets/service-worker.js"

@@ -6,9 +6,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from conftest import CAMPUS, go, press, until, visit
+from conftest import go, press, visit
 from phone import FLAT, UPRIGHT, Phone, add_place, at, rectangle, way_between
 from playwright.sync_api import expect
+from server import CAMPUS, until
 
 STAIRS = at(24, 18)
 

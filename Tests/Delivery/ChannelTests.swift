@@ -1,24 +1,7 @@
 @testable import TocsinFCM
 
 @Suite struct ChannelTests {
-  private static let android = "dQw4:APA91b_Aa-" + String(repeating: "x", count: 40)
-
-  /// One app on all three providers, each with a mock of its own, and two push services.
-  private func withChannels(_ dialect: Dialect = .sqlite, _ body: (Site, MockAPNs, [MockAPNs]) async throws -> Void)
-    async throws
-  {
-    try await withSite(dialect, started: false) { site in
-      let fcm = try await site.addMock()
-      let services = try await [site.addMock(), site.addMock()]
-      let app: JSON = [
-        "fcm": try await site.credentials.fcmSettings(for: fcm),
-        "webpush": try site.credentials.webPushSettings(for: services[0].address, services[1].address),
-      ]
-      site.settings = site.settings.merging(["apps": ["campus": app] as JSON])
-      try await site.start()
-      try await body(site, fcm, services)
-    }
-  }
+  private static let android = androidToken
 
   @discardableResult private func add(_ site: Site, android token: String = android) async throws -> String {
     try await site.ok("POST /v1/devices", "{platform: fcm, token: '\(token)'}").id

@@ -36,6 +36,8 @@ struct AccessRule: Sendable {
         "GET /screen",
         "GET /embed",
         "GET /feed.rss",
+        "GET /reference",
+        "GET /v1/web-push-key",
         "GET /v1/stream",
         "GET /tiles/{z}/{x}/{y}",
         "GET /v1/buildings",

@@ -124,7 +124,10 @@ final class Site {
     fetch.body = try raw ?? body.map { try json($0).bytes }
     if let secret { fetch.headers.add("authorization", "Bearer \(secret)") }
     let answer = try await fetch.send()
-    return Reply(status: answer.status, headers: answer.headers, body: answer.body)
+    let reply = Reply(status: answer.status, headers: answer.headers, body: answer.body)
+    let hasOwnProvider = plugins.providers.count != Plugins.standard.providers.count
+    if !hasOwnProvider { try Exchanges.record(method, path, body: fetch.body, reply: reply) }
+    return reply
   }
 
   /// A call that must succeed.

@@ -184,6 +184,8 @@
       let fresh = try await site.publish(5, "audience: {topics: [nobody]}")
       try await site.restart()
       try await until { try site.count("SELECT COUNT(*) FROM audit") == 1 }
+      // Each kind of row has a pruner of its own, and they end in no fixed order.
+      try await until { try site.count("SELECT COUNT(*) FROM alerts") == 1 }
 
       let alerts = try await site.ok("GET /v1/alerts")
       #expect(alerts["items.*.id"] == [fresh].json)

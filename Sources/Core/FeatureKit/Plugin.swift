@@ -10,7 +10,8 @@ package protocol Plugin: Sendable {
   /// Its keys in the configuration, such as `smtp.url`, where `*` stands for a name that the operator chooses. The check
   /// for misspelt keys and the `TOCSIN_*` variables follow from them.
   static var settingKeys: [String] { get }
-  /// Its part of `/openapi.json`, in YAML with the short forms that `OpenAPI` spells out.
+  /// Its part of `/openapi.json`, in YAML with the short forms that `OperationForms` and `SchemaForms`
+  /// spell out. Its `tag` names the group of its operations.
   static var openAPI: String { get }
 
   /// Reads and checks its settings. It opens no connection.

@@ -2,6 +2,7 @@
 
 extension AccountsFeature {
   package static let openAPI = #"""
+    tag: {name: Accounts, description: "People, sessions, keys and the audit log."}
     paths:
       /v1/sign-in:
         get: {operationId: getSignInOptions, summary: How people sign up and in here, responses: {200: SignInOptions}}
@@ -28,24 +29,24 @@ extension AccountsFeature {
       /v1/password:
         put: {operationId: changePassword, summary: Change your password, body: PasswordChange, responses: {204: {description: Changed.}}}
       /v1/password-resets:
-        post: {operationId: askForReset, summary: Ask for a link by email, body: Address, responses: {202: {description: The same for any address.}}}
+        post: {operationId: askForReset, summary: Ask for a link by email. The answer is the same for any address, body: Address, responses: {202: AnyObject}}
       /v1/password-resets/confirm:
         post: {operationId: resetPassword, summary: Set a password with a link's token, body: Link, responses: {204: {description: Set.}}}
       /v1/email-verifications:
-        post: {operationId: askForVerification, summary: Mail the link again, responses: {202: {description: Queued.}}}
+        post: {operationId: askForVerification, summary: Mail the link again, responses: {202: AnyObject}}
       /v1/email-verifications/confirm:
         post: {operationId: verifyAddress, summary: Verify an address, body: Link, responses: {204: {description: Verified.}}}
       /account/reset:
-        get: {operationId: getResetPage, summary: The page behind a reset link, responses: {200: {description: HTML.}}}
-        post: {operationId: postResetPage, summary: Its form, responses: {200: {description: HTML.}}}
+        get: {operationId: getResetPage, query: {token: {type: string}}, summary: The page behind a reset link, responses: {200: text/html}}
+        post: {operationId: postResetPage, form: Link, summary: Its form, responses: {200: text/html, 400: text/html}}
       /account/verify:
-        get: {operationId: getVerifyPage, summary: The page behind a verification link, responses: {200: {description: HTML.}}}
-        post: {operationId: postVerifyPage, summary: Its form, responses: {200: {description: HTML.}}}
+        get: {operationId: getVerifyPage, query: {token: {type: string}}, summary: The page behind a verification link, responses: {200: text/html}}
+        post: {operationId: postVerifyPage, form: Link, summary: Its form, responses: {200: text/html, 400: text/html}}
       /auth/{provider}:
         get: {operationId: startOpenID, summary: Send a browser to a provider, responses: {303: {description: To the provider.}}}
       /auth/{provider}/callback:
         get: {operationId: finishOpenID, summary: Where the provider sends it back, responses: {303: {description: Signed in.}}}
-        post: {operationId: finishOpenIDByForm, summary: The same as a form, responses: {303: {description: Signed in.}}}
+        post: {operationId: finishOpenIDByForm, form: AnyObject, summary: The same as a form, responses: {303: {description: Signed in.}}}
       /v1/people:
         post: {operationId: signUp, summary: "Sign up, or with a session make a dependant", body: NewPerson, responses: {201: Person}}
         get:
@@ -63,15 +64,15 @@ extension AccountsFeature {
       /v1/people/{id}/roles:
         put: {operationId: setRoles, summary: Replace a person's roles, body: Grant, responses: {200: Person}}
       /v1/people/{id}/photo:
-        get: {operationId: getPhoto, summary: A person's photo, responses: {200: {description: An image.}}}
+        get: {operationId: getPhoto, summary: A person's photo, responses: {200: "image/*"}}
       /v1/people/{id}/export:
-        get: {operationId: exportPerson, summary: All that is stored of a person, responses: {200: {description: JSON.}}}
+        get: {operationId: exportPerson, summary: All that is stored of a person, responses: {200: AnyObject}}
       /v1/people/{id}/alerts:
         get:
           operationId: listInbox
           summary: One list for all of a person's devices, with `read` on each item and `unread` beside them
           query: {language: {type: string}}
-          responses: {200: [Notice]}
+          responses: {200: Inbox}
       /v1/people/{id}/read-marker:
         put: {operationId: markRead, summary: Mark an alert and all before it as read, body: Marker, responses: {204: {description: Marked.}}}
       /v1/people/{id}/devices:
@@ -96,8 +97,6 @@ extension AccountsFeature {
         delete: {operationId: revokeKey, summary: Revoke a key at once, responses: {204: {description: Revoked.}}}
     components:
       schemas:
-        Audience: {properties: {people: {type: array, maxItems: 10000, items: {type: string}}}}
-        Registration: {properties: {person: {type: string, description: "Someone in your care, or a backend's person."}}}
         Device:
           properties:
             person: {type: [string, "null"]}
@@ -119,7 +118,7 @@ extension AccountsFeature {
           properties: {uri: {type: string}, secret: {type: string}, qr_code: {type: [string, "null"], description: An image as a data URL.}}
         RecoveryCodes: {type: object, properties: {recovery_codes: {type: array, items: {type: string}}}}
         Scope:
-          type: [object, "null"]
+          type: object
           minProperties: 1
           properties:
             apps: {type: array, minItems: 1, items: {type: string}}
@@ -180,15 +179,15 @@ extension AccountsFeature {
             accept_terms: {type: boolean, writeOnly: true}
             current_password: {type: string, writeOnly: true, description: Needed to change the address.}
         NewPerson:
-          allOf: [{$ref: Profile}]
+          extends: [Profile]
           required: [name]
           properties: {password: {$ref: Password}, dependant: {type: boolean}}
         Grant:
           type: object
           required: [roles]
-          properties: {roles: {type: array, items: {$ref: Role}}, max_priority: {$ref: Priority}, scope: {$ref: Scope}}
+          properties: {roles: {type: array, items: {$ref: Role}}, max_priority: {$ref: Priority}, scope: {$ref: "Scope?"}}
         Person:
-          allOf: [{$ref: Profile}, {$ref: Grant}]
+          extends: [Profile, Grant]
           properties:
             id: {type: string}
             external_id: {type: [string, "null"]}
@@ -215,10 +214,10 @@ extension AccountsFeature {
             name: {type: string, maxLength: 200}
             roles: {type: array, minItems: 1, items: {$ref: Role}}
             max_priority: {$ref: Priority}
-            scope: {$ref: Scope}
+            scope: {$ref: "Scope?"}
             expires_at: {type: [string, "null"], format: date-time}
         Key:
-          allOf: [{$ref: NewKey}]
+          extends: [NewKey]
           properties:
             id: {type: string}
             key: {type: string, description: The secret. It is shown only when the key is made.}
@@ -235,5 +234,7 @@ extension AccountsFeature {
             action: {type: string, examples: [alert.send]}
             subject: {type: [string, "null"]}
             detail: {type: object}
+        InboxNotice: {extends: [Notice], properties: {read: {type: boolean}, acknowledged: {type: boolean}}}
+        Inbox: {pageOf: InboxNotice, properties: {unread: {type: integer}}}
     """#
 }

@@ -2,6 +2,7 @@
 
 extension CareFeature {
   package static let openAPI = #"""
+    tag: {name: Care, description: "Patients, their caretakers, safe zones and trackers."}
     paths:
       /v1/people/{id}/pairing-codes:
         post: {operationId: makePairingCode, summary: A code for a caretaker to enter, responses: {201: PairingCode}}
@@ -45,16 +46,16 @@ extension CareFeature {
         get: {operationId: getSearchDescription, summary: What is prepared for a search, responses: {200: Description}}
         patch: {operationId: describe, summary: Prepare for a search, body: Description, responses: {200: Description}}
       /v1/people/{id}/description/photo:
-        get: {operationId: getSearchPhoto, summary: The photo that a search shows, responses: {200: {description: An image.}}}
+        get: {operationId: getSearchPhoto, summary: The photo that a search shows, responses: {200: "image/*"}}
       /v1/people/{id}/searches:
         get: {operationId: listSearches, summary: The open searches, responses: {200: [Search]}}
         post: {operationId: startSearch, summary: Make a link for police and neighbours, body: Search, responses: {201: Search}}
       /v1/people/{id}/searches/{search}:
         delete: {operationId: endSearch, summary: End a search, responses: {204: {description: Ended.}}}
       /search/{secret}:
-        get: {operationId: showSearch, summary: "A search's page, or its facts with `Accept: application/json`", responses: {200: Missing}}
+        get: {operationId: showSearch, summary: "A search's page, or its facts with `Accept: application/json`", responses: {200: Missing text/html, 404: text/html}}
       /search/{secret}/photo:
-        get: {operationId: showSearchPhoto, summary: The photo of a search, responses: {200: {description: An image.}}}
+        get: {operationId: showSearchPhoto, summary: The photo of a search, responses: {200: "image/*"}}
       /v1/care-teams:
         get: {operationId: listTeams, summary: The teams that you are in, responses: {200: [Team]}}
         post: {operationId: addTeam, summary: Make a team and become its manager, body: Team, responses: {201: Team}}
@@ -114,17 +115,18 @@ extension CareFeature {
           query: {address: {type: string}, lat: {type: number}, lon: {type: number}}
           responses: {200: Bookmark}
       /track/owntracks:
-        post: {operationId: trackOwnTracks, summary: "OwnTracks, with the secret as Basic password", responses: {200: {description: "[]"}}}
+        post: {operationId: trackOwnTracks, body: AnyObject, summary: "OwnTracks, with the secret as Basic password", responses: {200: {description: Taken., content: {application/json: {schema: {type: array, items: {$ref: AnyObject}}}}}}}
       /track/overland:
-        post: {operationId: trackOverland, summary: Overland, responses: {200: {description: Taken.}}}
+        post: {operationId: trackOverland, body: AnyObject, summary: Overland, responses: {200: AnyObject}}
       /track/osmand:
-        get: {operationId: trackOsmAnd, summary: "OsmAnd, with the secret as `id`", responses: {200: {description: Taken.}}}
-        post: {operationId: trackTraccar, summary: "Traccar Client: a query, a form or JSON", responses: {200: {description: Taken.}}}
+        get: {operationId: trackOsmAnd, query: {id: {type: string}, lat: {type: string}, lon: {type: string}, timestamp: {type: string}, accuracy: {type: string}, batt: {type: string}, alarm: {type: string}}, summary: "OsmAnd, with the secret as `id`", responses: {200: AnyObject}}
+        post: {operationId: trackTraccar, body: AnyObject, summary: "Traccar Client: a query, a form or JSON", responses: {200: AnyObject}}
       /track/traccar:
         post:
           operationId: trackTraccarServer
+          body: AnyObject
           summary: "What a Traccar server forwards as JSON, with the secret in the device's attribute `tocsinSecret`"
-          responses: {200: {description: Taken.}}
+          responses: {200: AnyObject}
     components:
       schemas:
         PairingCode: {type: object, required: [code], properties: {code: {type: string}, expires_at: {$ref: Time}}}
@@ -149,7 +151,7 @@ extension CareFeature {
             home_days: {type: number}
             repeat_minutes: {type: number}
             escalate_after: {type: integer}
-            reach: {oneOf: [{$ref: Reach}, {type: "null"}], writeOnly: true, description: For the urgent alerts. Null brings back the usual one.}
+            reach: {$ref: "Reach?", writeOnly: true, description: For the urgent alerts. Null brings back the usual one.}
         Care:
           type: object
           properties:
@@ -161,18 +163,18 @@ extension CareFeature {
               enum: [sos, fall, missing, strap_removed, uncertain, silent, checking, old_position, unreachable, unconfirmed_device, battery_low, not_ready, null]
             checking_until: {type: [string, "null"], format: date-time, description: When a doubtful exit will raise its alarm.}
             absence_unconfirmed: {type: boolean, description: Only an unconfirmed device says that the patient is outside.}
-            outing: {oneOf: [{$ref: Outing}, {type: "null"}]}
+            outing: {$ref: "Outing?"}
             journey: {type: [object, "null"], properties: {name: {type: string}, until: {$ref: Time}}}
             incidents: {type: array, items: {$ref: Incident}, description: The open ones.}
             notices: {type: array, items: {$ref: Notice}, description: Alerts of silence or uncertainty that wait for an acknowledgement.}
             inside: {type: array, items: {type: string}}
-            fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
+            fix: {$ref: "Fix?"}
             last_good_fix_at: {type: [string, "null"], format: date-time}
             unconfirmed_devices: {type: integer, description: Devices that a former caretaker has tied.}
-            unconfirmed_fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
+            unconfirmed_fix: {$ref: "Fix?"}
             open_alerts: {type: array, items: {type: string}}
             thresholds: {$ref: Thresholds}
-            reach: {oneOf: [{$ref: Reach}, {type: "null"}]}
+            reach: {$ref: "Reach?"}
             usual_reach: {$ref: Reach}
             over_limit: {type: array, items: {type: string}, description: The ways whose daily limit is used up.}
         SafeZone:
@@ -180,8 +182,8 @@ extension CareFeature {
           properties:
             id: {type: string, readOnly: true}
             name: {type: string, maxLength: 100}
-            area: {anyOf: [{$ref: Area}, {type: object, required: [address, radius]}]}
-            hours: {oneOf: [{$ref: Hours}, {type: "null"}]}
+            area: {anyOf: [{$ref: Circle}, {$ref: GeoJSON}, {$ref: AreaSummary}, {$ref: CircleAtAddress}]}
+            hours: {$ref: "Hours?"}
         Hours:
           type: object
           required: [from, to]
@@ -218,7 +220,7 @@ extension CareFeature {
             outcome: {enum: [returned, found, false_alarm, null]}
             on_it: {type: array, items: {$ref: Caretaker}}
             answered: {type: boolean}
-            alarm: {oneOf: [{$ref: Notice}, {type: "null"}]}
+            alarm: {$ref: "Notice?"}
             trail: {type: array, items: {$ref: Fix}, description: Lists leave out this and the log.}
             log:
               type: array
@@ -229,7 +231,7 @@ extension CareFeature {
                   event: {enum: [alarm, escalated, on_it, handed_back, moved, silent, note, search_started, search_ended, returned, found, false_alarm]}
                   by: {type: [string, "null"]}
                   note: {type: [string, "null"]}
-                  fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
+                  fix: {$ref: "Fix?"}
         Readiness:
           type: object
           properties:
@@ -246,13 +248,15 @@ extension CareFeature {
                   confirmed: {type: boolean}
                   state: {enum: [inside, outside, uncertain, silent, unknown, unheard]}
                   last_heard_at: {type: [string, "null"], format: date-time}
-                  fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
+                  fix: {$ref: "Fix?"}
                   battery: {type: [number, "null"]}
+                  battery_low: {type: boolean}
+                  old_position: {type: boolean}
                   clock: {enum: [ahead, behind, null]}
             caretakers:
               type: array
               items:
-                allOf: [{$ref: Caretaker}]
+                extends: [Caretaker]
                 properties:
                   on_call: {type: boolean}
                   view_only: {type: boolean}
@@ -278,7 +282,7 @@ extension CareFeature {
           type: object
           properties:
             name: {type: string}
-            fix: {oneOf: [{$ref: Fix}, {type: "null"}]}
+            fix: {$ref: "Fix?"}
             description: {type: [string, "null"]}
             contact_phone: {type: [string, "null"]}
             has_photo: {type: boolean}
@@ -320,6 +324,7 @@ extension CareFeature {
         Reached:
           type: object
           properties:
+            id: {type: string, description: That of a test alert.}
             devices: {type: integer}
             ways: {type: array, items: {type: string}, description: Those that a test alert takes beside the push.}
         SOS: {type: object, properties: {location: {$ref: Fix}}}
@@ -329,8 +334,9 @@ extension CareFeature {
             from: {type: string, format: date}
             to: {type: string, format: date}
             time_zone: {type: string}
-            bookmarks: {type: array, items: {type: object, properties: {name: {type: string}, seconds: {type: integer}}}}
-            spots: {type: array, items: {allOf: [{$ref: Point}], properties: {visits: {type: integer}, seconds: {type: integer}}}}
+            bookmarks: {type: array, items: {type: object, properties: {id: {type: string}, name: {type: string}, seconds: {type: integer}}}}
+            spots: {type: array, items: {extends: [Point], properties: {visits: {type: integer}, seconds: {type: integer}}}}
             alerts: {type: array, items: {type: object, properties: {kind: {type: string}, count: {type: integer}}}}
+        CircleAtAddress: {required: all, properties: {address: {type: string}, radius: {type: number}}}
     """#
 }

@@ -18,8 +18,6 @@ package struct CompatibilityFeature: Feature {
   }
 }
 
-/// The platforms that those servers know.
 extension Platform {
-  static let apple = Platform(rawValue: "apns")
   static let google = Platform(rawValue: "fcm")
 }

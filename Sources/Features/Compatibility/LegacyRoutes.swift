@@ -36,7 +36,7 @@ struct LegacyRoutes: Sendable {
   private func register(_ request: RequestContext) async throws {
     let token = try await request.form().required("uid")
     let fields: JSON = ["app": request.installation.apps.first, "token": token.json]
-    let wanted = try Registration(Field(fields), in: request.installation, assuming: .apple)
+    let wanted = try Registration(Field(fields), in: request.installation, assuming: .apns)
     guard policy.isOpen else { throw Problem.forbidden("Open registration is off.") }
     try request.throttle.take(policy.rateLimit, from: request.address)
     try await request.database.write { transaction in

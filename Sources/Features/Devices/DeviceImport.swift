@@ -133,7 +133,7 @@ struct DeviceImport {
   private static func state(_ field: Field) throws(Problem) -> Device.State {
     let name = field.json.string?.lowercased()
     guard let state = Device.State.allCases.first(where: { $0.name == name }) else {
-      throw field.refusal("must be active, suspended or gone.")
+      throw field.refusal("must be active, suspended, gone or direct.")
     }
     return state
   }

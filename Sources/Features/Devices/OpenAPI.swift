@@ -2,6 +2,7 @@
 
 extension DevicesFeature {
   package static let openAPI = #"""
+    tag: {name: Devices, description: "Registration, positions, topics and each device's alerts."}
     paths:
       /v1/devices:
         post:
@@ -33,19 +34,19 @@ extension DevicesFeature {
             environment: {$ref: Environment}
             charset: {$ref: Charset}
             layer: {$ref: Layer}
-          requestBody: {required: true, content: {text/csv: {}, application/jsonl: {}, application/octet-stream: {}}}
+          upload: "CSV, JSON Lines or another format."
           responses: {200: ImportReport}
       /v1/devices/export:
         get:
           operationId: exportDevices
           summary: All devices with their tokens, and without positions
           query: {format: {enum: [csv, jsonl]}}
-          responses: {200: {description: A file that the import takes., content: {text/csv: {}, application/jsonl: {}}}}
+          responses: {200: text/csv application/jsonl}
       /v1/devices/{id}/deliveries:
         get:
           operationId: listDeviceOutcomes
           summary: A device's alerts with `outcome` and `reason`, but for area alerts and personal ones
-          responses: {200: [Notice]}
+          responses: {200: [DeviceOutcome]}
       /v1/devices/{id}/locations:
         post:
           operationId: reportFixes
@@ -64,7 +65,7 @@ extension DevicesFeature {
       /v1/topics/{name}/titles:
         put: {operationId: setTopicTitles, summary: What readers see in place of its name, body: Titles, responses: {204: {description: Saved.}}}
       /v1/topic-titles:
-        get: {operationId: listTopicTitles, summary: "Each `name` with its `titles`. Anyone gets those that the web app offers", responses: {200: {description: The list.}}}
+        get: {operationId: listTopicTitles, summary: "Each `name` with its `titles`. Anyone gets those that the web app offers", responses: {200: TopicTitles}}
     components:
       schemas:
         Titles: {type: object, description: By language tag., maxProperties: 50, additionalProperties: {type: string, maxLength: 200}}
@@ -80,7 +81,7 @@ extension DevicesFeature {
             language: {type: [string, "null"], examples: [es-MX]}
             topics: {$ref: Topics}
         Registration:
-          allOf: [{$ref: DeviceChange}]
+          extends: [DeviceChange]
           required: [platform]
           properties:
             app: {type: string, description: Needed where there are several.}
@@ -92,7 +93,7 @@ extension DevicesFeature {
           required: [id, secret]
           properties: {id: {type: string}, secret: {type: string}}
         Device:
-          type: object
+          required: [id, app, platform, environment, topics, state, registered_at]
           properties:
             id: {type: string}
             app: {type: string}
@@ -100,7 +101,7 @@ extension DevicesFeature {
             environment: {$ref: Environment}
             language: {type: [string, "null"]}
             topics: {$ref: Topics}
-            state: {enum: [active, suspended, gone]}
+            state: {enum: [active, suspended, gone, direct]}
             registered_at: {$ref: Time}
             person: {type: [string, "null"]}
         Charset: {type: string, description: "The file's encoding, if it is not Unicode or Windows-1252.", examples: [Shift_JIS]}
@@ -113,13 +114,13 @@ extension DevicesFeature {
             notes: {type: array, items: {type: string}, description: What was assumed or left out.}
         ImportReport:
           type: object
-          allOf: [{$ref: FileReading}]
+          extends: [FileReading]
           properties:
             imported: {type: integer}
             rejected:
               type: array
               maxItems: 10000
-              items: {type: object, properties: {line: {type: integer}, reason: {type: string}}}
+              items: {$ref: Rejection}
             rejected_count: {type: integer}
         Point:
           type: object
@@ -127,7 +128,7 @@ extension DevicesFeature {
           properties: {lat: {type: number, minimum: -90, maximum: 90}, lon: {type: number, minimum: -180, maximum: 180}}
         Spots: {type: array, maxItems: 5, items: {$ref: Point}}
         Fix:
-          allOf: [{$ref: Point}]
+          extends: [Point]
           properties:
             accuracy: {type: number, description: A radius in metres.}
             time: {$ref: Time}
@@ -144,5 +145,13 @@ extension DevicesFeature {
           readOnly: true
           description: How many people can be reached by each way, and by none.
           properties: {total: {type: integer}, push: {type: integer}, email: {type: integer}, sms: {type: integer}, voice: {type: integer}, unreachable: {type: integer}}
+        TopicTitles:
+          extends: [Whole]
+          required: all
+          properties: {items: {type: array, items: {required: all, properties: {name: {type: string}, titles: {$ref: Titles}}}}}
+        DeviceOutcome: {extends: [Notice], properties: {outcome: {$ref: Outcome}, reason: {type: [string, "null"]}}}
+        Rejection:
+          description: A row of a file that was not taken.
+          properties: {line: {type: integer}, reason: {type: string}}
     """#
 }

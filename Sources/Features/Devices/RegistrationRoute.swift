@@ -10,7 +10,7 @@ import TocsinSupport
 struct RegistrationRoute: Sendable {
   let policy: RegistrationPolicy
 
-  var route: Route { Route("POST", "/v1/devices", .newcomer, handler: register) }
+  var route: Route { Route("POST", "/v1/devices", .newcomer, traits: [.forOwnSites], handler: register) }
 
   private static let closed = Problem.forbidden(
     "Open registration is off. Sign in first, or ask an admin.", code: "registration_closed")

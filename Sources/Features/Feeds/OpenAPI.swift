@@ -2,6 +2,7 @@
 
 extension FeedsFeature {
   package static let openAPI = #"""
+    tag: {name: Feeds, description: "Zones, official warnings and CAP."}
     paths:
       /v1/alerts/{id}/area:
         get:
@@ -13,13 +14,13 @@ extension FeedsFeature {
           operationId: importZones
           summary: Load or replace the zones in a file of features
           query:
-            scheme: {type: string, description: It is required., examples: [UGC]}
+            scheme: {type: string, required: true, examples: [UGC]}
             code: {type: string, description: "The property with a zone's code, or a pattern of them.", examples: ["{STATE}Z{ZONE}"]}
             title: {type: string, description: The same for its title. The default is `name`.}
             charset: {$ref: Charset}
             layer: {$ref: Layer}
             dry_run: {type: boolean}
-          requestBody: {required: true, content: {application/geo+json: {schema: {type: object}}, application/octet-stream: {}}}
+          upload: "GeoJSON or another format."
           responses: {200: ZoneReport}
       /v1/zones/outlines:
         get: {operationId: listZoneOutlines, summary: "The site's own zones with their `outline`, for a map", responses: {200: [Zone]}}
@@ -42,7 +43,7 @@ extension FeedsFeature {
             dry_run: {type: boolean, description: Change nothing and follow no link.}
             at: {$ref: Time}
             feed: {type: string, description: Apply the rules of this feed.}
-          requestBody: {required: true, content: {"*/*": {}}}
+          upload: "CAP, Atom, RSS or GeoJSON."
           responses: {200: Findings}
       /v1/events:
         get:
@@ -61,27 +62,27 @@ extension FeedsFeature {
             lon: {type: number}
             radius: {type: number, default: 50000, maximum: 500000}
             language: {type: string}
-          responses: {200: [Notice]}
+          responses: {200: [Disaster]}
       /v1/news:
         get: {operationId: listNews, summary: The stories of the news feeds, responses: {200: [Story]}}
       /cap:
         get:
           operationId: getCAPIndex
           summary: An index of the public alerts
-          responses: {200: {description: Atom., content: {application/atom+xml: {}}}}
+          responses: {200: application/atom+xml}
       /cap/{id}:
         get:
           operationId: getCAP
           summary: The newest revision of a public alert
-          responses: {200: {description: CAP 1.2., content: {application/cap+xml: {}}}}
+          responses: {200: application/cap+xml}
     components:
       schemas:
         Shapes: {type: object, description: "A GeoJSON FeatureCollection, where a circle is a Point with a radius."}
         Zone: {type: object, properties: {name: {type: string}, title: {type: [string, "null"]}}}
         ZoneReport:
           type: object
-          allOf: [{$ref: FileReading}]
-          properties: {imported: {type: integer}, rejected: {type: array}, rejected_count: {type: integer}, columns: {type: object}, sample: {type: array, items: {type: string}}}
+          extends: [FileReading]
+          properties: {imported: {type: integer}, rejected: {type: array, items: {$ref: Rejection}}, rejected_count: {type: integer}, columns: {type: object}, sample: {type: array, items: {type: string}}}
         Findings:
           type: object
           properties:
@@ -98,10 +99,12 @@ extension FeedsFeature {
                   recipients: {type: integer}
                   alert: {type: [string, "null"]}
         Event:
-          allOf: [{$ref: Text}]
+          extends: [Text]
           properties:
             id: {type: string}
             identifier: {type: string}
+            author: {type: string}
+            updated_at: {$ref: Time}
             state: {type: string}
             reason: {type: string}
             priority: {$ref: Priority}
@@ -128,5 +131,6 @@ extension FeedsFeature {
                   error: {type: [string, "null"]}
                   failures: {type: integer}
                   last_success_at: {type: [string, "null"], format: date-time}
+        Disaster: {extends: [Notice], properties: {area: {$ref: Shapes}}}
     """#
 }

@@ -2,6 +2,7 @@
 
 extension MessagesFeature {
   package static let openAPI = #"""
+    tag: {name: Messages, description: "Conversations, contacts, feedback and hazards."}
     paths:
       /v1/conversations:
         post: {operationId: startConversation, summary: Write to someone, body: NewMessage, responses: {201: Made}}
@@ -14,7 +15,7 @@ extension MessagesFeature {
       /v1/conversations/{id}/read-marker:
         put: {operationId: markConversationRead, summary: Mark it read up to a message, body: MessageMarker, responses: {204: {description: Marked.}}}
       /v1/messages/{id}/attachment:
-        get: {operationId: getAttachment, summary: For participants alone, responses: {200: {description: The file.}}}
+        get: {operationId: getAttachment, summary: For participants alone, responses: {200: "*/*", 206: "*/*"}}
       /v1/contacts:
         get: {operationId: listContacts, summary: Who is told of one's check-ins, responses: {200: [Named]}}
         post: {operationId: addContact, summary: Add a contact, body: Somebody, responses: {204: {description: Added.}}}
@@ -36,24 +37,24 @@ extension MessagesFeature {
       /v1/hazards/{id}:
         delete: {operationId: dismissHazard, summary: Dismiss a report, responses: {204: {description: Removed.}}}
       /v1/hazards/{id}/photo:
-        get: {operationId: getHazardPhoto, summary: The photo of a report, responses: {200: {description: The image.}}}
+        get: {operationId: getHazardPhoto, summary: The photo of a report, responses: {200: "image/*"}}
     components:
       schemas:
         Named: {type: object, properties: {id: {type: string}, name: {type: string}}}
         Somebody: {type: object, required: [person], properties: {person: {type: string, description: "An id, an email address or a username."}}}
         NewMessage:
           type: object
-          properties: {to: {type: string}, subject: {type: string}, text: {type: string}, location: {$ref: Whereabouts}, attachment: {type: string, description: In base64.}}
+          properties: {to: {type: string}, subject: {type: string}, text: {type: string}, location: {$ref: "Whereabouts?"}, attachment: {type: string, description: In base64.}}
         MessageMarker: {type: object, required: [message], properties: {message: {type: string}}}
         Conversation: {type: object, properties: {id: {type: string}, subject: {type: [string, "null"]}, with: {type: [object, "null"]}, unread: {type: integer}}}
         Message:
           type: object
-          properties: {id: {type: string}, from: {type: string}, text: {type: string}, location: {$ref: Whereabouts}, time: {$ref: Time}, attachment: {type: [string, "null"], description: Its media type.}}
+          properties: {id: {type: string}, from: {type: string}, text: {type: string}, location: {$ref: "Whereabouts?"}, time: {$ref: Time}, attachment: {type: [string, "null"], description: Its media type.}}
         Feedback:
           type: object
           required: [text]
           properties: {id: {type: string, readOnly: true}, text: {type: string}, contact: {type: [string, "null"]}, details: {type: [string, "null"]}, time: {type: string, format: date-time, readOnly: true}}
         HazardReceipt: {type: object, properties: {id: {type: string}, told: {type: integer, description: How many publishers can be reached.}}}
-        Hazard: {type: object, properties: {id: {type: string}, name: {type: string}, text: {type: string}, location: {$ref: Whereabouts}, time: {$ref: Time}, photo: {type: boolean}}}
+        Hazard: {type: object, properties: {id: {type: string}, name: {type: string}, text: {type: string}, location: {$ref: "Whereabouts?"}, time: {$ref: Time}, photo: {type: boolean}}}
     """#
 }

@@ -122,6 +122,7 @@ struct AlertsPage {
       "doubt": alert.lacksAllClear(at: now) ? phrase("no_all_clear") : nil, "area": showsArea,
       "place": revision.placeName, "updated_at": revision.startsAt, "updated": plain(revision.startsAt),
       "expires_at": revision.expiresAt, "expires": plain(revision.expiresAt), "links": shareLinks(for: headline),
+      "own_link": revision.content.url,
     ]
   }
 

@@ -48,13 +48,13 @@ enum AlertExport {
     let facts: [String] = [
       transaction.ids.text(alert.id), alert.startsAt.description, String(alert.revision.priority.rawValue),
       alert.state(at: transaction.now).rawValue, String(content.isDrill), alert.latestAuthor, content.main.title ?? "",
-      content.main.body,
+      content.main.flattened.body,
     ]
     let numbers = [
       counts.targeted, counts.accepted, counts.failed, counts.expired, counts.cancelled, alert.acknowledged,
     ]
     let first = try transaction.history(of: alert).first()
-    let opening = [first.content.main.title ?? "", first.content.main.body, first.author ?? alert.author]
+    let opening = [first.content.main.title ?? "", first.content.main.flattened.body, first.author ?? alert.author]
     return facts + numbers.map(\.description) + opening
   }
 }

@@ -2,6 +2,7 @@
 
 extension PublishingFeature {
   package static let openAPI = #"""
+    tag: {name: Alerts, description: "Publishing, changing and following alerts."}
     paths:
       /v1/alerts:
         post:
@@ -63,8 +64,8 @@ extension PublishingFeature {
             status: {enum: [reached, pending, unreachable, unacknowledged]}
           responses: {200: [Recipient]}
       /answer/{link}:
-        get: {operationId: showAnswerPage, summary: The page behind the link in an email or a text, responses: {200: {description: HTML.}}}
-        post: {operationId: answerByLink, summary: "Its form, with `answer` as acknowledge, safe or help", responses: {200: {description: HTML.}}}
+        get: {operationId: showAnswerPage, summary: The page behind the link in an email or a text, responses: {200: text/html, 404: text/html}}
+        post: {operationId: answerByLink, form: LinkAnswer, summary: "Its form, with `answer` as acknowledge, safe or help", responses: {200: text/html, 404: text/html}}
       /v1/feed:
         get:
           operationId: getFeed
@@ -82,7 +83,7 @@ extension PublishingFeature {
         put: {operationId: replaceTemplate, summary: Change or rename a template, body: Template, responses: {200: Template}}
         delete: {operationId: removeTemplate, summary: Remove a template, responses: {204: {description: Removed.}}}
       /v1/alerts/export:
-        get: {operationId: exportAlerts, summary: All alerts with their counts, responses: {200: {description: CSV.}}}
+        get: {operationId: exportAlerts, summary: All alerts with their counts, responses: {200: text/csv}}
       /v1/alerts/{id}/reasons:
         get: {operationId: listReasons, summary: Why pushes failed or wait, responses: {200: [Reason]}}
       /v1/alerts/{id}/reach:
@@ -97,20 +98,95 @@ extension PublishingFeature {
       schemas:
         Outcome: {enum: [pending, accepted, failed, expired, cancelled]}
         Text:
-          type: object
-          properties: {title: {type: [string, "null"], maxLength: 500}, body: {type: string, maxLength: 20000}}
-        Wording:
-          allOf: [{$ref: Text}]
           properties:
-            translations: {type: object, maxProperties: 50, additionalProperties: {$ref: Text}}
+            title: {type: [string, "null"], maxLength: 500}
+            subtitle: {type: [string, "null"], maxLength: 500, description: "Where there is no place for one, it is the first line of the body."}
+            body: {type: string, maxLength: 20000}
+        Wording:
+          extends: [Text]
+          properties:
+            translations: {type: object, maxProperties: 50, additionalProperties: {$ref: Text}, description: By language tag.}
+            url: {type: [string, "null"], maxLength: 1000, description: The page that its notification opens.}
+            image: {type: [string, "null"], maxLength: 1000, description: The https address of a picture.}
             priority: {$ref: Priority}
-            ttl: {type: integer, minimum: 1, maximum: 2419200}
+        Lifetime: {type: integer, minimum: 1, maximum: 2419200, description: The seconds for which an alert is worth sending.}
+        Action:
+          description: A button on a notification.
+          required: [id, title]
+          properties: {id: {type: string, maxLength: 64}, title: {type: string, maxLength: 100}, url: {type: string, maxLength: 1000}}
+        LocalizedText:
+          required: [key]
+          properties: {key: {type: string, maxLength: 200}, args: {type: array, maxItems: 20, items: {type: string}}}
+        Localization:
+          description: The keys of texts in the app's own translations, which its phones show in place of the alert's words.
+          properties: {title: {$ref: LocalizedText}, subtitle: {$ref: LocalizedText}, body: {$ref: LocalizedText}}
+        AppleOptions:
+          properties:
+            push_type:
+              enum: [alert, background, voip, pushtotalk, location, liveactivity, complication, fileprovider, widgets, controls]
+              description: All but the first two need `audience.tokens`.
+            background: {type: boolean, description: The same as the push type `background`.}
+            badge: {type: integer, minimum: 0}
+            sound: {type: string}
+            volume: {type: number, minimum: 0, maximum: 1, description: Of a critical alert's sound.}
+            category: {type: string}
+            thread_id: {type: string}
+            collapse_id: {type: string}
+            mutable_content: {type: boolean}
+            content_available: {type: boolean, description: Also wakes the app.}
+            relevance_score: {type: number}
+            target_content_id: {type: string}
+            filter_criteria: {type: string}
+            launch_image: {type: string}
+            activity: {$ref: LiveActivity}
+        LiveActivity:
+          required: [event, content_state]
+          properties:
+            event: {enum: [start, update, end]}
+            content_state: {$ref: AnyObject}
+            attributes_type: {type: string, description: A start needs it and `attributes`.}
+            attributes: {$ref: AnyObject}
+            stale_at: {$ref: Time}
+            dismiss_at: {$ref: Time}
+        FirebaseOptions:
+          description: Members of FCM's `android`, and the label of its `fcm_options`.
+          properties:
+            collapse_key: {type: string}
+            restricted_package_name: {type: string}
+            direct_boot_ok: {type: boolean}
+            bandwidth_constrained_ok: {type: boolean}
+            restricted_satellite_ok: {type: boolean}
+            analytics_label: {type: string, maxLength: 50}
+            notification: {$ref: AndroidNotification}
+        AndroidNotification:
+          properties:
+            channel_id: {type: string}
+            icon: {type: string}
+            color: {type: string, examples: ["#d32f2f"]}
+            sound: {type: string}
+            click_action: {type: string}
+            ticker: {type: string}
+            sticky: {type: boolean}
+            local_only: {type: boolean}
+            event_time: {$ref: Time}
+            notification_count: {type: integer}
+            default_sound: {type: boolean}
+            default_vibrate_timings: {type: boolean}
+            default_light_settings: {type: boolean}
+            vibrate_timings: {type: array, items: {type: string, examples: [0.5s]}}
+            light_settings: {$ref: AnyObject}
+            visibility: {type: string, description: "PRIVATE, PUBLIC or SECRET."}
+            proxy: {type: string, description: "ALLOW, DENY or IF_PRIORITY_LOWERED."}
+        RawToken:
+          required: [platform, token]
+          properties: {platform: {$ref: Platform}, token: {type: string}, app: {type: string}, environment: {$ref: Environment}}
         Audience:
           type: object
           description: Values within a key unite, and keys intersect. `everyone` stands alone.
           minProperties: 1
           properties:
-            everyone: {const: true}
+            everyone: {type: boolean, description: It must be true.}
+            tokens: {type: array, maxItems: 10000, items: {$ref: RawToken}, description: "Only for a new alert, and alone. The answer has their `devices`."}
             topics: {$ref: Topics}
             devices: {type: array, maxItems: 10000, items: {type: string}}
             apps: {type: array, items: {type: string}}
@@ -147,7 +223,7 @@ extension PublishingFeature {
                 type: object
                 properties: {by: {enum: [push, email, sms, voice]}, revision: {type: integer}, outcome: {$ref: Outcome}, received: {type: boolean}, reason: {type: [string, "null"]}}
         Repeat:
-          type: [object, "null"]
+          type: object
           required: [interval, limit]
           properties:
             interval: {type: integer, minimum: 1, maximum: 86400}
@@ -156,36 +232,35 @@ extension PublishingFeature {
             escalate_to: {$ref: Audience}
             escalate_after: {type: integer, minimum: 0}
             email_after: {type: integer, minimum: 0}
-        NewAlert:
-          allOf: [{$ref: Wording}]
+        AlertContent:
+          description: What a new alert and the answer to it have in common.
+          extends: [Wording]
           required: [priority, audience]
-          description: "`body` is required, except in a background push."
           properties:
             audience: {$ref: Audience}
             author: {type: string, maxLength: 200}
             send_at: {$ref: Time}
-            data: {type: object}
+            data: {$ref: AnyObject}
+            actions: {type: array, maxItems: 3, items: {$ref: Action}}
+            localization: {$ref: Localization}
             drill: {type: boolean}
             email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
             check_in: {type: boolean, description: 'Asks "Are you safe?".'}
-            nearest: {type: string, description: A kind of place. Each push ends with the way to its recipient's nearest one.}
+            nearest: {type: [string, "null"], description: A kind of place. Each push ends with the way to its recipient's nearest one.}
             public: {type: boolean}
             reach: {$ref: Reach}
-            repeat: {$ref: Repeat}
-            apns:
-              type: object
-              properties:
-                badge: {type: integer, minimum: 0}
-                sound: {type: string}
-                category: {type: string}
-                thread_id: {type: string}
-                collapse_id: {type: string}
-                mutable_content: {type: boolean}
-                background: {type: boolean}
+            repeat: {$ref: "Repeat?"}
+            apns: {$ref: AppleOptions}
+            fcm: {$ref: FirebaseOptions}
+        NewAlert:
+          description: "`body` is required in a push of the type `alert`."
+          extends: [AlertContent]
+          properties: {ttl: {$ref: Lifetime}}
         Update:
-          allOf: [{$ref: Wording}]
+          extends: [Wording]
           properties:
             audience: {$ref: Audience}
+            ttl: {$ref: Lifetime}
             notify: {type: boolean, description: False sends it only to those who do not have the alert yet.}
             revision: {type: integer, description: "The revision that you have read. If someone has changed the alert since, the answer is 409 `alert_changed`."}
         DryRun:
@@ -203,8 +278,8 @@ extension PublishingFeature {
               description: For each way of the ladder, if nobody were excused from a step.
               additionalProperties: {type: object, properties: {recipients: {type: integer}, segments: {type: integer}, seconds: {type: integer}, over_limit: {type: integer}}}
         Alert:
-          allOf: [{$ref: NewAlert}]
-          required: [id, revision, state, live, expires_at, counts]
+          extends: [AlertContent]
+          required: [id, revision, kind, body, author, state, live, public, drill, created_at, send_at, expires_at, counts]
           properties:
             id: {type: string}
             revision: {type: integer}
@@ -213,35 +288,21 @@ extension PublishingFeature {
             held_because: {enum: [sender_lost_rights, needs_second_person, may_be_test, null], description: Set if Tocsin itself has held it.}
             may_approve: {type: boolean, description: Whether it waits for an approval that the reader can give.}
             approvers: {type: integer, description: "While it is held, how many approvers can be reached."}
-            first: {allOf: [{$ref: Text}], description: "How it began, with its `priority` and `author`. Only in a read."}
+            first: {extends: [Text], description: How it began. Only in a read., properties: {priority: {$ref: Priority}, author: {type: string}}}
             live: {type: boolean}
             created_at: {$ref: Time}
             expires_at: {$ref: Time}
             repeats: {type: integer}
-            channels: {type: object, description: "Only for a single alert. `email`, `sms` and `voice` have the outcomes of its messages, named as in `counts`."}
-            people:
-              type: object
-              description: Only for a single alert. targeted = reached + pending + unreachable
-              properties:
-                targeted: {type: integer}
-                reached: {type: integer, description: Some provider has accepted a push or a message.}
-                pending: {type: integer}
-                unreachable: {type: integer}
-                unconfirmed: {type: integer, description: Reached only by a text or a call that has had no report.}
-                received: {type: integer}
-                acknowledged: {type: integer, description: Since the last update.}
-                listing: {type: boolean, description: Whether further people may still be found.}
-                steps_to_come: {type: boolean}
-            counts:
-              type: object
-              description: targeted = pending + accepted + failed + expired + cancelled
-              required: [targeted, pending, accepted, failed, expired, cancelled, received, acknowledged]
-              additionalProperties: {type: integer}
-        Cancellation: {allOf: [{$ref: Wording}], properties: {retract: {const: true, description: It stands alone.}}}
+            breaks_quiet_hours: {type: boolean}
+            verbatim: {$ref: AnyObject, description: "What a provider gets of an alert that came by gorush's route."}
+            channels: {type: object, additionalProperties: {$ref: Counts}, description: "Only for a single alert. The outcomes of its messages by `email`, `sms` and `voice`."}
+            people: {$ref: PeopleCounts, description: Only for a single alert.}
+            counts: {$ref: AlertCounts}
+        Cancellation: {extends: [Wording], properties: {ttl: {$ref: Lifetime}, retract: {type: boolean, description: It must be true and stand alone.}}}
         Endings: {type: object, properties: {all_clear: {$ref: Wording}, retraction: {$ref: Wording}}}
-        Deed: {type: [object, "null"], properties: {by: {type: string}, time: {$ref: Time}}}
+        Deed: {type: object, properties: {by: {type: string}, time: {$ref: Time}}}
         Revision:
-          allOf: [{$ref: Wording}]
+          extends: [Wording]
           properties:
             revision: {type: integer}
             kind: {type: string}
@@ -251,13 +312,13 @@ extension PublishingFeature {
             expires_at: {$ref: Time}
             went_out: {type: boolean}
             audience: {type: object, description: "Named devices and people are counted, and not listed."}
-            approved: {$ref: Deed}
-            stopped: {$ref: Deed}
-            counts: {type: object, description: Of its pushes., additionalProperties: {type: integer}}
+            approved: {$ref: "Deed?"}
+            stopped: {$ref: "Deed?"}
+            counts: {$ref: Counts, description: Of its pushes.}
             channels:
               type: object
               description: For `push` and each other way that it used. `seconds_to_most` is the time until 95% were accepted.
-              additionalProperties: {type: object, properties: {counts: {type: object}, seconds_to_half: {type: [number, "null"]}, seconds_to_most: {type: [number, "null"]}}}
+              additionalProperties: {type: object, properties: {counts: {$ref: Counts}, seconds_to_half: {type: [number, "null"]}, seconds_to_most: {type: [number, "null"]}}}
         AfterActionReport:
           type: object
           properties:
@@ -271,25 +332,28 @@ extension PublishingFeature {
             ending: {enum: [all_clear, retraction, stopped, expired, never_sent, null]}
             made_at: {$ref: Time}
             revisions: {type: array, items: {$ref: Revision}}
-            people: {type: object, description: As in an alert.}
+            people: {$ref: PeopleCounts}
             roll_call: {type: [object, "null"], properties: {safe: {type: integer}, help: {type: integer}, silent: {type: integer}}}
         ReportListing: {type: object, properties: {id: {type: string}, title: {type: string}, started_at: {$ref: Time}}}
         Delivery:
           type: object
           properties: {device: {type: string}, outcome: {$ref: Outcome}, reason: {type: [string, "null"]}}
         Notice:
-          allOf: [{$ref: Text}]
+          extends: [Text]
           description: An alert as its reader sees it.
+          required: [id, revision, priority, kind, body, author, data, drill, check_in, live, cancelled, sent_at, updated_at, expires_at]
           properties:
+            url: {type: string}
+            image: {type: string}
+            actions: {type: array, items: {$ref: Action}}
             nearest: {type: string, description: "The kind of place that it sends its readers to, if it does."}
             id: {type: string}
             revision: {type: integer}
             priority: {$ref: Priority}
             kind: {type: string}
             author: {type: string}
-            data: {type: object}
+            data: {$ref: AnyObject}
             drill: {type: boolean}
-            email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
             check_in: {type: boolean, description: 'Asks "Are you safe?".'}
             directions: {type: [string, "null"], description: The way to the nearest place that the alert asks for.}
             live: {type: boolean}
@@ -306,11 +370,41 @@ extension PublishingFeature {
             alert: {type: object, description: "An alert as it is published, with or without its audience."}
         Reason: {type: object, properties: {reason: {type: string}, devices: {type: integer}}}
         Approval: {type: object, properties: {revision: {type: integer, description: The one that was read. 409 if there is a newer.}}}
-        Area:
-          description: A circle, or a GeoJSON geometry, Feature or FeatureCollection of polygons.
-          anyOf:
-            - {allOf: [{$ref: Point}], required: [radius], properties: {radius: {type: number}}}
-            - {type: object, required: [type]}
-            - {type: object, required: [bbox, vertices], readOnly: true, description: How an answer sums up polygons.}
+        Area: {anyOf: [{$ref: Circle}, {$ref: GeoJSON}, {$ref: AreaSummary}]}
+        Circle: {extends: [Point], required: all, properties: {radius: {type: number, description: Metres.}}}
+        GeoJSON:
+          description: A geometry, a Feature or a FeatureCollection of polygons.
+          required: [type]
+          properties: {type: {type: string}}
+          additionalProperties: true
+        AreaSummary:
+          description: How an answer sums up polygons.
+          required: [bbox, vertices]
+          properties: {bbox: {type: array, items: {type: number}}, vertices: {type: integer}}
+        LinkAnswer: {required: all, properties: {answer: {enum: [acknowledge, safe, help]}}}
+        Counts:
+          description: targeted = pending + accepted + failed + expired + cancelled
+          required: all
+          properties:
+            targeted: {type: integer}
+            pending: {type: integer}
+            accepted: {type: integer, description: The provider has taken it.}
+            failed: {type: integer}
+            expired: {type: integer}
+            cancelled: {type: integer}
+            received: {type: integer, description: The device or the carrier has reported its arrival.}
+        AlertCounts: {extends: [Counts], required: all, properties: {acknowledged: {type: integer}}}
+        PeopleCounts:
+          description: targeted = reached + pending + unreachable
+          properties:
+            targeted: {type: integer}
+            reached: {type: integer, description: Some provider has accepted a push or a message.}
+            pending: {type: integer}
+            unreachable: {type: integer}
+            unconfirmed: {type: integer, description: Reached only by a text or a call that has had no report.}
+            received: {type: integer}
+            acknowledged: {type: integer, description: Since the last update.}
+            listing: {type: boolean, description: Whether further people may still be found.}
+            steps_to_come: {type: boolean}
     """#
 }

@@ -76,8 +76,10 @@ enum PublishingRoutes {
       revision.audience = audience
       let doubtful = try transaction.audiences.countDoubtful(in: audience)
       let isHeld = transaction.publishing.needsApproval(at: draft.priority, by: request.principal)
+      let livingTokens = try draft.tokens.count - transaction.devices.dead(among: draft.tokens).count
       let devices = try DryRunAnswer(
-        recipients: transaction.audiences.count(audience), unlocated: doubtful.unlocated, stale: doubtful.stale,
+        recipients: transaction.audiences.count(audience) + livingTokens, unlocated: doubtful.unlocated,
+        stale: doubtful.stale,
         public: draft.isPublic, held: isHeld,
         approvers: isHeld
           ? transaction.approvalCalls.reachableApprovers(of: revision, writtenBy: request.principal) : nil)

@@ -37,6 +37,8 @@ package struct AppleRules: Sendable {
     "DeviceTokenNotForTopic": 400,
     "DuplicateHeaders": 400,
     "IdleTimeout": 400,
+    // This one is the mock's own, for `ApplePayloadRules`.
+    "InvalidPayload": 400,
     "InvalidPushType": 400,
     "MissingDeviceToken": 400,
     "MissingTopic": 400,
@@ -63,10 +65,13 @@ package struct AppleRules: Sendable {
   ]
 
   private static let pathPrefix = "/3/device/"
-  private static let pushTypes = [
-    "alert", "background", "location", "voip", "complication", "fileprovider", "mdm", "liveactivity", "pushtotalk",
-    "controls", "widgets",
+  /// Each push type, and what follows the bundle id in its topic.
+  private static let topicSuffixes = [
+    "alert": "", "background": "", "mdm": "", "location": ".location-query", "voip": ".voip", "pushtotalk": ".voip-ptt",
+    "complication": ".complication", "fileprovider": ".pushkit.fileprovider",
+    "liveactivity": ".push-type.liveactivity", "controls": ".push-type.controls", "widgets": ".push-type.widgets",
   ]
+  private static let typesWithoutCertificates = ["location", "liveactivity"]
   private static let priorities = ["1", "5", "10"]
 
   /// The seconds for which a provider token is valid. A token from further in the future than this is refused too.
@@ -100,8 +105,10 @@ package struct AppleRules: Sendable {
     if !usesCertificate, let fault = authorizationFault(head.headers["authorization"], login: &login, now: now) {
       inspection.fault = fault
       inspection.trustsConnection = false
+    } else if let fault = requestFault(head, usesCertificate: usesCertificate) {
+      inspection.fault = fault
     } else {
-      inspection.fault = requestFault(head, body: body, usesCertificate: usesCertificate)
+      Self.inspectPayload(of: &inspection, pushType: head.headers["apns-push-type"] ?? "alert")
     }
     return inspection
   }
@@ -141,7 +148,7 @@ package struct AppleRules: Sendable {
 
   // MARK: The request
 
-  private func requestFault(_ head: RequestHead, body: Bytes, usesCertificate: Bool) -> String? {
+  private func requestFault(_ head: RequestHead, usesCertificate: Bool) -> String? {
     guard head.method == "POST" else { return "MethodNotAllowed" }
     if let fault = Self.pathFault(head.target) { return fault }
 
@@ -154,12 +161,13 @@ package struct AppleRules: Sendable {
     if let id = headers["apns-collapse-id"], id.utf8.count > Self.collapseIDLimit { return "BadCollapseId" }
 
     let pushType = headers["apns-push-type"] ?? "alert"
-    guard Self.pushTypes.contains(pushType) else { return "InvalidPushType" }
+    guard let suffix = Self.topicSuffixes[pushType] else { return "InvalidPushType" }
+    if let topic = headers["apns-topic"], Self.suffix(of: topic) != suffix { return "BadTopic" }
+    if usesCertificate, Self.typesWithoutCertificates.contains(pushType) { return "TopicDisallowed" }
     let priority = headers["apns-priority"] ?? "10"
     guard Self.priorities.contains(priority) else { return "BadPriority" }
     if pushType == "background", priority == "10" { return "BadPriority" }
-
-    return Self.payloadFault(body, pushType: pushType)
+    return nil
   }
 
   private static func pathFault(_ target: String) -> String? {
@@ -178,11 +186,22 @@ package struct AppleRules: Sendable {
     return isAllowed ? nil : "TopicDisallowed"
   }
 
-  private static func payloadFault(_ body: Bytes, pushType: String) -> String? {
+  private static func suffix(of topic: String) -> String {
+    topicSuffixes.values.first { !$0.isEmpty && topic.hasSuffix($0) } ?? ""
+  }
+
+  private static func inspectPayload(of inspection: inout Inspection, pushType: String) {
     let limit = pushType == "voip" ? voipPayloadLimit : payloadLimit
-    guard body.count <= limit else { return "PayloadTooLarge" }
-    guard let members = try? JSON(parsing: body).members, !members.isEmpty else { return "PayloadEmpty" }
-    return nil
+    guard inspection.payload.count <= limit else {
+      inspection.fault = "PayloadTooLarge"
+      return
+    }
+    guard let payload = try? JSON(parsing: inspection.payload), payload.members?.isEmpty == false else {
+      inspection.fault = "PayloadEmpty"
+      return
+    }
+    inspection.faultyField = ApplePayloadRules.faultyField(of: payload["aps"], pushType: pushType)
+    if inspection.faultyField != nil { inspection.fault = "InvalidPayload" }
   }
 
   private static func isUUID(_ text: String) -> Bool {

@@ -27,8 +27,6 @@ struct GoogleRules {
   private static let scope = "https://www.googleapis.com/auth/firebase.messaging"
   /// The seconds for which an access token is valid, and for which an assertion may be.
   private static let tokenLifetime = 3600
-  /// The longest time to live of a message, which is four weeks, in seconds.
-  private static let longestTimeToLive = 2_419_200.0
   /// These sizes are in bytes.
   private static let accessTokenSize = 16
   private static let shortestDeviceToken = 20
@@ -103,12 +101,7 @@ struct GoogleRules {
     guard size(of: data) + size(of: notification) <= payloadLimit, method == "POST" else { return "message" }
     guard data.allSatisfy(isValidData) else { return "message.data" }
 
-    let android = message["android"]
-    if let timeToLive = android?["ttl"]?.string, !isValidTimeToLive(timeToLive) { return "message.android.ttl" }
-    if let priority = android?["priority"]?.string?.lowercased(), priority != "normal", priority != "high" {
-      return "message.android.priority"
-    }
-    return nil
+    return FirebaseBlockRules.faultyField(of: message)
   }
 
   /// FCM counts the bytes of names and of texts.
@@ -128,12 +121,6 @@ struct GoogleRules {
   private static func isReserved(_ name: String) -> Bool {
     if name == "from" || name == "message_type" { return true }
     return name.hasPrefix("gcm") || name.hasPrefix("google")
-  }
-
-  /// A time to live is written as `3600s`.
-  private static func isValidTimeToLive(_ text: String) -> Bool {
-    guard text.hasSuffix("s"), let seconds = Double(text.dropLast()) else { return false }
-    return (0...longestTimeToLive).contains(seconds)
   }
 
   // MARK: Errors

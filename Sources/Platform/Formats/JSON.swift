@@ -38,6 +38,27 @@ package enum JSON: Sendable, Equatable {
     }
   }
 
+  /// A member of a member, and so on. Setting one makes the objects on the way to it.
+  package subscript(path names: String...) -> JSON? {
+    get { self[along: names[...]] }
+    set { self[along: names[...]] = newValue }
+  }
+
+  private subscript(along names: ArraySlice<String>) -> JSON? {
+    get { names.reduce(self) { value, name in value?[name] } }
+    set {
+      guard let name = names.first else { return }
+      guard names.count > 1 else {
+        self[name] = newValue
+        return
+      }
+      guard newValue != nil || self[name] != nil else { return }
+      var inner = self[name] ?? .object([])
+      inner[along: names.dropFirst()] = newValue
+      self[name] = inner
+    }
+  }
+
   package var string: String? { if case .string(let value) = self { value } else { nil } }
   package var bool: Bool? { if case .bool(let value) = self { value } else { nil } }
   package var array: [JSON]? { if case .array(let values) = self { values } else { nil } }

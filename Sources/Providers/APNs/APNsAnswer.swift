@@ -14,7 +14,8 @@ enum APNsAnswer: Equatable {
   /// The bytes of Apple's reason that are kept.
   private static let longestReason = 64
 
-  init(status: Int, body: Bytes) {
+  /// - Parameter isToOtherTopic: Whether the push had a topic with a suffix, such as `.voip`.
+  init(status: Int, body: Bytes, isToOtherTopic: Bool = false) {
     let json = try? JSON(parsing: body, lenient: true)
     let reason = Self.reason(in: json) ?? "Status\(status)"
     switch (status, reason) {
@@ -28,6 +29,9 @@ enum APNsAnswer: Equatable {
     case (_, "ExpiredProviderToken"), (_, "UnrelatedKeyIdInToken"), (_, "TooManyProviderTokenUpdates"),
       (_, "IdleTimeout"):
       self = .connectionSpoilt(reason)
+    case (_, "BadTopic") where isToOtherTopic, (_, "TopicDisallowed") where isToOtherTopic,
+      (_, "Forbidden") where isToOtherTopic:
+      self = .verdict(.badMessage(reason))
     case (401, _), (403, _), (_, "BadTopic"), (_, "MissingTopic"), (_, "TopicDisallowed"):
       self = .credentialRefused(reason)
     case (429, _), (408, _):

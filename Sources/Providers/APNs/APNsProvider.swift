@@ -4,10 +4,6 @@ import TocsinNetworking
 import TocsinProviderKit
 import TocsinSupport
 
-extension Platform {
-  package static let apns = Platform(rawValue: "apns")
-}
-
 /// Pushes to Apple's devices.
 package struct APNsProvider: PushProvider {
   package static let platform = Platform.apns
@@ -35,7 +31,10 @@ package struct APNsProvider: PushProvider {
   package func channels(of app: String) -> [Channel] {
     guard let settings = apps[app] else { return [] }
     return Environment.allCases.map { environment in
-      Channel(app: app, platform: .apns, environment: environment, isDefault: environment == settings.usualEnvironment)
+      let isDefault = environment == settings.usualEnvironment
+      var channel = Channel(app: app, platform: .apns, environment: environment, isDefault: isDefault)
+      channel.bundleID = settings.topic
+      return channel
     }
   }
 

@@ -32,11 +32,15 @@ final class APNsRequest {
     headers.add(":authority", authority)
     headers.add(":path", path, indexed: false)
     if !authorization.isEmpty { headers.add("authorization", authorization, indexed: false) }
-    headers.add("apns-id", pushID, indexed: false)
-    headers.add("apns-topic", topic)
+    headers.add("apns-id", message.sharedID.isEmpty ? pushID : message.sharedID, indexed: false)
+    headers.add("apns-topic", message.otherTopic.isEmpty ? topic : message.otherTopic)
     headers.add("apns-push-type", message.pushType)
-    headers.add("apns-priority", message.priority)
-    headers.add("apns-expiration", yields ? neverStored : message.expiration)
+    if !message.priority.isEmpty { headers.add("apns-priority", message.priority) }
+    if yields {
+      headers.add("apns-expiration", neverStored)
+    } else if !message.expiration.isEmpty {
+      headers.add("apns-expiration", message.expiration)
+    }
     headers.add("apns-collapse-id", message.collapseID)
   }
 

@@ -48,6 +48,8 @@ final class APNsTransport: Transport {
   @exclusivity(unchecked) private var spoiltConnectionsInARow = 0
   /// The connection whose token was checked since the last flush.
   @exclusivity(unchecked) private var authorizedLink: ConnectionPool.Link?
+  /// The open pushes to a topic with a suffix. A credential that does not cover one may still cover the app's alerts.
+  @exclusivity(unchecked) private var ticketsToOtherTopics = Set<UInt64>()
 
   init(_ credentials: APNsCredentials, on loop: EventLoop, log: Log) {
     self.credentials = credentials
@@ -56,7 +58,7 @@ final class APNsTransport: Transport {
     request = APNsRequest(credentials)
     errors = ErrorNote(channel: credentials.channelName, clock: loop.clock, log: log)
     pool = ConnectionPool(credentials.destination, size: credentials.connections, on: loop)
-    pool.onEnd = { [self] link, ticket, end in delegate?.push(ticket, ended: verdict(for: end, on: link)) }
+    pool.onEnd = { [self] link, ticket, end in delegate?.push(ticket, ended: verdict(for: end, of: ticket, on: link)) }
     pool.onChange = { [self] in delegate?.transportChanged() }
     pool.onLoss = { [self] reason, farewell in connectionLost(reason, farewell: farewell) }
   }
@@ -100,8 +102,7 @@ final class APNsTransport: Transport {
   }
 
   func prepare(_ revision: Revision, alertID: String, language: String?) -> any PreparedPayload {
-    let message = APNsMessage(
-      revision, alertID: alertID, language: language, hasCriticalAlerts: credentials.hasCriticalAlerts)
+    let message = APNsMessage(revision, alertID: alertID, language: language, credentials: credentials)
     return PreparedMessage(message, nonce: UInt128(bigEndianBytes: revision.nonce), for: self)
   }
 
@@ -113,6 +114,7 @@ final class APNsTransport: Transport {
     guard let link = pool.freeLink(), link === authorizedLink || authorize(link) else { return false }
     request.fill(message, token: token, id: id, yields: yields, authorization: link.authorization)
     guard link.client?.send(request.headers, body: body, ticket: ticket) == true else { return false }
+    if !message.otherTopic.isEmpty { ticketsToOtherTopics.insert(ticket) }
     breaker.pushWasSent()
     return true
   }
@@ -136,7 +138,8 @@ final class APNsTransport: Transport {
 
   // MARK: Answers
 
-  private func verdict(for end: RequestEnd, on link: ConnectionPool.Link) -> Verdict {
+  private func verdict(for end: RequestEnd, of ticket: UInt64, on link: ConnectionPool.Link) -> Verdict {
+    let isToOtherTopic = !ticketsToOtherTopics.isEmpty && ticketsToOtherTopics.remove(ticket) != nil
     switch end {
     case .answered(200, _, _):
       let hadTrouble = breaker.reason != nil || serverErrorsInARow + refusalsInARow > 0
@@ -144,7 +147,7 @@ final class APNsTransport: Transport {
       return .accepted
     case .answered(let status, let body, _):
       defer { breaker.learnedNothing() }
-      return act(on: APNsAnswer(status: status, body: body), from: link)
+      return act(on: APNsAnswer(status: status, body: body, isToOtherTopic: isToOtherTopic), from: link)
     case .refused:
       refusalsInARow += 1
       if refusalsInARow > Self.refusalLimitPerConnection * credentials.connections {

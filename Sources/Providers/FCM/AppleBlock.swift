@@ -14,7 +14,7 @@ struct AppleBlock {
   init(_ presentation: ApplePresentation, aps: Payload) {
     func start(expiration: String) -> Bytes {
       let headers: JSON = [
-        "apns-push-type": presentation.pushType, "apns-priority": presentation.priority,
+        "apns-push-type": presentation.pushType.rawValue, "apns-priority": presentation.priority,
         "apns-expiration": expiration, "apns-collapse-id": presentation.collapseID,
       ]
       return #","apns":{"headers":\#(headers),"payload":{"aps":"#.bytes

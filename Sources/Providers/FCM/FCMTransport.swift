@@ -128,22 +128,29 @@ final class FCMTransport: Transport {
   }
 
   func prepare(_ revision: Revision, alertID: String, language: String?) -> any PreparedPayload {
-    let message = FCMMessage(
-      revision, alertID: alertID, language: language, isShownByApp: credentials.settings.isShownByApp)
+    let message = message(for: revision, alertID: alertID, language: language)
+    let isUrgent = revision.priority.isUrgent
     return PlainPayload { [self] token, postscript, yields, ticket in
-      send(message, to: token, postscript: postscript, yields: yields, ticket: ticket)
+      guard access != nil, let client = pool.freeLink()?.client else { return false }
+      guard pacer.take(isUrgent: isUrgent, at: uptime) else { return false }
+      let body = message.body(to: token, postscript: postscript, yields: yields, now: loop.clock.now)
+      return send(body, on: client, ticket: ticket)
     }
   }
 
-  private func send(
-    _ message: FCMMessage, to token: ArraySlice<UInt8>, postscript: ArraySlice<UInt8>?, yields: Bool, ticket: UInt64
-  ) -> Bool {
-    guard let access, let client = pool.freeLink()?.client else { return false }
-    guard pacer.take(isUrgent: message.isUrgent, at: uptime) else { return false }
+  private func message(for revision: Revision, alertID: String, language: String?) -> any FCMMessage {
+    if let verbatim = revision.content.verbatim {
+      return VerbatimMessage(verbatim, data: revision.firebaseData(alertID: alertID))
+    }
+    let isShownByApp = credentials.settings.isShownByApp
+    return ComposedMessage(revision, alertID: alertID, language: language, isShownByApp: isShownByApp)
+  }
+
+  private func send(_ body: Bytes, on client: any HTTP2Requester, ticket: UInt64) -> Bool {
+    guard let access else { return false }
     headers.startPost(to: path, at: authority)
     headers.add("authorization", access.header, indexed: false)
     headers.add("content-type", contentType)
-    let body = message.body(to: token, postscript: postscript, yields: yields, now: loop.clock.now)
     guard client.send(headers, body: body, ticket: ticket) else { return false }
     breaker.pushWasSent()
     return true

@@ -32,7 +32,7 @@ struct WebPushCredentials: PushCredentials {
 
   var pageFacts: JSON {
     let push: JSON = ["app": channel.app, "key": publicKey]
-    return ["push": push]
+    return ["push": push, PublicKeyRoute.factName(of: channel.app): publicKey]
   }
 
   func makeTransport(on loop: EventLoop, log: Log) -> any Transport {

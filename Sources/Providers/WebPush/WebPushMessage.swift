@@ -9,8 +9,8 @@ struct WebPushMessage: Sendable {
   /// Mozilla takes 2,744 bytes for a phone and the others 4,096, of which encryption uses 103. The text is cut to the
   /// lower limit unless the publisher's data needs more.
   private static let sizeLimits = 2641...3993
-  /// The bytes that the text and the stamp should have beside the publisher's data.
-  private static let roomBesideData = 900
+  /// The bytes that the text should have beside the stamp and the publisher's data.
+  private static let roomForText = 750
   /// So many bytes make the 32 characters of base64 that a topic may have.
   private static let topicSize = 24
 
@@ -31,9 +31,9 @@ struct WebPushMessage: Sendable {
 
     let stamp = revision.stamp(alertID: alertID)
     let data: JSON = content.data == [:] ? .null : content.data
-    let limit = (content.data.bytes.count + Self.roomBesideData).clamped(to: Self.sizeLimits)
+    let limit = (stamp.bytes.count + content.data.bytes.count + Self.roomForText).clamped(to: Self.sizeLimits)
     text = Payload(revision, language: language, limit: limit) { text in
-      let members: JSON = ["title": text.title, "body": text.body, "tocsin": stamp, "data": data]
+      let members: JSON = ["title": text.title, "body": text.flattened.body, "tocsin": stamp, "data": data]
       return members.compacted.bytes
     }
   }

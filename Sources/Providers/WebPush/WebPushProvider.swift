@@ -23,6 +23,8 @@ package struct WebPushProvider: PushProvider {
     }
   }
 
+  package var routes: [Route] { [PublicKeyRoute.route] }
+
   package func channels(of app: String) -> [Channel] {
     guard let settings = apps[app] else { return [] }
     var channel = Channel(app: app, platform: .webpush)

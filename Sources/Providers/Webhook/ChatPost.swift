@@ -36,7 +36,8 @@ struct ChatPost {
     let priority = Self.phrases.fill("priority", in: language, ["priority": String(revision.priority.rawValue)])
     let id = transaction.ids.text(alert.id)
     heading = text.heading
-    body = text.body.cut(to: Self.bodyLimit)
+    let ownLink = announcement.kind == .alertCancelled ? nil : revision.content.url
+    body = [text.body.cut(to: Self.bodyLimit), ownLink].compactMap { $0 }.joined(separator: "\n")
     byline = [priority, revision.placeName, alert.latestAuthor].compactMap { $0 }.joined(separator: " · ")
     link = alert.isPublic ? "\(url)/alerts/\(id)" : "\(url)/console#/alerts/\(id)"
   }

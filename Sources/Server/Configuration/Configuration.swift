@@ -16,6 +16,7 @@ package struct Configuration: Sendable {
     [
       "listen", "public_url", "database", "admin_key_file", "trusted_proxies", "proxy", "no_proxy", "log_level",
       "drain_seconds", "approval_from", "web_app.emergency_number", "accounts.second_factor", "phone_region",
+      OwnSites.settingKey,
     ],
     Settings.keys(["cert_file", "key_file"], under: "tls"),
     Settings.keys(
@@ -47,6 +48,7 @@ package struct Configuration: Sendable {
   /// The most pushes that may be sent and not yet recorded.
   let unrecordedLimit: Int
   let rateLimits: Throttle.Rules
+  let ownSites: OwnSites
   let settings: Settings
   let monitor: OutsideMonitor?
   let pluginTypes: Plugins
@@ -89,6 +91,7 @@ package struct Configuration: Sendable {
     approvalFrom = try root["approval_from"].read(Priority.init)
     secondFactor = try root["accounts"]?["second_factor"]?.choice() ?? .optional
     emergencyNumber = try root["web_app"]?["emergency_number"].read(Self.phoneNumber)
+    ownSites = try OwnSites(root)
     let apps = try Self.apps(root.required("apps"))
     network = try NetworkSettings(root, folder: folder, environment: environment)
 

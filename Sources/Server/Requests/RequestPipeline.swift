@@ -65,11 +65,9 @@ final class RequestPipeline: Sendable {
     var routeName = "unmatched"
     switch match {
     case .nothing:
-      response = Response(Problem(status: 404, code: "no_such_route", "There is no such route. See /openapi.json."))
+      response = Response(Problem(status: 404, code: "no_such_route", "There is no such route. See /reference."))
     case .wrongMethod(let allowed):
-      let list = allowed.joined(separator: ", ")
-      response = Response(Problem(status: 405, code: "wrong_method", "This route takes \(list)."))
-      response.headers.add("allow", list)
+      response = answerToPreflight(http.head) ?? Self.refusalOfMethod(allowed: allowed)
     case .found(let destination, let parameters):
       routeName = destination.name
       do {
@@ -77,9 +75,23 @@ final class RequestPipeline: Sendable {
       } catch {
         response = Response(problem(for: error, on: routeName))
       }
+      services.configuration.ownSites.share(&response, of: destination.route, with: http.head)
     }
     record(response, of: routeName, seconds: services.clock.uptime - start)
     return response.withUsualHeaders
+  }
+
+  private func answerToPreflight(_ head: RequestHead) -> Response? {
+    guard let method = OwnSites.methodAskedFor(by: head), case .found(let wanted, _) = router.match(method, head.path)
+    else { return nil }
+    return services.configuration.ownSites.answer(preflight: head, for: wanted.route)
+  }
+
+  private static func refusalOfMethod(allowed: [String]) -> Response {
+    let list = allowed.joined(separator: ", ")
+    var response = Response(Problem(status: 405, code: "wrong_method", "This route takes \(list)."))
+    response.headers.add("allow", list)
+    return response
   }
 
   private func handle(_ http: Request, on route: Route, parameters: [String: String]) async throws -> Response {

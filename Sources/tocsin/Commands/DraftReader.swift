@@ -10,25 +10,44 @@ struct DraftReader {
   /// The most bytes that are read from `--json` or `--area`.
   private static let fileLimit = 256 << 20
 
+  /// The options that a new alert, an update and an all-clear have in common, beside the priority.
+  static let wordingOptions = [
+    Option("title", "TEXT", "The title"),
+    Option("subtitle", "TEXT", "A line beneath the title"),
+    Option("link", "URL", "The page that the notification opens"),
+    Option("image", "URL", "A picture to show with it"),
+    Option("ttl", "SECONDS", "How long it is worth sending"),
+  ]
+
   let arguments: Arguments
+
+  /// What `wordingOptions`, `--priority` and one operand give.
+  static func wording(in arguments: Arguments, bodyAt place: Int) throws -> JSON {
+    let members: JSON = [
+      "body": try arguments.body(at: place),
+      "title": arguments.text("title"),
+      "subtitle": arguments.text("subtitle"),
+      "url": arguments.text("link"),
+      "image": arguments.text("image"),
+      "priority": try arguments["priority"]?.int(priorities),
+      "ttl": try arguments["ttl"]?.int(lifetimes),
+    ]
+    return members.compacted
+  }
 
   func alert() throws -> JSON {
     let circle = try circle()
     var alert = try file("json") ?? [:]
     let audience = try audience(circle: circle)
-    let fallbackPriority = alert["priority"] == nil ? Self.defaultPriority : nil
-    let priority = try arguments["priority"]?.int(Self.priorities) ?? fallbackPriority
+    alert["priority"] = alert["priority"] ?? Self.defaultPriority.json
     let overrides: JSON = [
-      "body": try body(),
-      "title": arguments.text("title"),
       "send_at": arguments.text("at"),
-      "priority": priority,
-      "ttl": try arguments["ttl"]?.int(Self.lifetimes),
-      "drill": try flag("drill"),
+      "drill": try arguments.flag("drill"),
       "audience": audience,
       "reach": try arguments.values["reach"]?.map(step),
     ]
-    for member in overrides.compacted.members ?? [] {
+    let wording = try Self.wording(in: arguments, bodyAt: 0)
+    for member in [wording, overrides.compacted].flatMap({ $0.members ?? [] }) {
       alert[member.name] = member.value
     }
     guard alert["audience"] != nil else {
@@ -38,26 +57,17 @@ struct DraftReader {
     return alert
   }
 
-  /// A dash stands for standard input.
-  private func body() throws -> String? {
-    guard arguments.operands.first == "-" else { return arguments.operands.first }
-    let text = try TextDecoder.decode(File.contents(of: "/dev/stdin")).text.trimmed
-    guard !text.isEmpty else { throw UsageError("Standard input is empty, so there is nothing to send.") }
-    guard !text.utf8.contains(0) else { throw UsageError("Standard input holds a NUL character, so it is not text.") }
-    return text
-  }
-
   /// Nil if no option says who the alert is for.
   private func audience(circle: JSON?) throws -> JSON? {
     let members: JSON = [
-      "everyone": try flag("everyone"),
+      "everyone": try arguments.flag("everyone"),
       "topics": arguments.values["topic"],
       "devices": arguments.values["device"],
       "external_people": arguments.list("external-people"),
       "apps": arguments.values["app"],
       "area": try circle ?? file("area"),
       "zones": arguments.values["zone"],
-      "unlocated": try flag("unlocated"),
+      "unlocated": try arguments.flag("unlocated"),
     ]
     let audience = members.compacted
     return audience == [:] ? nil : audience
@@ -85,9 +95,6 @@ struct DraftReader {
     let step: JSON = ["by": way, "after": seconds, "unless": condition]
     return step.compacted
   }
-
-  /// True or nil, so that a flag that is not set is left out of the alert.
-  private func flag(_ name: String) throws -> Bool? { try arguments.has(name) ? true : nil }
 
   private func file(_ option: String) throws -> JSON? {
     guard let path = arguments.text(option) else { return nil }

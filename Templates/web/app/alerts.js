@@ -1,4 +1,5 @@
 // Draws the alerts. A live emergency takes the whole first screen, and the rest are cards.
+import { attachmentLinks } from '../shared/attachments.js';
 import { copy } from '../shared/clipboard.js';
 import { badge, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
 import { when } from '../shared/format.js';
@@ -127,6 +128,7 @@ function alertCard(alert) {
   const actions = row(
     wayButton(alert),
     pageLink(alert),
+    attachmentLinks(alert),
     alert.kind === 'place' && alert.data?.place && linkButton(t('Guide'), `#/guide/${alert.data.place}`),
     !alert.live && endBadge(alert),
     acknowledgement(alert),
@@ -135,6 +137,7 @@ function alertCard(alert) {
   return h('article', { class: `card notice ${isUrgent(alert) ? 'urgent' : ''}` }, [
     isUrgent(alert) && badge(severityWords(alert), 'bad'),
     alert.title && h('h2', {}, alert.title),
+    alert.subtitle && h('p', {}, h('strong', {}, alert.subtitle)),
     h('p', { class: 'text' }, alert.body),
     alert.directions && h('p', {}, h('strong', {}, alert.directions)),
     byline(alert),
@@ -162,10 +165,13 @@ function emergency(alert, others) {
   const plea = recall('device') ? button(t('I need help'), askForHelp, 'danger') : emergencyButton();
   const help = !isPatient() && (isDanger ? plea : alert.kind === 'help_status' && emergencyButton());
   const titles = others.map(({ title, body }) => title ?? body).join(', ');
+  const links = attachmentLinks(alert);
   // Long words scroll by themselves, so that the answers never leave the screen.
   const words = h('div', { class: 'words', tabindex: 0, role: 'alert' }, [
     alert.title && h('h1', {}, alert.title),
+    alert.subtitle && h('p', {}, h('strong', {}, alert.subtitle)),
     h('p', { class: 'text' }, alert.body),
+    links.length > 0 && row(links),
     byline(alert),
   ]);
   const screen = h('div', { class: 'first-screen' }, [

@@ -5,11 +5,13 @@
 /// <reference lib="es2021" />
 /// <reference lib="webworker" />
 
+/** @typedef {{id: string, title: string, url?: string}} Action */
+
 /**
  * @typedef {object} Push
  * @property {string} [title]
  * @property {string} body
- * @property {{id: string, revision: number, priority: number}} tocsin
+ * @property {{id: string, revision: number, priority: number, image?: string, actions?: Action[]}} tocsin
  * @property {object} [data]
  */
 
@@ -97,9 +99,13 @@ async function answerMedia(request) {
 
 /** @param {Push} push */
 async function showPush({ title, body, tocsin, data }) {
+  // A button with no page is for a native app to act on.
+  const buttons = tocsin.actions?.filter(({ url }) => url) ?? [];
   await worker.registration.showNotification(title ?? body, {
     body: title ? body : '',
     icon,
+    image: tocsin.image,
+    actions: buttons.map((button) => ({ action: String(button.url), title: button.title })),
     data,
     // An update or a repeat replaces the notification before it, and would be silent without `renotify`.
     tag: tocsin.id,
@@ -306,5 +312,5 @@ worker.addEventListener('pushsubscriptionchange', (event) => {
 
 worker.addEventListener('notificationclick', (event) => {
   event.notification.close();
-  event.waitUntil(showApp());
+  event.waitUntil(event.action ? worker.clients.openWindow(event.action) : showApp());
 });

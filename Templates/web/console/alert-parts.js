@@ -1,4 +1,5 @@
 // What several pages show of an alert.
+import { attachments } from '../shared/attachments.js';
 import { badge, h } from '../shared/dom.js';
 import { number } from '../shared/format.js';
 import { languageName, t } from '../shared/language.js';
@@ -148,12 +149,19 @@ export function preview({ title, body, drill }) {
  * Draws an alert's words in each of its languages.
  * @param {Api.Wording} wording
  */
-export function everyLanguage({ title, body, translations }) {
+export function everyLanguage(wording) {
+  const { title, subtitle, translations } = wording;
   /** @param {Api.Text} text @param {string} [tag] */
   const block = (text, tag) => h('div', {}, [
     tag && h('small', {}, languageName(tag)),
-    h('div', { lang: tag, dir: 'auto' }, h('strong', {}, text.title ?? title), h('p', {}, text.body)),
+    h('div', { lang: tag, dir: 'auto' }, [
+      h('strong', {}, text.title ?? title),
+      (text.subtitle ?? subtitle) && h('p', {}, text.subtitle ?? subtitle),
+      h('p', {}, text.body),
+    ]),
   ]);
   const translated = Object.entries(translations).map(([tag, text]) => block(text, tag));
-  return h('div', { class: 'wordings' }, block({ title, body }), translated);
+  const attached = attachments(wording)
+    .map(({ label, address }) => h('p', { class: 'text' }, address ? `${label}: ${address}` : label));
+  return h('div', { class: 'wordings' }, block(wording), translated, attached);
 }

@@ -13,7 +13,7 @@ import { outcomeNames } from './ways.js';
 
 const shownIDLength = 12;const testPushSeconds = 300;
 
-const stateNames = { active: t('Active'), suspended: t('Suspended'), gone: t('Gone') };
+const stateNames = { active: t('Active'), suspended: t('Suspended'), gone: t('Gone'), direct: t('By token only') };
 
 /** @param {Api.Device} device */
 const deviceLink = ({ id }) => h('a', { href: `#/devices/${id}` }, h('code', {}, id.slice(0, shownIDLength)));

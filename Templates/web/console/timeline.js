@@ -7,6 +7,11 @@ import { live } from '../shared/views.js';
 import { audienceWords, everyLanguage, priorityLabel } from './alert-parts.js';
 import { allWays, wayNames } from './ways.js';
 
+/** @param {Api.Wording} wording */
+function shownParts({ title, subtitle, body, translations, url, image }) {
+  return [title, subtitle, body, translations, url, image];
+}
+
 const stepNames = {
   first: t('First alert'),
   update: t('Update'),
@@ -44,7 +49,7 @@ function changesOf(revision, before) {
   const hasNewPriority = !isEnd && differs(({ priority }) => priority);
   return [
     h('p', {}, hasNewPriority && priorityLabel(revision.priority), facts.filter(Boolean).join(' · ')),
-    differs(({ title, body, translations }) => [title, body, translations]) && everyLanguage(revision),
+    differs(shownParts) && everyLanguage(revision),
   ];
 }
 

@@ -10,11 +10,18 @@ function textEditor(text, tag) {
   const named = (label) => (tag ? `${label} (${languageName(tag)})` : label);
   const title = h('input', { value: text.title, lang: tag, maxlength: 200 });
   const body = h('textarea', { rows: 3, required: !tag, lang: tag }, text.body);
-  const fields = [field(named(t('Title')), title), field(named(t('Message')), body)];
+  // Only a program gives an alert a subtitle, and whoever corrects the alert must be able to correct that too.
+  const subtitle = text.subtitle ? h('input', { value: text.subtitle, lang: tag, maxlength: 200 }) : undefined;
+  const fields = [
+    field(named(t('Title')), title),
+    subtitle && field(named(t('Subtitle')), subtitle),
+    field(named(t('Message')), body),
+  ];
+  const readSubtitle = () => subtitle && { subtitle: subtitle.value.trim() || null };
   return {
     tag: tag ?? '',
     element: h('div', { class: tag && 'translation' }, fields),
-    read: () => ({ title: title.value.trim() || null, body: body.value }),
+    read: () => ({ title: title.value.trim() || null, ...readSubtitle(), body: body.value }),
     hasNewTitle: () => title.value !== title.defaultValue,
     hasNewBody: () => body.value !== body.defaultValue,
   };

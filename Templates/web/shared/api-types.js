@@ -72,11 +72,20 @@
 /**
  * @typedef {object} Api.Text
  * @property {string | null} [title]
+ * @property {string | null} [subtitle]
  * @property {string} body
  */
 
 /**
- * @typedef {Api.Text & {translations: Record<string, Api.Text>}} Api.Wording
+ * What a program can send beside the words. Each address is one of `https` or `http`.
+ * @typedef {object} Api.Attachments
+ * @property {string} [url]
+ * @property {string} [image]
+ * @property {{id: string, title: string, url?: string}[]} [actions]
+ */
+
+/**
+ * @typedef {Api.Text & Api.Attachments & {translations: Record<string, Api.Text>}} Api.Wording
  */
 
 /**
@@ -261,7 +270,11 @@
  * @property {string} kind
  * @property {number} priority
  * @property {string | null} [title]
+ * @property {string} [subtitle]
  * @property {string} body
+ * @property {string} [url]
+ * @property {string} [image]
+ * @property {Api.Attachments['actions']} [actions]
  * @property {string} author
  * @property {{url?: string, place?: string} | null} [data]
  * @property {boolean} check_in Whether it asks who is safe.
@@ -300,7 +313,7 @@
  * @property {string} id
  * @property {string} app
  * @property {'apns' | 'fcm' | 'webpush' | 'tracker'} platform
- * @property {'active' | 'suspended' | 'gone'} state
+ * @property {'active' | 'suspended' | 'gone' | 'direct'} state
  * @property {string[]} topics
  * @property {string | null} person
  * @property {string} registered_at

@@ -43,11 +43,13 @@ extension ChannelSender: TransportDelegate {
     case .failed(let reason):
       fail(index, of: batch, because: reason)
       // Some providers take no silent push at all, which says nothing of the others.
-      guard !batch.claim.revision.content.apple.isBackground else { return }
+      guard batch.claim.revision.content.apple.pushType == .alert else { return }
       symptoms.failuresInARow += 1
       symptoms.lastFailure = DatedText(reason, at: clock.now)
     case .unknownToken(let reason):
       fail(index, of: batch, because: reason)
+      // A phone's usual token gets this answer to a push of another type, and still takes its alerts.
+      guard !batch.claim.revision.content.apple.pushType.hasOwnTokens else { return }
       retire(index, of: batch, as: .suspended, since: nil)
       batch.queue.unknownTokens += 1
       guard batch.queue.looksMisconfigured else { return }
@@ -62,6 +64,9 @@ extension ChannelSender: TransportDelegate {
   }
 
   private func scheduleRetry(at index: Int, of batch: ActiveBatch, because reason: String) {
+    if let limit = batch.claim.revision.content.verbatim?.retryLimit, batch.outcomes.tries(at: index) >= limit {
+      return fail(index, of: batch, because: reason)
+    }
     batch.outcomes.noteFailedTry(reason, at: index)
     totals.retried += 1
     let wait = RetryRule.wait(

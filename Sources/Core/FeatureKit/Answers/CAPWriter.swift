@@ -108,6 +108,7 @@ package struct CAPWriter: TransactionScoped {
       "description": text.body,
       // An alert's body says what to do, and sirens and screens read that from here.
       "instruction": alert.isCancelled ? nil : text.body,
+      "web": revision.content.url,
     ]
     let fields = values.compactMap { name, value in value.map { Element(name, $0) } }
     return Element("info", "", fields + areas)

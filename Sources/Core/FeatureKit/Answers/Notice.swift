@@ -10,7 +10,11 @@ package struct Notice: Encodable, Sendable {
   let priority: Priority
   let kind: String
   @Nullable package var title: String?
+  let subtitle: String?
   package var body: String
+  let url: String?
+  let image: String?
+  let actions: JSON?
   let author: String
   let data: JSON
   let drill: Bool
@@ -25,13 +29,17 @@ package struct Notice: Encodable, Sendable {
 
   package init(_ alert: Alert, in language: String?, at now: Instant) {
     let content = alert.revision.content
-    let text = content.text(for: language)
+    let text = content.subtitledText(for: language)
     id = alert.id
     revision = alert.revision.number
     priority = alert.revision.priority
     kind = content.kind
     title = text.title
+    subtitle = text.subtitle
     body = text.body
+    url = content.url
+    image = content.image
+    actions = content.actions.isEmpty ? nil : content.actions.json
     author = alert.latestAuthor
     data = content.data
     drill = content.isDrill

@@ -45,6 +45,7 @@ extension Audience {
   }
 
   private static func checkMembers(of field: Field) throws(Problem) {
+    if let tokens = field["tokens"] { throw tokens.refusal("is only for the first audience of a new alert.") }
     try field.only(
       ["everyone", "topics", "devices", "people", "external_people", "apps", "area", "zones"] + membersAboutArea)
     let members = field.json.members ?? []

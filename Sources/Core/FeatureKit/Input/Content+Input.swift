@@ -4,89 +4,79 @@ import TocsinStore
 import TocsinSupport
 
 extension Content {
-  /// Bytes of `data`. It leaves room in a provider's 4,096 bytes for the text.
-  private static let dataLimit = 3072
-  private static let reservedKeys = ["aps", "tocsin", "from", "message_type", "notification", "collapse_key"]
+  /// The members of a new alert that this reads.
+  static let fields =
+    Rewording.fields + [
+      "data", "drill", "email", "reach", "check_in", "nearest", "actions", "localization", "apns", "fcm",
+    ]
+  /// The keys of `data` that stand beside it in a push to APNs.
+  package static let keysBesideData = ["aps", "tocsin"]
+  private static let keysOfFirebase = ["from", "message_type", "notification", "collapse_key"]
 
   /// Reads the fields of a new alert.
   package init(_ fields: Field) throws(Problem) {
     let apple = try fields["apns"].read(AppleOptions.init) ?? AppleOptions()
-    if !apple.isBackground { _ = try fields.required("body") }
+    if apple.pushType == .alert { _ = try fields.required("body") }
     self = try Rewording(fields).applied(to: Content(Text(body: "")))
     self.apple = apple
+    firebase = try fields["fcm"].read(FirebaseOptions.init) ?? FirebaseOptions()
+    actions = try fields["actions"].read(ActionButton.list) ?? []
+    localization = try fields["localization"].read(Localization.init)
     isDrill = try fields["drill"]?.bool() ?? false
     isMailed = try fields["email"]?.bool() ?? false
     reach = try fields["reach"].read(LadderStep.list) ?? []
-    if apple.isBackground, !reach.isEmpty {
-      throw .invalid("`reach` cannot follow a background push, which says nothing.")
-    }
     asksCheckIn = try fields["check_in"]?.bool() ?? false
     nearest = try fields["nearest"].read(PlaceKind.name)
-    data = try fields["data"].read(Self.data) ?? [:]
+    data = try fields["data"].read(data) ?? [:]
+    try checkPartsAgree()
+    try checkFitsPush()
   }
 
-  private static func data(_ field: Field) throws(Problem) -> JSON {
+  /// Whether FCM refuses a message whose data has that key.
+  package static func isReservedByFirebase(_ key: String) -> Bool {
+    keysOfFirebase.contains(key) || key.hasPrefix("google") || key.hasPrefix("gcm")
+  }
+
+  private func data(_ field: Field) throws(Problem) -> JSON {
+    let mayGoToFirebase = !apple.pushType.hasOwnTokens
     for (name, entry) in try field.entries(limit: 200) {
-      guard !reservedKeys.contains(name), !name.hasPrefix("google"), !name.hasPrefix("gcm") else {
-        throw entry.refusal("is a key that Tocsin or a provider reserves. Rename it.")
-      }
+      guard Self.keysBesideData.contains(name) || (mayGoToFirebase && Self.isReservedByFirebase(name)) else { continue }
+      throw entry.refusal("is a key that Tocsin or a provider reserves. Rename it.")
     }
     let size = field.json.bytes.count
-    guard size <= dataLimit else {
-      throw field.refusal("has \(size.grouped) bytes as JSON. Shorten it to \(dataLimit.grouped).")
+    guard size <= Self.uncutLimit else {
+      throw field.refusal("has \(size.grouped) bytes as JSON. Shorten it to \(Self.uncutLimit.grouped).")
     }
     return field.json
   }
-}
 
-extension Rewording {
-  /// Reads what `fields` give of title, body and translations.
-  package init(_ fields: Field) throws(Problem) {
-    self.init()
-    if fields.json["title"] != nil { title = .set(try Self.title(in: fields)) }
-    body = try fields["body"]?.string(limit: Text.bodyLimit)
-    translations = try fields["translations"].read(Self.translations)
-  }
-
-  private static func translations(_ field: Field) throws(Problem) -> [String: Text] {
-    var translations: [String: Text] = [:]
-    for (name, entry) in try field.entries(limit: 50) {
-      guard let tag = Language.tag(name) else { throw entry.refusal("must be named by a language tag, such as es-MX.") }
-      guard translations[tag] == nil else { throw entry.refusal("is given twice.") }
-      let body = try entry.only(["title", "body"]).required("body").string(limit: Text.bodyLimit)
-      translations[tag] = Text(title: try title(in: entry), body: body)
+  /// Refuses a part that another would keep from being shown.
+  private func checkPartsAgree() throws(Problem) {
+    if apple.isBackground, !reach.isEmpty {
+      throw .invalid("`reach` cannot follow a background push, which says nothing.")
     }
-    return translations
-  }
-
-  private static func title(in fields: Field) throws(Problem) -> String? {
-    try fields["title"]?.string(limit: Text.titleLimit, mayBeEmpty: true).nonEmpty
-  }
-}
-
-extension AppleOptions {
-  fileprivate init(_ field: Field) throws(Problem) {
-    try field.only(["badge", "sound", "category", "thread_id", "collapse_id", "mutable_content", "background"])
-    self.init()
-    badge = try field["badge"]?.int(0...999_999)
-    sound = try field["sound"].read(Self.name)
-    category = try field["category"].read(Self.name)
-    threadID = try field["thread_id"].read(Self.name)
-    collapseID = try field["collapse_id"].read(Self.name)
-    isMutable = try field["mutable_content"]?.bool() ?? false
-    isBackground = try field["background"]?.bool() ?? false
-    let showsSomething = badge != nil || sound != nil || category != nil || threadID != nil || isMutable
-    if isBackground, showsSomething {
-      throw field.refusal("asks for a background push, which shows nothing. It takes only `collapse_id`.")
+    if apple.pushType != .alert {
+      let shownParts: KeyValuePairs = [
+        "image": image != nil, "actions": !actions.isEmpty, "fcm.notification": firebase.notification != [:],
+        "localization": localization != nil && apple.pushType != .liveActivity,
+      ]
+      try Self.refuse(anyOf: shownParts, because: "is not shown in a push of the type \(apple.pushType.rawValue).")
+    }
+    if apple.pushType.hasOwnTokens {
+      let readersParts: KeyValuePairs = [
+        "reach": !reach.isEmpty, "email": isMailed, "check_in": asksCheckIn, "nearest": nearest != nil,
+        "fcm": firebase != FirebaseOptions(),
+      ]
+      try Self.refuse(anyOf: readersParts, because: "does not go with a push of the type \(apple.pushType.rawValue).")
+    }
+    if localization != nil {
+      let addedWords: KeyValuePairs = ["drill": isDrill, "check_in": asksCheckIn, "nearest": nearest != nil]
+      try Self.refuse(anyOf: addedWords, because: "adds words that a phone would not show beside `localization`.")
     }
   }
 
-  private static func name(_ field: Field) throws(Problem) -> String {
-    let delete: UInt8 = 127
-    let text = try field.string(limit: 64).trimmed
-    guard text.utf8.allSatisfy({ $0 >= UInt8(ascii: " ") && $0 != delete }) else {
-      throw field.refusal("must not hold control characters.")
-    }
-    return text
+  private static func refuse(anyOf parts: KeyValuePairs<String, Bool>, because reason: String) throws(Problem) {
+    guard let given = parts.first(where: \.value) else { return }
+    throw .invalid("`\(given.key)` \(reason)", code: "invalid_field")
   }
 }

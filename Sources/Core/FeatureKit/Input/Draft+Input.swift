@@ -9,13 +9,16 @@ extension Draft {
   private static let furthestStart = 366.0 * 86400
 
   package init(_ fields: Field, in installation: Installation, now: Instant) throws(Problem) {
-    try fields.only([
-      "priority", "title", "body", "translations", "audience", "ttl", "send_at", "data", "drill", "public", "author",
-      "apns", "repeat", "email", "check_in", "nearest", "reach",
-    ])
+    try fields.only(["priority", "audience", "ttl", "send_at", "public", "author", "repeat"] + Content.fields)
     let priority = try Priority(fields.required("priority"))
     let content = try Content(fields)
-    self.init(priority, content, to: try Audience(fields.required("audience"), in: installation))
+    let recipients = try fields.required("audience")
+    if recipients.json["tokens"] == nil {
+      self.init(priority, content, to: try Audience(recipients, in: installation))
+    } else {
+      let tokens = try RawToken.list(in: recipients, for: content.apple.pushType, in: installation)
+      self.init(priority, content, toTokens: tokens)
+    }
     lifetime = try fields["ttl"].read(Self.lifetime)
     publicChoice = try fields["public"]?.bool()
     author = try fields["author"]?.string(limit: 200)
@@ -24,6 +27,20 @@ extension Draft {
     try installation.checkOffers(content.ladder)
     if repetition?.emailAfter != nil { try installation.checkOffers([LadderStep(by: .email)]) }
     if let field = fields["send_at"] { sendAt = try start(field, now: now) }
+    try checkSuitsPushType()
+    try content.firebase.checkSuits(priority)
+  }
+
+  private func checkSuitsPushType() throws(Problem) {
+    let type = content.apple.pushType
+    guard type.hasOwnTokens else { return }
+    let subject = "A push of the type \(type.rawValue)"
+    guard !tokens.isEmpty else {
+      throw .invalid("\(subject) has tokens of its own. Give them as `audience.tokens`.", code: "invalid_field")
+    }
+    guard repetition == nil, !isPublic else {
+      throw .invalid("\(subject) takes neither `repeat` nor `public`.", code: "invalid_field")
+    }
   }
 
   package static func lifetime(_ field: Field) throws(Problem) -> Double {
@@ -57,9 +74,10 @@ extension Repetition {
 
 extension Amendment {
   package init(update fields: Field, in installation: Installation) throws(Problem) {
-    let changes = ["title", "body", "translations", "priority", "ttl", "audience"]
+    let changes = Rewording.fields + ["priority", "ttl", "audience"]
     try self.init(common: fields.only(changes + ["notify", "revision"]))
-    guard fields.json["title"] != nil || changes.contains(where: { fields[$0] != nil }) else {
+    let removesPart = Rewording.removableFields.contains { fields.json[$0] != nil }
+    guard removesPart || changes.contains(where: { fields[$0] != nil }) else {
       throw .invalid(
         "The update changes nothing. Give any of \(changes.joined(separator: ", ")).", code: "missing_field")
     }
@@ -70,7 +88,7 @@ extension Amendment {
 
   /// Nil for `{}`, which sends no all-clear.
   package init?(allClear fields: Field) throws(Problem) {
-    try fields.only(["title", "body", "translations", "priority", "ttl"])
+    try fields.only(Rewording.fields + ["priority", "ttl"])
     if fields.json.members?.isEmpty == true { return nil }
     _ = try fields.required("body")
     try self.init(common: fields)

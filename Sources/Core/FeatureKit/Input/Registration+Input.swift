@@ -65,10 +65,3 @@ extension Installation {
     return try app(named: fields.required("app"))
   }
 }
-
-extension Grant {
-  package func checkIncludes(app: String) throws(Problem) {
-    guard scope?.includes(app: app) == false else { return }
-    throw .outOfScope("The app \(app.quoted) is outside your scope.")
-  }
-}

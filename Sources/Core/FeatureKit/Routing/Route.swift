@@ -3,7 +3,7 @@ import TocsinNetworking
 package struct Route: Sendable {
   package typealias Handler = @Sendable (RequestContext) async throws -> Response
 
-  /// What sets a route apart on its way to the handler. All but the last make it urgent.
+  /// What sets a route apart on its way to the handler. All but the last two make it urgent.
   package enum Trait: Sendable {
     /// It can send an alert. The handler takes the rate limit itself, once it knows the priority.
     case publishing
@@ -15,6 +15,8 @@ package struct Route: Sendable {
     case watchful
     /// It also takes its credential as the password of HTTP Basic, which browsers repeat unasked.
     case basicPassword
+    /// A page of one of the operator's own sites needs it to register a browser.
+    case forOwnSites
   }
 
   package let method: String
@@ -37,10 +39,18 @@ package struct Route: Sendable {
     self.traits = traits
     self.sharing = sharing
     self.handler = handler
-    isUrgent = traits.contains { $0 != .basicPassword }
+    isUrgent = traits.contains { $0 != .basicPassword && $0 != .forOwnSites }
   }
 
   package var hasOwnAllowance: Bool { traits.contains(.callForHelp) || traits.contains(.signIn) }
+
+  /// Whether a page on an origin in `registration.origins` may call it: it registers a device, or is one of a device's own.
+  package var isOpenToOwnSites: Bool {
+    switch access {
+    case .device, .thatDevice, .recipient: true
+    default: traits.contains(.forOwnSites)
+    }
+  }
 
   /// Whether a caller with no credential is not charged: it gets what anyone may read, or is told to sign in.
   package var isFreeReading: Bool { method == "GET" && (access != .newcomer || sharing != nil) }

@@ -62,7 +62,7 @@ package struct Alert: Sendable, PubliclyIdentified {
   /// Whether it belongs in its recipients' lists.
   package var isListed: Bool {
     let wasCancelledBeforeStart = isCancelled && changedAt < startsAt
-    return !revision.content.apple.isBackground && !isHeld && !wasCancelledBeforeStart
+    return !revision.content.isForAppAlone && !isHeld && !wasCancelledBeforeStart
   }
 
   /// Whether it holds what one person has written to another, which no outside system is told.

@@ -22,6 +22,8 @@ package struct Audience: Equatable, Sendable {
   package var includesStale = false
   /// What people call the area, such as the name of a building.
   package var areaName: String?
+  /// Whether its publisher gave the tokens of `devices`. A dead one is then counted as failed, and not passed over.
+  package var isByToken = false
 
   package static let everyone = Audience()
 
@@ -49,6 +51,11 @@ package struct Audience: Equatable, Sendable {
   package mutating func replaceExternalPeople(with found: [Person.ID]) {
     people = Set((people ?? []) + found).sorted()
     externalPeople = nil
+  }
+
+  package mutating func nameByToken(_ found: [Device.ID]) {
+    devices = Set(found).sorted()
+    isByToken = true
   }
 
   /// The counts of an alert to both a place and named recipients would tell where those are.

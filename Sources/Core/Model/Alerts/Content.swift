@@ -2,55 +2,6 @@ import TocsinFormats
 import TocsinSupport
 import TocsinWording
 
-/// A title and a body in one language.
-package struct Text: Equatable, Sendable {
-  /// Bytes.
-  package static let titleLimit = 500
-  package static let bodyLimit = 20_000
-  /// Bytes of a body that stand in for a missing title.
-  private static let headingLength = 100
-
-  package var title: String?
-  package var body: String
-
-  package init(title: String? = nil, body: String) {
-    self.title = title
-    self.body = body
-  }
-
-  /// The phrases `key.title` and `key.body`.
-  package init(phrase key: String, from book: PhraseBook, in language: String?, _ values: [String: String] = [:]) {
-    title = book.fill(key + ".title", in: language, values)
-    body = book.fill(key + ".body", in: language, values)
-  }
-
-  /// What another message calls this one.
-  package var heading: String { title ?? body.cut(to: Self.headingLength) }
-}
-
-/// The fields of a push that app developers set themselves. They carry Apple's names.
-package struct AppleOptions: Equatable, Sendable {
-  package var badge: Int?
-  package var sound: String?
-  package var category: String?
-  package var threadID: String?
-  /// A push replaces an earlier one with the same id on the phone.
-  package var collapseID: String?
-  package var isMutable = false
-  /// Whether it is a silent push that only wakes the app.
-  package var isBackground = false
-
-  /// The start of Tocsin's own collapse ids. No publisher may use it.
-  package static let ownCollapsePrefix = "tocsin/"
-
-  package init() {}
-
-  /// For an alert of Tocsin's own that replaces the one before of the same `name`, and that no publisher can replace.
-  package mutating func collapse(withOwn name: String) {
-    collapseID = Self.ownCollapsePrefix + name
-  }
-}
-
 /// What an alert says.
 package struct Content: Equatable, Sendable {
   /// The kind of an alert that carries one person's words to another.
@@ -78,7 +29,15 @@ package struct Content: Equatable, Sendable {
   package var asksCheckIn = false
   /// The kind of place whose nearest each recipient is told.
   package var nearest: String?
+  /// The page that its notification opens.
+  package var url: String?
+  /// The address of a picture.
+  package var image: String?
+  package var actions: [ActionButton] = []
+  package var localization: Localization?
   package var apple = AppleOptions()
+  package var firebase = FirebaseOptions()
+  package var verbatim: VerbatimPush?
 
   package init(_ main: Text, kind: String = "notice") {
     self.main = main
@@ -107,28 +66,43 @@ package struct Content: Equatable, Sendable {
     !translations.isEmpty || isDrill || asksCheckIn || nearest != nil
   }
 
+  /// Whether it is for an app and not for a reader. It is then in no list, and waits out no quiet hours.
+  package var isForAppAlone: Bool { apple.pushType != .alert || (verbatim != nil && main.isEmpty) }
+
+  /// The page that a letter or a message about it leads to.
+  package var link: String? { url ?? data["url"]?.string }
+
   /// What a reader of `language` is shown: the nearest translation, marked if this is a drill.
   package func text(for language: String?) -> Text {
-    let text = unmarkedText(for: language)
-    guard isDrill else { return text }
-    let mark = Self.drillMark(in: language.map(Language.base))
-    return Text(title: text.title.map { mark + $0 }, body: mark + text.body)
+    markedIfDrill(unmarkedText(for: language).flattened, in: language)
+  }
+
+  /// The same text for a medium that has subtitles.
+  package func subtitledText(for language: String?) -> Text {
+    markedIfDrill(unmarkedText(for: language), in: language)
   }
 
   /// The nearest translation as it was written.
   package func unmarkedText(for language: String?) -> Text {
     var text = Language.closest(to: language, among: translations.keys).flatMap { translations[$0] } ?? main
     text.title = text.title ?? main.title
+    text.subtitle = text.subtitle ?? main.subtitle
     return text
   }
 
   /// The text of a notification, which also asks the alert's question.
   package func pushText(for language: String?) -> Text {
-    var text = text(for: language)
+    var text = subtitledText(for: language)
     if asksCheckIn {
       text.body += "\n" + Self.phrases.fill("question", in: language)
     }
     return text
+  }
+
+  private func markedIfDrill(_ text: Text, in language: String?) -> Text {
+    guard isDrill else { return text }
+    let mark = Self.drillMark(in: language.map(Language.base))
+    return Text(title: text.title.map { mark + $0 }, subtitle: text.subtitle, body: mark + text.body)
   }
 
   private static func drillMark(in language: String?) -> String {
@@ -143,29 +117,4 @@ package struct Content: Equatable, Sendable {
     "ar": "تمرين", "ca": "SIMULACRE", "de": "ÜBUNG", "es": "SIMULACRO", "fr": "EXERCICE", "it": "ESERCITAZIONE",
     "ja": "訓練", "ko": "훈련", "nl": "OEFENING", "pl": "ĆWICZENIA", "pt": "SIMULACRO", "uk": "НАВЧАННЯ", "zh": "演习",
   ]
-}
-
-/// A change to the words of an alert. What it leaves out stays as it was.
-package struct Rewording: Sendable {
-  package var title = Change<String>.keep
-  package var body: String?
-  package var translations: [String: Text]?
-
-  package init(body: String? = nil) {
-    self.body = body
-  }
-
-  /// A new body drops the old translations, or their readers would still be told the old instruction.
-  package func applied(to old: Content) -> Content {
-    var content = old
-    content.main.title = title.applied(to: old.main.title)
-    if let body, body != old.main.body {
-      content.main.body = body
-      content.translations = [:]
-    }
-    if let translations {
-      content.translations = translations
-    }
-    return content
-  }
 }

@@ -5,6 +5,9 @@ package struct Draft: Sendable {
   package var priority: Priority
   package var content: Content
   package var audience: Audience
+  /// Recipients that have no device yet, or whose device the publisher does not know. The gate puts their devices into
+  /// `audience`, which names nobody until then.
+  package var tokens: [RawToken] = []
   /// Seconds. Nil leaves it to the priority.
   package var lifetime: Double?
   package var sendAt: Instant?
@@ -28,7 +31,12 @@ package struct Draft: Sendable {
     self.audience = audience
   }
 
-  package var isPublic: Bool { publicChoice ?? (audience.isOpen && !content.apple.isBackground) }
+  package init(_ priority: Priority, _ content: Content, toTokens tokens: [RawToken]) {
+    self.init(priority, content, to: Audience(devices: []))
+    self.tokens = tokens
+  }
+
+  package var isPublic: Bool { publicChoice ?? (audience.isOpen && !content.isForAppAlone) }
 }
 
 /// What an update or an all-clear asks for. What it leaves out stays as it was.
@@ -59,7 +67,10 @@ package struct Amendment: Sendable {
     self.rewording = rewording
   }
 
+  /// A verbatim push is dropped, since it would repeat the old words and the old sound.
   package func applied(to old: Content) -> Content {
-    rewording.applied(to: content ?? old)
+    var changed = rewording.applied(to: content ?? old)
+    changed.verbatim = nil
+    return changed
   }
 }

@@ -61,7 +61,7 @@ package struct Revision: Sendable {
 
   /// Whether someone in their quiet hours gets it only when those end.
   package var waitsOutQuietHours: Bool {
-    !priority.isUrgent && scope != .reached && !content.breaksQuietHours && !content.apple.isBackground
+    !priority.isUrgent && scope != .reached && !content.breaksQuietHours && !content.isForAppAlone
   }
 }
 

@@ -11,6 +11,8 @@ package struct Platform: RawRepresentable, Hashable, Sendable, CustomStringConve
 
   /// A device that only reports its position, and has no provider.
   package static let tracker = Platform(rawValue: "tracker")
+  /// One of Apple's devices, which alone take every `ApplePushType`.
+  package static let apns = Platform(rawValue: "apns")
   /// A browser, which can report nothing while its page is closed.
   package static let webpush = Platform(rawValue: "webpush")
 
@@ -51,6 +53,8 @@ package struct Channel: Hashable, Sendable, CustomStringConvertible {
   package let isDefault: Bool
   /// Where addresses may point, on a platform whose addresses are URLs.
   package var allowedHosts: [String] = []
+  /// What its provider calls the app, on a platform whose pushes name it.
+  package var bundleID: String?
 
   package init(app: String, platform: Platform, environment: Environment = .production, isDefault: Bool = true) {
     self.app = app

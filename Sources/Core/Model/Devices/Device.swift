@@ -12,6 +12,11 @@ package struct Device: Sendable, PubliclyIdentified {
     case suspended = 1
     /// The app was removed.
     case gone = 2
+    /// Only a publisher has named its token. It gets what is sent to that token, and nothing that is for everyone.
+    case direct = 3
+
+    /// Whether a push that names the device is sent.
+    package var isAlive: Bool { self == .active || self == .direct }
 
     package var name: String { "\(self)" }
   }
@@ -57,6 +62,19 @@ package struct Registration: Sendable {
   package init(channel: Channel, token: Bytes?) {
     self.channel = channel
     self.token = token
+  }
+}
+
+/// A token that a publisher sends to, whether or not a device has registered it.
+package struct RawToken: Sendable {
+  /// The device that it becomes if it is unknown.
+  package var registration: Registration
+  /// Whether the publisher has said which environment it is in.
+  package let namesEnvironment: Bool
+
+  package init(_ registration: Registration, namesEnvironment: Bool) {
+    self.registration = registration
+    self.namesEnvironment = namesEnvironment
   }
 }
 

@@ -26,7 +26,7 @@ package struct Payload: Sendable {
     // A mark that no publisher can guess shows where the body ends in the encoded JSON.
     let mark = revision.nonce.hex
     var bytes = text.fitted(into: limit - Directions.lineLimit) { text in
-      encode(Text(title: text.title, body: text.body + mark))
+      encode(Text(title: text.title, subtitle: text.subtitle, body: text.body + mark))
     }
     let markRange = bytes.firstRange(of: mark.utf8)
     if let markRange { bytes.removeSubrange(markRange) }

@@ -9,7 +9,8 @@ extension Revision {
     let checkIn: Bool? = content.asksCheckIn ? true : nil
     let stamp: JSON = [
       "id": alertID, "revision": number, "priority": priority, "kind": content.kind, "expires_at": expiresAt,
-      "drill": drill, "check_in": checkIn,
+      "drill": drill, "check_in": checkIn, "url": content.url, "image": content.image,
+      "actions": content.actions.isEmpty ? nil : content.actions,
     ]
     return stamp.compacted
   }

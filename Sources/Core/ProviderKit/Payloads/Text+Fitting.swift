@@ -6,16 +6,26 @@ extension Text {
   /// The bytes of JSON, about one line, that the body keeps while there is a title to shorten.
   private static let protectedBodySize = 160
 
-  /// Encodes as much of the text as fits into `limit` bytes, cut between graphemes. The body gives way first.
+  /// Encodes as much of the text as fits into `limit` bytes, cut between graphemes. The body gives way first,
+  /// and the title last.
   func fitted(into limit: Int, encode: (Text) -> Bytes) -> Bytes {
     let whole = encode(self)
     guard whole.count > limit else { return whole }
-    var text = self
-    if let title {
-      let opening = Self.longestStart(of: body) { $0.json.bytes.count <= Self.protectedBodySize }
-      text.title = Self.longestStart(of: title) { encode(Text(title: $0, body: opening)).count <= limit }
+    func shortened(_ part: WritableKeyPath<Text, String?>, of text: Text) -> String? {
+      guard let words = text[keyPath: part] else { return nil }
+      return Self.longestStart(of: words) { start in
+        var trial = text
+        trial[keyPath: part] = start
+        return encode(trial).count <= limit
+      }
     }
-    text.body = Self.longestStart(of: body) { encode(Text(title: text.title, body: $0)).count <= limit }
+    var text = self
+    text.body = Self.longestStart(of: body) { $0.json.bytes.count <= Self.protectedBodySize }
+    text.subtitle = shortened(\.subtitle, of: text)
+    text.title = shortened(\.title, of: text)
+    text.body = Self.longestStart(of: body) { start in
+      encode(Text(title: text.title, subtitle: text.subtitle, body: start)).count <= limit
+    }
     return encode(text)
   }
 

@@ -57,6 +57,13 @@ struct AlertLifecycle: TransactionScoped {
     guard change.lifetime != nil || now < alert.revision.expiresAt else {
       throw Problem.conflict("The alert has expired. Give a `ttl` to bring it back.", code: "alert_expired")
     }
+    try Self.checkCanBeFollowed(alert)
+    let content = change.applied(to: alert.revision.content)
+    try content.checkFitsPush()
+    try content.firebase.checkSuits(change.priority ?? alert.revision.priority)
+    if alert.revision.content.verbatim != nil, content.main.body.isEmpty, !content.apple.isBackground {
+      throw Problem.invalid("`body` is required, since the alert has none.", code: "missing_field")
+    }
     let audience = try change.audience.map(transaction.zones.resolve)
     if let audience {
       let earlier: [Audience?] = try sql.values("SELECT audience FROM revisions WHERE alert_id = \(alert.id)")
@@ -65,7 +72,7 @@ struct AlertLifecycle: TransactionScoped {
     }
     let scope: Revision.Scope = change.restates ? .restated : (change.notifies ? .all : .newcomers)
     try supersede(&alert, scope: scope) { revision in
-      revision.content = change.applied(to: revision.content)
+      revision.content = content
       revision.author = change.author
       revision.writer = writer
       revision.priority = change.priority ?? revision.priority
@@ -88,8 +95,11 @@ struct AlertLifecycle: TransactionScoped {
       try save(&alert)
       return try transaction.ladder.stop(alert)
     }
+    try Self.checkCanBeFollowed(alert)
+    let content = allClear.applied(to: Self.emptyAllClear(replacing: alert.revision.content))
+    if content.url != nil || content.image != nil { try content.checkFitsPush() }
     try supersede(&alert, scope: .reached) { revision in
-      revision.content = allClear.applied(to: Self.emptyAllClear(replacing: revision.content))
+      revision.content = content
       revision.priority = min(allClear.priority ?? revision.priority, Self.highestAllClear)
       revision.escalation = nil
       revision.author = allClear.author
@@ -97,6 +107,15 @@ struct AlertLifecycle: TransactionScoped {
       revision.startsAt = now
       revision.expiresAt = now + (allClear.lifetime ?? revision.priority.usualLifetime)
     }
+  }
+
+  /// An update or an all-clear is an ordinary push, which the tokens of other push types do not take.
+  private static func checkCanBeFollowed(_ alert: Alert) throws(Problem) {
+    let type = alert.revision.content.apple.pushType
+    guard type.hasOwnTokens else { return }
+    throw .conflict(
+      "A push of the type \(type.rawValue) has no updates and no all-clear. Publish a new one.", code: "push_type_fixed"
+    )
   }
 
   /// An all-clear keeps only what makes it replace the alert on the phone.
@@ -178,7 +197,7 @@ struct AlertLifecycle: TransactionScoped {
       // An alert that is cancelled before its time never shows, and one that is cancelled later shows as before.
       alert.isPublic = alert.isPublic && alert.startsAt <= now
     } else {
-      alert.isPublic = alert.publicChoice ?? (revision.audience.isOpen && !revision.content.apple.isBackground)
+      alert.isPublic = alert.publicChoice ?? (revision.audience.isOpen && !revision.content.isForAppAlone)
     }
     if wasPublic || alert.isPublic { sql.afterCommit(installation.publicChanges.noteCommit) }
     try sql.run(

@@ -43,7 +43,9 @@ struct AlertSearch: TransactionScoped {
       guard let stored = try? row["content"] as JSON else { return }
       let content = Content(stored: stored)
       let author: String = try row["author"]
-      let wordings = ([content.main] + content.translations.values).map { "\(author) \($0.title ?? "") \($0.body)" }
+      let wordings = ([content.main] + content.translations.values).map {
+        "\(author) \($0.title ?? "") \($0.flattened.body)"
+      }
       if wordings.contains(where: { $0.folded.utf8.firstRange(of: wanted) != nil }) { matches.insert(try row["id"]) }
     }
     return matches

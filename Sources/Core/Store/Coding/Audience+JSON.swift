@@ -12,6 +12,7 @@ extension Audience {
     stored["people"] = people?.map(\.row).json
     stored["area"] = area?.stored
     stored["zone_shape"] = zoneShape?.stored
+    if isByToken { stored["by_token"] = true.json }
     return stored
   }
 
@@ -56,6 +57,7 @@ extension Audience {
   private init(stored fields: Field) throws {
     try fields.only([
       "topics", "devices", "people", "apps", "area", "zones", "zone_shape", "unlocated", "stale", "area_name",
+      "by_token",
     ])
     guard fields.json == fields.json.compacted else { throw fields.refusal("has a null.") }
     try self.init(
@@ -64,6 +66,7 @@ extension Audience {
     area = try fields["area"].map(Shape.init(stored:))
     includesUnlocated = try fields["unlocated"]?.bool() ?? false
     includesStale = try fields["stale"]?.bool() ?? false
+    isByToken = try fields["by_token"]?.bool() ?? false
     areaName = try fields["area_name"]?.string(limit: .max)
     guard fields["zones"] != nil || fields["zone_shape"] != nil else { return }
     zoneShape = try Shape(stored: fields.required("zone_shape"))

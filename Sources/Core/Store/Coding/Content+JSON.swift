@@ -7,34 +7,11 @@ import TocsinModel
 
 extension Text: JSONRepresentable {
   fileprivate init(stored json: JSON) {
-    self.init(title: json["title"]?.string, body: json["body"]?.string ?? "")
+    self.init(title: json["title"]?.string, subtitle: json["subtitle"]?.string, body: json["body"]?.string ?? "")
   }
 
   package var json: JSON {
-    let members: JSON = ["title": title, "body": body]
-    return members.compacted
-  }
-}
-
-extension AppleOptions: JSONRepresentable {
-  fileprivate init(stored json: JSON) {
-    self.init()
-    badge = json["badge"]?.int
-    sound = json["sound"]?.string
-    category = json["category"]?.string
-    threadID = json["thread_id"]?.string
-    collapseID = json["collapse_id"]?.string
-    isMutable = json["mutable_content"]?.bool ?? false
-    isBackground = json["background"]?.bool ?? false
-  }
-
-  package var json: JSON {
-    let mutable: Bool? = isMutable ? true : nil
-    let background: Bool? = isBackground ? true : nil
-    let members: JSON = [
-      "badge": badge, "sound": sound, "category": category, "thread_id": threadID, "collapse_id": collapseID,
-      "mutable_content": mutable, "background": background,
-    ]
+    let members: JSON = ["title": title, "subtitle": subtitle, "body": body]
     return members.compacted
   }
 }
@@ -66,7 +43,13 @@ extension Content: JSONRepresentable {
     breaksQuietHours = json["breaks_quiet_hours"]?.bool ?? false
     asksCheckIn = json["check_in"]?.bool ?? false
     nearest = json["nearest"]?.string
+    url = json["url"]?.string
+    image = json["image"]?.string
+    actions = json["actions"]?.array?.map(ActionButton.init(stored:)) ?? []
+    localization = json["localization"].map(Localization.init(stored:))
     apple = AppleOptions(stored: json["apns"] ?? [:])
+    if let options = json["fcm"] { firebase = FirebaseOptions(stored: options) }
+    verbatim = json["verbatim"].map(VerbatimPush.init(stored:))
   }
 
   package var json: JSON {
@@ -77,6 +60,13 @@ extension Content: JSONRepresentable {
     // These are left out unless they are set, so that other official messages keep their digests.
     if !reach.isEmpty { json["reach"] = reach.json }
     if breaksQuietHours { json["breaks_quiet_hours"] = true.json }
+    if let subtitle = main.subtitle { json["subtitle"] = subtitle.json }
+    if let url { json["url"] = url.json }
+    if let image { json["image"] = image.json }
+    if !actions.isEmpty { json["actions"] = actions.json }
+    if let localization { json["localization"] = localization.json }
+    if firebase != FirebaseOptions() { json["fcm"] = firebase.json }
+    if let verbatim { json["verbatim"] = verbatim.json }
     return json
   }
 }

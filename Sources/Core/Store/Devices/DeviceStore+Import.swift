@@ -38,7 +38,7 @@ package struct ImportedDevice: Sendable {
 /// Adds devices in bulk.
 extension DeviceStore {
   /// Tokens in one statement.
-  private static let tokensAtOnce = 250
+  static let tokensAtOnce = 250
 
   /// Does for each row what `importDevice` does, with one statement for many new ones.
   package func importDevices(_ rows: ArraySlice<ImportedDevice>) throws {

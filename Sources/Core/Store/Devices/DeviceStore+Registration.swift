@@ -115,9 +115,13 @@ extension DeviceStore {
   }
 
   /// Adds a device without a secret. A known one keeps its secret, state and environment, and gains the topics.
+  /// One that only a publisher had named becomes what the import says.
   @discardableResult package func importDevice(_ wanted: Registration) throws -> Device.ID {
     let known = try lockDevice(withTokenOf: wanted)
     let id = try known ?? insert(wanted, isStranger: false)
+    if known != nil {
+      try sql.run("UPDATE devices SET state = \(wanted.state) WHERE id = \(id) AND state = \(Device.State.direct)")
+    }
     if known != nil, let language = wanted.language {
       try sql.run("UPDATE devices SET language = \(language) WHERE id = \(id) AND language IS NULL")
     }
@@ -160,7 +164,7 @@ extension DeviceStore {
   }
 
   /// The device that has the token, in whichever environment of the same app and platform.
-  private func lockDevice(withTokenOf wanted: Registration) throws -> Device.ID? {
+  func lockDevice(withTokenOf wanted: Registration) throws -> Device.ID? {
     guard let token = wanted.token else { return nil }
     let known = try sql.all("SELECT id, channel_id FROM devices WHERE token = \(token) {for update}") { row in
       try Recipient(device: row["id"], channel: row["channel_id"])
@@ -168,7 +172,7 @@ extension DeviceStore {
     return known.first { installation.siblings(of: wanted.channel).contains($0.channel) }?.device
   }
 
-  private func insert(_ wanted: Registration, isStranger: Bool) throws -> Device.ID {
+  func insert(_ wanted: Registration, isStranger: Bool) throws -> Device.ID {
     try sql.insert(
       """
       INSERT INTO devices (channel_id, state, token, language, registered_at, is_stranger)

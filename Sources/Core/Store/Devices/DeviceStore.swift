@@ -69,7 +69,7 @@ package struct DeviceStore: TransactionScoped {
       """
   }
 
-  private func select(_ condition: SQL) throws -> [Device] {
+  func select(_ condition: SQL) throws -> [Device] {
     try sql.all(
       """
       SELECT d.id, c.app, c.platform, c.environment, d.state, d.language, d.token, d.registered_at, d.private_from,
@@ -135,10 +135,12 @@ package struct DeviceStore: TransactionScoped {
   /// Takes a provider's word that a token is dead, unless the device has registered since or has a new token. An import
   /// is no sign of life, so the time does not count for a device that never registered by itself.
   func retire(_ dead: Retirement) throws {
+    // A direct token may be one of another push type, which a single ordinary push must not silence.
+    let spared: Device.State = dead.state == .suspended ? .direct : dead.state
     let changed = try sql.run(
       """
       UPDATE devices SET state = \(dead.state) WHERE id = \(dead.device) AND token = \(dead.token) AND state <> \(dead.state)
-      AND (registered_at <= \(dead.since) OR secret_hash IS NULL)
+      AND state <> \(spared) AND (registered_at <= \(dead.since) OR secret_hash IS NULL)
       """)
     if changed == 1, transaction.isObserved(DeviceRetired.self) {
       try transaction.notify(DeviceRetired(device: get(dead.device)))

@@ -141,7 +141,8 @@ extension Ledger {
   /// Tokens are read now and not at planning, so a device that has changed its token since gets the push.
   private func loadTokens(of pending: [Device.ID], into claim: inout Claim) throws {
     let revision = claim.revision
-    var isWanted: SQL = "id \(around: pending) AND state = \(Device.State.active) AND channel_id = \(claim.channel)"
+    let isAlive: SQL = "state IN (\(Device.State.active), \(Device.State.direct))"
+    var isWanted: SQL = "id \(around: pending) AND \(isAlive) AND channel_id = \(claim.channel)"
     if revision.audience.people != nil {
       // What waited for a person is not for whoever has their phone now.
       isWanted += " AND \(transaction.ownership.isStillEntitled(to: revision.alert, since: revision.id))"

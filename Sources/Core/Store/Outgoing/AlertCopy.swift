@@ -39,7 +39,7 @@ package struct AlertCopy: Sendable {
     // A reader who has no translation gets the main text, which the other languages were translated from.
     textLanguage = translated ?? (content.translations.isEmpty || content.translations["en"] != nil ? nil : "en")
     isAllClear = revision.scope == .reached
-    url = content.data["url"]?.string
+    url = content.link
     isAboutPerson = content.data["person"] != nil
     answerURL = "\(installation.url)/answer/\(installation.ids.text(RowID<AnswerLink>(row: message.row)))"
     if content.asksCheckIn {

@@ -29,7 +29,7 @@ package struct Letters: TransactionScoped {
     let revision = alert.revision
     for person in try transaction.people.all(people) {
       var text = revision.content.text(for: person.language)
-      if let link = revision.content.data["url"]?.string { text.body += "\n\n" + link }
+      if let link = revision.content.link { text.body += "\n\n" + link }
       guard var letter = person.letter(text, priority: revision.priority, until: now + Self.lifetime) else { continue }
       letter.revision = revision.id
       try transaction.outgoing.enqueue(letter)

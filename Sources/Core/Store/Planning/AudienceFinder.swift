@@ -38,6 +38,24 @@ struct AudiencePage {
 
 /// Finds the devices of an audience, a bounded page at a time.
 package struct AudienceFinder: TransactionScoped {
+  /// Which states of a device let it be targeted.
+  enum Eligibility {
+    /// For a crowd, such as everyone or a topic.
+    case active
+    /// For devices that are named.
+    case alive
+    /// For tokens that are named. The push to a dead one fails, and so shows in the counts.
+    case any
+
+    func includes(_ state: Device.State?) -> Bool {
+      switch self {
+      case .active: state == .active
+      case .alive: state?.isAlive == true
+      case .any: true
+      }
+    }
+  }
+
   /// Devices that are looked at for one page, at least and for each configured channel.
   private static let smallestPage = 5000
   private static let pagePerChannel = 50
@@ -98,11 +116,14 @@ package struct AudienceFinder: TransactionScoped {
     return page
   }
 
-  /// Those of `devices` that are active and on one of `channels`.
-  func reachable(_ devices: [Device.ID], on channels: [Channel.ID]) throws -> AudiencePage {
+  /// Those of `devices` that are eligible and on one of `channels`.
+  func reachable(_ devices: [Device.ID], on channels: [Channel.ID], if eligibility: Eligibility = .alive) throws
+    -> AudiencePage
+  {
     guard let first = devices.first else { return AudiencePage() }
     let match: SQL = devices.count == 1 ? "= \(first)" : "\(in: devices)"
-    return try scan("devices d WHERE d.id \(match) ORDER BY d.id", limit: devices.count + 1, on: channels)
+    return try scan(
+      "devices d WHERE d.id \(match) ORDER BY d.id", limit: devices.count + 1, on: channels, if: eligibility)
   }
 
   /// A page of the audience without regard to its area.
@@ -113,7 +134,7 @@ package struct AudienceFinder: TransactionScoped {
         wanted = try sql.values(
           "SELECT DISTINCT device_id FROM device_topics WHERE device_id \(in: wanted) AND topic IN \(list: topics)")
       }
-      return try reachable(wanted, on: channels)
+      return try reachable(wanted, on: channels, if: audience.isByToken ? .any : .alive)
     }
     guard let topics = audience.topics else {
       return try scan("devices d WHERE d.id > \(after) ORDER BY d.id", limit: pageSize, on: channels)
@@ -139,13 +160,15 @@ package struct AudienceFinder: TransactionScoped {
   }
 
   /// The state and the channel are tested here and not in the query, so that the limit bounds the rows that are read.
-  private func scan(_ source: SQL, limit: Int, on channels: [Channel.ID]) throws -> AudiencePage {
+  private func scan(_ source: SQL, limit: Int, on channels: [Channel.ID], if eligibility: Eligibility = .active) throws
+    -> AudiencePage
+  {
     var page = AudiencePage()
     var seen = 0
     try sql.each("SELECT d.id, d.channel_id, d.state FROM \(source) LIMIT \(limit)") { row in
       let recipient = try Recipient(device: row["id"], channel: row["channel_id"])
       let state: Int = try row["state"]
-      if state == Device.State.active.rawValue, channels.contains(recipient.channel) {
+      if eligibility.includes(Device.State(rawValue: state)), channels.contains(recipient.channel) {
         page.recipients.append(recipient)
       }
       seen += 1

@@ -90,7 +90,7 @@ enum PatientRoutes {
     let alert = try await request.database.write { transaction in
       let patient = try request.patient(in: transaction, locking: true)
       var content = Content(Text(body: ""), kind: "refresh")
-      content.apple.isBackground = true
+      content.apple.pushType = .background
       return try transaction.publishing.sendPersonalAlert(
         content, to: Audience(people: [patient.id]), priority: .high, lifetime: refreshLifetime)
     }

@@ -125,6 +125,6 @@ struct ReportStore: TransactionScoped {
 extension Revision {
   /// What a program pushes to the phones or people that it names is none, unless it asks them whether they are safe.
   fileprivate var isIncident: Bool {
-    !content.apple.isBackground && (!audience.isNamed || writer != nil || content.asksCheckIn)
+    !content.isForAppAlone && (!audience.isNamed || writer != nil || content.asksCheckIn)
   }
 }

@@ -39,7 +39,10 @@ struct RevisionAnswer: Encodable, Sendable {
   let kind: String
   let step: Step
   @Nullable var title: String?
+  let subtitle: String?
   let body: String
+  let url: String?
+  let image: String?
   let translations: JSON
   let priority: Priority
   let author: String
@@ -75,7 +78,10 @@ struct RevisionAnswer: Encodable, Sendable {
     revision = stored.number
     kind = stored.content.kind
     step = Step(stored)
+    subtitle = stored.content.main.subtitle
     body = stored.content.main.body
+    url = stored.content.url
+    image = stored.content.image
     translations = stored.content.translations.json
     priority = stored.priority
     author = stored.author ?? alert.author

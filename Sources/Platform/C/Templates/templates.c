@@ -31,6 +31,9 @@ static const unsigned char pages_frame_html[] = {
 static const unsigned char pages_link_html[] = {
 #embed "../../../../Templates/pages/link.html"
 };
+static const unsigned char pages_reference_html[] = {
+#embed "../../../../Templates/pages/reference.html"
+};
 static const unsigned char pages_screen_html[] = {
 #embed "../../../../Templates/pages/screen.html"
 };
@@ -394,6 +397,9 @@ static const unsigned char web_public_embed_js[] = {
 static const unsigned char web_public_main_js[] = {
 #embed "../../../../Templates/web/public/main.js"
 };
+static const unsigned char web_public_reference_css[] = {
+#embed "../../../../Templates/web/public/reference.css"
+};
 static const unsigned char web_public_renewal_js[] = {
 #embed "../../../../Templates/web/public/renewal.js"
 };
@@ -408,6 +414,9 @@ static const unsigned char web_shared_api_types_js[] = {
 };
 static const unsigned char web_shared_api_js[] = {
 #embed "../../../../Templates/web/shared/api.js"
+};
+static const unsigned char web_shared_attachments_js[] = {
+#embed "../../../../Templates/web/shared/attachments.js"
 };
 static const unsigned char web_shared_browser_types_js[] = {
 #embed "../../../../Templates/web/shared/browser-types.js"
@@ -492,6 +501,7 @@ static const embedded_template templates[] = {
     ENTRY("pages/embed.html", pages_embed_html),
     ENTRY("pages/frame.html", pages_frame_html),
     ENTRY("pages/link.html", pages_link_html),
+    ENTRY("pages/reference.html", pages_reference_html),
     ENTRY("pages/screen.html", pages_screen_html),
     ENTRY("pages/search.html", pages_search_html),
     ENTRY("tocsin.yaml", tocsin_yaml),
@@ -613,11 +623,13 @@ static const embedded_template templates[] = {
     ENTRY("web/public/displays.css", web_public_displays_css),
     ENTRY("web/public/embed.js", web_public_embed_js),
     ENTRY("web/public/main.js", web_public_main_js),
+    ENTRY("web/public/reference.css", web_public_reference_css),
     ENTRY("web/public/renewal.js", web_public_renewal_js),
     ENTRY("web/public/screen.js", web_public_screen_js),
     ENTRY("web/public/search.js", web_public_search_js),
     ENTRY("web/shared/api-types.js", web_shared_api_types_js),
     ENTRY("web/shared/api.js", web_shared_api_js),
+    ENTRY("web/shared/attachments.js", web_shared_attachments_js),
     ENTRY("web/shared/browser-types.js", web_shared_browser_types_js),
     ENTRY("web/shared/clipboard.js", web_shared_clipboard_js),
     ENTRY("web/shared/credential-fields.js", web_shared_credential_fields_js),

@@ -27,6 +27,7 @@ package struct PublishingGate: TransactionScoped {
     if let kind = draft.content.nearest, try transaction.directions.find(to: kind, in: []) == nil {
       throw Problem.invalid("`nearest` is \(kind.quoted), and no place is of that kind.", code: "unknown_kind")
     }
+    if !draft.tokens.isEmpty { draft.audience.nameByToken(try draft.tokens.map(transaction.devices.device(for:))) }
     let needsSecondPerson = needsApproval(at: draft.priority, by: principal)
     if needsSecondPerson {
       draft.isHeld = true
@@ -211,11 +212,11 @@ package struct PublishingGate: TransactionScoped {
   private func audit(_ action: String, of alert: Alert, by principal: Principal) throws {
     guard !alert.isPersonal else { return }
     let revision = alert.revision
-    let text = revision.content.main
+    let text = revision.content.main.flattened
     let body = String(text.body.unicodeScalars.prefix(Self.auditedBodyLength))
     let detail: JSON = [
       "revision": revision.number, "priority": revision.priority, "title": text.title, "body": body,
-      "drill": revision.content.isDrill, "audience": revision.audience.audited(ids: ids),
+      "url": revision.content.url, "drill": revision.content.isDrill, "audience": revision.audience.audited(ids: ids),
     ]
     try transaction.audit.record(action, subject: ids.text(alert.id), json: detail.compacted, by: principal)
   }

@@ -68,3 +68,10 @@ struct ScopeRule: TransactionScoped {
 extension Problem {
   package static func outOfScope(_ detail: String) -> Problem { .forbidden(detail, code: "out_of_scope") }
 }
+
+extension Grant {
+  package func checkIncludes(app: String) throws(Problem) {
+    guard scope?.includes(app: app) == false else { return }
+    throw .outOfScope("The app \(app.quoted) is outside your scope.")
+  }
+}

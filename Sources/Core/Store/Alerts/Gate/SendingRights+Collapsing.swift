@@ -8,7 +8,13 @@ extension SendingRights {
   private static let rivalLimit = 100
 
   func checkReplacesOnlyOwn(_ content: Content, at priority: Priority, to audience: Audience) throws {
-    guard let collapseID = content.apple.collapseID, principal.kind != .system else { return }
+    guard principal.kind != .system else { return }
+    for collapseID in content.verbatim?.collapseIDs ?? [content.apple.collapseID].compactMap({ $0 }) {
+      try checkReplacesOnlyOwn(under: collapseID, at: priority, to: audience)
+    }
+  }
+
+  private func checkReplacesOnlyOwn(under collapseID: String, at priority: Priority, to audience: Audience) throws {
     guard !collapseID.hasPrefix(AppleOptions.ownCollapsePrefix) else {
       throw Self.refusal("starts with \(AppleOptions.ownCollapsePrefix.quoted), which is for Tocsin's own alerts")
     }

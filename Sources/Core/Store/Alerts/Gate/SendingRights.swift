@@ -25,6 +25,9 @@ package struct SendingRights: TransactionScoped {
   /// The draft as this principal may send it, with each of its audiences confined to their scope.
   package func admit(_ wanted: Draft) throws -> Draft {
     try checkMaySend(at: wanted.priority)
+    for token in wanted.tokens {
+      try principal.grant.checkIncludes(app: token.registration.channel.app)
+    }
     var draft = wanted
     draft.audience = try confine(wanted.audience)
     draft.others = try wanted.others.map(confine)

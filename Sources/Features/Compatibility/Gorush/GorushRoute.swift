@@ -34,25 +34,32 @@ enum GorushRoute {
   }
 
   private static func publish(_ request: RequestContext) async throws -> Answer {
-    try request.takeTurn()
-    let wanted = try await GorushRequest(
-      request.body(), from: request.caller.grant, in: request.installation, now: request.now)
-    if wanted.items.contains(where: { request.server.state.isOverloaded(for: $0.draft.audience) }) {
-      throw Problem(status: 429, code: "overloaded", "max capacity reached", retryAfter: overloadWait)
+    let wanted: GorushRequest
+    do {
+      wanted = try await GorushRequest(
+        request.body(), from: request.caller.grant, in: request.installation, now: request.now)
+    } catch {
+      try request.takeTurn()
+      throw error
     }
     let highest = wanted.items.map(\.draft.priority).max() ?? .background
-    try await request.database.write(highest.urgency) { transaction in
-      for item in wanted.items where !item.devices.isEmpty {
-        var draft = item.draft
-        draft.audience = Audience(devices: try item.devices.map(transaction.devices.importDevice))
-        let alert = try transaction.publishing.publish(draft, by: request.principal)
+    try request.takeTurn(isUrgent: highest.isUrgent && highest <= request.principal.maxPriority)
+    if !highest.isUrgent, wanted.items.contains(where: { request.server.state.isOverloaded(for: $0.draft.audience) }) {
+      throw Problem(status: 429, code: "overloaded", "max capacity reached", retryAfter: overloadWait)
+    }
+    let deadTokens = try await request.database.write(highest.urgency) { transaction in
+      var deadTokens: [GorushRequest.Failure] = []
+      for item in wanted.items where !item.draft.tokens.isEmpty {
+        let alert = try transaction.publishing.publish(item.draft, by: request.principal)
         // gorush's answer has no way to say that a push waits for approval, and "ok" would be false.
         guard !alert.isHeld else {
           throw Problem.forbidden(
             "That priority needs a second person. Publish it with /v1/alerts.", code: "needs_second_person")
         }
+        deadTokens += try transaction.devices.dead(among: item.draft.tokens).map(item.failure)
       }
+      return deadTokens
     }
-    return Answer(counts: wanted.tokenCount, logs: wanted.failures)
+    return Answer(counts: wanted.tokenCount, logs: wanted.failures + deadTokens)
   }
 }
