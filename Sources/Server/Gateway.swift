@@ -33,6 +33,7 @@ package final class Gateway: Sendable {
     do {
       let stored = try await store.write { try Installation(channels: configuration.channels, in: $0) }
       let database = AppDatabase(store, configuration.complete(stored, outlets: outlets, log: log))
+      try await database.write { try RestoreHold(in: $0).applyIfRequested() }
       let engine = try await Self.startEngine(on: database, for: configuration, with: secrets, clock: clock, log: log)
       undoSteps.append { await engine.stop(grace: configuration.drainSeconds) }
 

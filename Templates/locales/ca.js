@@ -428,6 +428,9 @@ export const phrases = {
     'Arriba a l’oficina de seguretat amb el vostre nom i la vostra posició.',
   'It has become urgent, so a second person must approve it.':
     'Ara és urgent, i per això una altra persona l’ha d’aprovar.',
+  'It has come back from a backup': 'Ve d’una còpia de seguretat',
+  'It has come back from a backup, and may be over. Approve it if it still holds.':
+    'Ve d’una còpia de seguretat i pot haver acabat. Aproveu-la si continua en vigor.',
   'It has not been sent, so nobody is told.': 'No s’ha enviat, i per això no s’avisa ningú.',
   'It has not reported, or was set aside. Turn tracking on in its app.':
     'No ha informat, o s’ha deixat de banda. Activeu el seguiment a la seva aplicació.',

@@ -428,6 +428,9 @@ export const phrases = {
   'It goes to the safety office with your name and your position.':
     'Llega a la oficina de seguridad con su nombre y su posición.',
   'It has become urgent, so a second person must approve it.': 'Ahora es urgente, así que otra persona debe aprobarla.',
+  'It has come back from a backup': 'Viene de una copia de seguridad',
+  'It has come back from a backup, and may be over. Approve it if it still holds.':
+    'Viene de una copia de seguridad y puede haber terminado. Apruébela si sigue en vigor.',
   'It has not been sent, so nobody is told.': 'No se ha enviado, así que no se avisa a nadie.',
   'It has not reported, or was set aside. Turn tracking on in its app.':
     'No ha informado, o se ha apartado. Active el seguimiento en su aplicación.',

@@ -28,6 +28,8 @@ import TocsinKit
         #expect(restoreErrors == "")
         try await new.start()
         try await new.pass(601)
+        #expect(try await new.alert(scheduled)["held_because"] == "restored" && new.pushes.isEmpty)
+        try await new.ok("POST /v1/alerts/\(scheduled)/approve")
         try await new.finish(scheduled, expecting: "accepted 1199")
         let listed = try await new.list(of: phone).items.count
         #expect(listed == 1)

@@ -285,7 +285,7 @@ extension PublishingFeature {
             revision: {type: integer}
             kind: {type: string}
             state: {enum: [held, scheduled, sending, sent, cancelled]}
-            held_because: {enum: [sender_lost_rights, needs_second_person, may_be_test, null], description: Set if Tocsin itself has held it.}
+            held_because: {enum: [sender_lost_rights, needs_second_person, may_be_test, restored, null], description: Set if Tocsin itself has held it.}
             may_approve: {type: boolean, description: Whether it waits for an approval that the reader can give.}
             approvers: {type: integer, description: "While it is held, how many approvers can be reached."}
             first: {extends: [Text], description: How it began. Only in a read., properties: {priority: {$ref: Priority}, author: {type: string}}}

@@ -28,13 +28,15 @@ package enum Backup {
   }
 
   /// A restore destroys nothing: PostgreSQL must be unused, and a SQLite file that it is `replacing` gets a new name.
+  /// - Parameter prepare: It changes the migrated copy before any server can open it.
   /// - Returns: The tables, and that name.
   package static func restore(
-    _ path: String, to location: DatabaseLocation, replacing: Bool, migrations: [Migration]
+    _ path: String, to location: DatabaseLocation, replacing: Bool, migrations: [Migration],
+    prepare: (Transaction) throws -> Void = { _ in }
   ) throws -> (tables: [Move.Table], former: String?) {
     switch location {
     case .postgres(let url):
-      let tables = try withCheckedCopy(of: path, beside: path, migrations: migrations) { copy, _ in
+      let tables = try withCheckedCopy(of: path, beside: path, migrations: migrations, prepare: prepare) { copy, _ in
         try Move.run(from: copy, to: url, migrations: migrations) { _, _, _ in }
       }
       return (tables, nil)
@@ -45,7 +47,7 @@ package enum Backup {
       guard replacing || !File.exists(target) else {
         throw DatabaseError.failed("\(target) exists. With --replace it is kept under another name.")
       }
-      return try withCheckedCopy(of: path, beside: target, migrations: migrations) { copy, tables in
+      return try withCheckedCopy(of: path, beside: target, migrations: migrations, prepare: prepare) { copy, tables in
         let former = try setAside(target)
         File.handOver(copy)
         try File.rename(copy, to: target)
@@ -75,12 +77,20 @@ package enum Backup {
   }
 
   private static func withCheckedCopy<Value>(
-    of path: String, beside target: String, migrations: [Migration], _ body: (String, [Move.Table]) throws -> Value
+    of path: String, beside target: String, migrations: [Migration], prepare: (Transaction) throws -> Void,
+    _ body: (String, [Move.Table]) throws -> Value
   ) throws -> Value {
     try withDraft(beside: target) { draft in
       try snapshot(of: path, into: draft)
       let tables = try check(draft, named: path, migrations: migrations)
-      try RestoredIDs.start(in: draft, migrations: migrations)
+      try Session(.sqlite(path: draft)).transaction { file in
+        // It is migrated first, since a newer table has given out ids too.
+        try file.migrate(to: migrations)
+        try RestoredIDs.start(in: file)
+        try prepare(file)
+      }
+      // This folds the log into the file, which is about to be renamed without it.
+      try SQLiteConnection(path: draft, writing: true).script("PRAGMA journal_mode = DELETE")
       return try body(draft, tables)
     }
   }

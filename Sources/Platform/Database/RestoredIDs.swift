@@ -8,24 +8,19 @@ package enum RestoredIDs {
   private static let origin: Int64 = 1_767_225_600
   private static let idsForEachSecond: Int64 = 1 << 20
 
-  /// Moves the ids of a SQLite file on. It migrates the file first, since a newer table has given out ids too.
-  static func start(in path: String, migrations: [Migration]) throws {
+  /// Moves the ids of a SQLite file on.
+  static func start(in file: Transaction) throws {
     // Two restores must not fall into one second.
     let second = SystemClock().now.seconds + 1
     while SystemClock().now.seconds < second { usleep(10_000) }
     let first = (second - origin) * idsForEachSecond
-    try Session(.sqlite(path: path)).transaction { file in
-      try file.migrate(to: migrations)
-      try file.run(
-        """
-        INSERT INTO sqlite_sequence SELECT name, 0 FROM sqlite_schema
-        WHERE type = 'table' AND sql LIKE '%AUTOINCREMENT%' AND name NOT IN (SELECT name FROM sqlite_sequence)
-        """)
-      // The second term holds on a machine whose clock is behind.
-      try file.run("UPDATE sqlite_sequence SET seq = MAX(\(first), seq + \(idsForEachSecond))")
-    }
-    // This folds the log into the file, which is about to be renamed without it.
-    try SQLiteConnection(path: path, writing: true).script("PRAGMA journal_mode = DELETE")
+    try file.run(
+      """
+      INSERT INTO sqlite_sequence SELECT name, 0 FROM sqlite_schema
+      WHERE type = 'table' AND sql LIKE '%AUTOINCREMENT%' AND name NOT IN (SELECT name FROM sqlite_sequence)
+      """)
+    // The second term holds on a machine whose clock is behind.
+    try file.run("UPDATE sqlite_sequence SET seq = MAX(\(first), seq + \(idsForEachSecond))")
   }
 
   /// A number that fits into 32 bits, and that rises with the id. It is the id itself until there has been a restore.

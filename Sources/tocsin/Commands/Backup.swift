@@ -1,5 +1,6 @@
 import TocsinDatabase
 import TocsinServing
+import TocsinStore
 import TocsinSupport
 
 let backupCommand = Command(
@@ -22,11 +23,14 @@ private func restore(_ arguments: Arguments) async throws {
   let file = arguments.operands[0]
   let replacing = try arguments.has("replace")
   let restored = try await blocking {
-    try Backup.restore(file, to: database, replacing: replacing, migrations: Plugins.standard.migrations)
+    try Backup.restore(
+      file, to: database, replacing: replacing, migrations: Plugins.standard.migrations, prepare: RestoreHold.request)
   }
   if let former = restored.former { say("The database that was there is now \(former).") }
   let contents = summary(of: restored.tables)
-  say("Restored \(contents). Alerts that were live then and have not expired go on when the server starts.")
+  say("Restored \(contents).")
+  say("Alerts that were live or scheduled may have been cancelled since, so the server holds them for a person.")
+  say("Start it, and approve or cancel each under Review in the console. `tocsin list --held` shows them too.")
 }
 
 private func summary(of tables: [Move.Table]) -> String {

@@ -40,10 +40,12 @@ export function alertActions(alert, me, onChange) {
   const isExpired = hasExpired(alert);
   const updating = button(t('Update'), () => update(alert, me, onChange), isExpired ? '' : 'primary');
   if (alert.state === 'held' || alert.state === 'scheduled') {
-    if (isExpired) return null;
+    // Only an alert that has come back from a backup can be held after it has gone out.
+    const ending = alert.hasGoneOut && button(t('All clear…'), () => sendAllClear(alert, onChange));
+    if (isExpired) return ending ? row(ending) : null;
     const approval = alert.state === 'held' && approvalButton(alert, onChange);
     updating.className = '';
-    return row(approval, updating, button(t('Cancel the alert'), () => cancelUnsent(alert, onChange)));
+    return row(approval, updating, ending, button(t('Cancel the alert'), () => cancelUnsent(alert, onChange)));
   }
   const isOpen = alert.state !== 'cancelled';
   const extending = button(t('Extend'), () => extend(alert, onChange), isExpired ? 'primary' : '');

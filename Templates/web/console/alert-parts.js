@@ -43,7 +43,8 @@ export const expiredBadge = ({ priority }) =>
 /** @param {Api.Alert} alert */
 export function stateBadge(alert) {
   if (alert.state === 'cancelled') return isEnding(alert) ? endingBadge(alert) : badge(t('Cancelled'));
-  if (alert.state === 'held' && hasExpired(alert)) return badge(t('Never approved, never sent'), 'bad');
+  const hasLapsed = alert.state === 'held' && alert.held_because !== 'restored' && hasExpired(alert);
+  if (hasLapsed) return badge(t('Never approved, never sent'), 'bad');
   if (hasExpired(alert)) return expiredBadge(alert);
   if (alert.state === 'sent') return outcomeBadge(alert);
   const names = { held: t('Waits for approval'), scheduled: t('Scheduled'), sending: t('Sending') };
@@ -101,6 +102,7 @@ export function heldWords({ held_because: reason }) {
   if (reason === 'sender_lost_rights') return t('Its sender may no longer send it, so someone else must approve it.');
   if (reason === 'needs_second_person') return t('It has become urgent, so a second person must approve it.');
   if (reason === 'may_be_test') return t('It may be a test. Unless you cancel it, it goes out after two minutes.');
+  if (reason === 'restored') return t('It has come back from a backup, and may be over. Approve it if it still holds.');
   return undefined;
 }
 

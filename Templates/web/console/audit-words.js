@@ -63,6 +63,7 @@ export const actionWords = {
 const reasonWords = {
   bad_id_token: t('The provider’s token was refused'),
   needs_second_person: t('It needs a second person'),
+  restored: t('It has come back from a backup'),
   sender_lost_rights: t('Its sender may no longer send it'),
   unknown_name: t('No account has that name'),
   wrong_code: t('Wrong code'),

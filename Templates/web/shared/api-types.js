@@ -197,7 +197,7 @@
  * @property {number} revision
  * @property {string} kind
  * @property {'held' | 'scheduled' | 'sending' | 'sent' | 'cancelled'} state
- * @property {'sender_lost_rights' | 'needs_second_person' | 'may_be_test' | null} held_because Tocsin's own reason.
+ * @property {'sender_lost_rights' | 'needs_second_person' | 'may_be_test' | 'restored' | null} held_because
  * @property {boolean} may_approve Whether it is held, and the reader could approve it.
  * @property {number} [approvers] While it is held, how many who could approve it can be reached.
  * @property {Api.Text & {priority: number, author: string}} first What it was before any update or all-clear.

@@ -17,6 +17,8 @@ package struct Alert: Sendable, PubliclyIdentified {
     case needsSecondPerson = "needs_second_person"
     /// An official warning may be a test. It goes out by itself if nobody decides in time.
     case mayBeTest = "may_be_test"
+    /// It has come back from a backup, and may have been cancelled since that was made.
+    case restored
   }
 
   package var revision: Revision
@@ -55,6 +57,12 @@ package struct Alert: Sendable, PubliclyIdentified {
 
   /// The author of what it says now.
   package var latestAuthor: String { revision.author ?? author }
+
+  /// Whether it was out when it was held, so that some people may have it.
+  package var isInterrupted: Bool { isHeld && heldBecause == .restored && revision.startsAt > startsAt }
+
+  /// Whether it has been held from before its start, so that nobody has it.
+  package var isWithheld: Bool { isHeld && !isInterrupted }
 
   /// Whether it was cancelled with neither an all-clear nor a retraction.
   package var isWithdrawn: Bool { isCancelled && revision.scope != .reached }

@@ -64,7 +64,7 @@ package struct AlertHistory: TransactionScoped {
   /// The wording that the alert began with. What was replaced while it waited does not count.
   package func first() throws -> Revision {
     guard alert.revision.number > 1 else { return alert.revision }
-    guard !alert.isHeld else { return try latestWarning() }
+    guard !alert.isWithheld else { return try latestWarning() }
     guard alert.startsAt > alert.createdAt else { return try revision(where: "number = 1") }
     let beganWithAlert: SQL = "scope <> \(Revision.Scope.reached) AND starts_at <= \(alert.startsAt)"
     return try revision(where: "(number = 1 OR \(beganWithAlert)) ORDER BY number DESC")

@@ -4,7 +4,7 @@ import TocsinModel
 import TocsinSupport
 
 /// Writes an alert's life: its revisions, their start and their end. It checks nobody's rights, and only
-/// `PublishingGate`, `SenderChecks` and the repeats may use it.
+/// `PublishingGate`, `SenderChecks`, `RestoreHold` and the repeats may use it.
 struct AlertLifecycle: TransactionScoped {
   static let highestAllClear = Priority.urgent
   private static let revisionLimit = 1000
@@ -83,6 +83,11 @@ struct AlertLifecycle: TransactionScoped {
   }
 
   func cancel(_ alert: inout Alert, allClear: Amendment?, by principal: Principal) throws {
+    if alert.isInterrupted {
+      // Those who have it must learn of its end as they would have without the hold.
+      try markUnheld(&alert)
+      try save(&alert)
+    }
     let hadBegun = !alert.isCancelled && !alert.isHeld && alert.startsAt <= now
     alert.isCancelled = true
     alert.changedAt = now
@@ -141,6 +146,21 @@ struct AlertLifecycle: TransactionScoped {
     try save(&alert)
   }
 
+  /// Makes an alert that is out wait for a person. All that is unsent is stopped, and a new revision waits in its place.
+  /// - Parameter scope: Whom that revision is to tell.
+  func interrupt(_ alert: inout Alert, toGoOnFor scope: Revision.Scope) throws {
+    try hold(&alert, because: .restored)
+    try replaceRevision(of: &alert, scope: scope) { _ in }
+    try transaction.ladder.stop(alert)
+  }
+
+  private func markUnheld(_ alert: inout Alert) throws {
+    alert.isHeld = false
+    alert.heldBecause = nil
+    try sql.run(
+      "UPDATE alerts SET is_held = 0, held_because = NULL, starts_at = \(alert.startsAt) WHERE id = \(alert.id)")
+  }
+
   /// Lets a held alert go.
   /// - Parameter approver: Nil if it needs no approval any more.
   func release(_ alert: inout Alert, approvedBy approver: Principal?) throws {
@@ -148,15 +168,12 @@ struct AlertLifecycle: TransactionScoped {
       try sql.run(
         "UPDATE revisions SET approver = \(approver.name), approved_at = \(now) WHERE id = \(alert.revision.id)")
     }
-    alert.isHeld = false
-    alert.heldBecause = nil
-    alert.startsAt = max(now, alert.startsAt)
-    alert.revision.startsAt = alert.startsAt
+    let start = max(now, alert.startsAt)
+    if !alert.isInterrupted { alert.startsAt = start }
+    try markUnheld(&alert)
+    alert.revision.startsAt = start
     alert.revision.plannedThrough = .lowest
-    try sql.run(
-      "UPDATE alerts SET is_held = 0, held_because = NULL, starts_at = \(alert.startsAt) WHERE id = \(alert.id)")
-    try sql.run(
-      "UPDATE revisions SET planned_through = 0, starts_at = \(alert.startsAt) WHERE id = \(alert.revision.id)")
+    try sql.run("UPDATE revisions SET planned_through = 0, starts_at = \(start) WHERE id = \(alert.revision.id)")
     try save(&alert)
     try transaction.planner.plan(&alert.revision)
     try transaction.repeats.scheduleFirst(of: alert)
@@ -165,11 +182,17 @@ struct AlertLifecycle: TransactionScoped {
   /// Replaces the newest revision with a changed copy. News cancels all pending pushes. A repeat cancels only an older
   /// repeat that has not started, and leaves the rest to `QueueStore.startRepeats`.
   func supersede(_ alert: inout Alert, scope: Revision.Scope, _ change: (inout Revision) throws -> Void) throws {
-    let old = alert.revision
-    guard old.number < Self.revisionLimit || scope == .reached else {
+    guard alert.revision.number < Self.revisionLimit || scope == .reached else {
       throw Problem.conflict(
         "The alert has \(Self.revisionLimit.grouped) revisions. Publish a new one.", code: "too_many_revisions")
     }
+    try replaceRevision(of: &alert, scope: scope, change)
+  }
+
+  private func replaceRevision(of alert: inout Alert, scope: Revision.Scope, _ change: (inout Revision) throws -> Void)
+    throws
+  {
+    let old = alert.revision
     var new = Revision(old.priority, old.content, expiresAt: old.expiresAt)
     new.alert = old.alert
     new.number = old.number + 1

@@ -73,7 +73,8 @@ struct AlertGroups: TransactionScoped {
   private func resolve(_ alert: Alert) throws -> Alert {
     guard alert.revision.scope != .reached else { return alert }
     let words = alert.revision.content.allClear(writtenIn: nil, amidOtherAlerts: false)
-    return try transaction.publishing.cancel(alert.id, allClear: alert.isHeld ? nil : Amendment(words), by: principal)
+    return try transaction.publishing.cancel(
+      alert.id, allClear: alert.isWithheld ? nil : Amendment(words), by: principal)
   }
 
   // MARK: Storage

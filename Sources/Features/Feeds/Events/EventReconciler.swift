@@ -108,7 +108,7 @@ struct EventReconciler: TransactionScoped {
     case .cancel:
       guard let alert = step.existing?.alert else { return }
       let wording = alert.revision.content.allClear(by: state.end?.hazards.first?.content)
-      var allClear = step.notifies && !alert.isHeld ? Amendment(wording) : nil
+      var allClear = step.notifies && !alert.isWithheld ? Amendment(wording) : nil
       allClear?.author = alert.author
       try transaction.publishing.cancel(alert.id, allClear: allClear, by: principal)
       try store.record(alert.id, of: event, as: nil)

@@ -60,7 +60,7 @@ package struct ApprovalCalls: TransactionScoped {
   }
 
   private func tellWriterOfLapse(of alert: Alert) throws {
-    guard let writer = try alert.sender.flatMap(transaction.principals.find)?.person else { return }
+    guard alert.isWithheld, let writer = try alert.sender.flatMap(transaction.principals.find)?.person else { return }
     try tell([writer], phrase: "lapsed", about: alert)
   }
 
@@ -91,7 +91,7 @@ package struct ApprovalCalls: TransactionScoped {
       warnings.append(.gap("alert_held", text))
     }
     if lapsed > 0 {
-      let text = "Alerts of the last day that expired without approval, and so reached nobody: \(lapsed.grouped)."
+      let text = "Alerts of the last day that expired while they waited for approval: \(lapsed.grouped)."
       warnings.append(.gap("alert_never_approved", text))
     }
     return warnings
@@ -119,6 +119,11 @@ package struct ApprovalCalls: TransactionScoped {
         en: "“{title}” by {author} may be a test. It goes out in two minutes unless you cancel it. Approve it to send it now."
         ca: "«{title}», de {author}, pot ser una prova. Sortirà d’aquí a dos minuts si no el cancel·leu. Aproveu-lo per enviar-lo ara."
         es: "«{title}», de {author}, puede ser una prueba. Saldrá en dos minutos si no lo cancela. Apruébelo para enviarlo ya."
+      restored.title: {en: An alert is held, ca: Hi ha una alerta retinguda, es: Hay una alerta retenida}
+      restored.body:
+        en: "“{title}” by {author} has come back from a backup, and may be over. Approve or cancel it, and any others that wait."
+        ca: "«{title}», de {author}, ve d’una còpia de seguretat i pot haver acabat. Aproveu-la o cancel·leu-la, i també les altres que esperen."
+        es: "«{title}», de {author}, viene de una copia de seguridad y puede haber terminado. Apruébela o cancélela, y también las demás que esperan."
       needs_second_person.title: {en: An alert is held, ca: Hi ha una alerta retinguda, es: Hay una alerta retenida}
       needs_second_person.body:
         en: "“{title}” by {author} has become urgent, and needs a second person. Approve or cancel it."

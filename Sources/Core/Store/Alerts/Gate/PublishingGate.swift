@@ -143,7 +143,7 @@ package struct PublishingGate: TransactionScoped {
   /// - Parameter language: That of whoever retracts it.
   package func retract(_ id: Alert.ID, writingIn language: String?, by principal: Principal) throws -> Alert {
     let alert = try lock(id, for: principal)
-    let hasBegun = !alert.isHeld && alert.startsAt <= now
+    let hasBegun = !alert.isWithheld && alert.startsAt <= now
     guard hasBegun, alert.revision.content.kind != Content.retractionKind else {
       return try cancel(id, allClear: nil, by: principal)
     }
