@@ -16,6 +16,7 @@ services:
     restart: unless-stopped
     stop_grace_period: 45s
     read_only: true
+    tmpfs: [/tmp] # Workbooks and map files are converted there.
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
 

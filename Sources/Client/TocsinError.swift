@@ -5,14 +5,11 @@ public enum TocsinError: Error, Hashable, Sendable {
   case refused(Refusal)
   /// No answer came from Tocsin. The request may or may not have arrived.
   case unreachable(String)
-  /// The device has no token yet, so the server does not know it.
-  case notRegistered
+  /// The server does not know the device. Either it has no token yet, or its registration was refused.
+  case notRegistered(Refusal?)
 
   /// Whether the same request may succeed later.
-  public var isTemporary: Bool {
-    guard case .refused(let refusal) = self else { return true }
-    return refusal.status == 408 || refusal.status == 429 || refusal.status >= 500
-  }
+  public var isTemporary: Bool { refusal?.isTemporary ?? true }
 
   var refusal: Refusal? {
     if case .refused(let refusal) = self { refusal } else { nil }
@@ -24,7 +21,7 @@ extension TocsinError: LocalizedError, CustomStringConvertible {
     switch self {
     case .refused(let refusal): refusal.detail
     case .unreachable(let reason): "The server cannot be reached. \(reason)"
-    case .notRegistered: "This device is not registered yet."
+    case .notRegistered(let refusal): "This device is not registered. \(refusal?.detail ?? "It has no token yet.")"
     }
   }
 
@@ -41,4 +38,6 @@ public struct Refusal: Decodable, Hashable, Sendable {
   public let detail: String
   /// The seconds that the server asks you to wait.
   public internal(set) var retryAfter: Double?
+
+  var isTemporary: Bool { status == 408 || status == 429 || status >= 500 }
 }

@@ -77,7 +77,7 @@ package final class Gateway: Sendable {
 
   package var routes: [Route] { services.routes() }
 
-  /// Takes the keys, certificates and provider settings of `configuration`. If one is wrong, nothing changes.
+  /// Takes the keys, certificates and push providers' settings of `configuration`. If one is wrong, nothing changes.
   package func reload(_ configuration: Configuration) async throws {
     let secrets = try Secrets(configuration)
     let running = services.configuration

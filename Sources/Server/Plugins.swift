@@ -21,7 +21,7 @@ import TocsinTelephone
 import TocsinWebPush
 import TocsinWebhook
 
-/// The features and providers that a server is made of. Nothing else in the server or the core names any of them.
+/// The features and providers that a server is made of. Nothing else in the server or the core imports any of them.
 package struct Plugins: Sendable {
   package static let standard = Plugins(
     features: [

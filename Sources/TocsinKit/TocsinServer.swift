@@ -6,7 +6,7 @@ import TocsinSupport
 
 /// A whole Tocsin server inside another program, which talks to it over HTTP like any other client.
 ///
-/// This is all of the public Swift API. The server installs no handlers for signals, and logs to standard error.
+/// This is all of the server's public Swift API. The server installs no handlers for signals, and logs to standard error.
 public final class TocsinServer: Sendable {
   /// The release, such as `0.1.0`.
   public static var version: String { Release.version }

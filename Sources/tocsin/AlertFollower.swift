@@ -32,6 +32,8 @@ struct AlertFollower {
       if pending == 0, alert.text(of: "state") != "sending" {
         ProgressBar.clear()
         guard !isQuiet else { return }
+        let hadEarlierPushes = alert.number(of: "most_accepted") > 0
+        if targeted == 0, hadEarlierPushes { return say("No further push was sent. An earlier revision was accepted.") }
         let isOnlyForPeople = targeted == 0 && alert["people"]?.number(of: "targeted") ?? 0 > 0
         if isOnlyForPeople { return say("No push was sent, since none of the alert's people has a device.") }
         return showPushes(counts, seconds: clock.uptime - start)

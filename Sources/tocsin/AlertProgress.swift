@@ -8,7 +8,14 @@ struct AlertProgress {
   var pushes: JSON { alert["counts"] ?? [:] }
   var people: JSON { alert["people"] ?? [:] }
 
-  var isAnythingAccepted: Bool { pushes.number(of: "accepted") > 0 || total(of: "accepted") > 0 }
+  /// Whether the newest revision is an all-clear or a retraction.
+  var isEnding: Bool { ["all_clear", "retraction"].contains(alert.text(of: "kind")) }
+
+  var isAnythingAccepted: Bool {
+    // A repeat or a quiet update can rightly have nobody left to tell.
+    let hadNobodyLeft = !isEnding && pushes.number(of: "targeted") == 0 && alert.number(of: "most_accepted") > 0
+    return hadNobodyLeft || pushes.number(of: "accepted") > 0 || total(of: "accepted") > 0
+  }
 
   /// Whether an email, a text or a call is pending, or someone waits for a later step.
   var isAnythingToCome: Bool {
@@ -18,7 +25,12 @@ struct AlertProgress {
   /// A line for each way that was used, one about people, and one about what is still to come.
   var summary: [String] {
     var lines = Way.allCases.compactMap(line(about:))
-    if people.number(of: "targeted") > 0 { lines.append(lineAboutPeople) }
+    // The counts of people are about the warning, and say nothing of its end.
+    if people.number(of: "targeted") > 0, !isEnding { lines.append(lineAboutPeople) }
+    let options = alert["apns"]
+    if options?["background"] != nil || options?["push_type"] != nil {
+      lines.append("It is a push for the app, and no alert that a person sees.")
+    }
     if isAnythingToCome || people["steps_to_come"]?.bool == true {
       lines.append("The rest is still to come, and the server goes on with it. See /v1/alerts/\(alert.text(of: "id")).")
     }

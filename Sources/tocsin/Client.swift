@@ -18,6 +18,7 @@ struct Client {
   private static let noTimeout = 0
   private static let bytesPerKilobyte = 1024
   private static let longestPage = 1000
+  private static let noContent = 204
 
   let url: String
   let key: String
@@ -68,6 +69,9 @@ struct Client {
     guard (200..<300).contains(answer.status) else {
       let detail = json["detail"]?.string ?? "\(url) answered \(answer.status)."
       throw Problem(status: answer.status, code: json["code"]?.string ?? "refused", detail)
+    }
+    guard json != .null || answer.status == Self.noContent || fetch.download != nil else {
+      throw NetworkError("\(url) gave an answer that is not Tocsin's, so nothing is known to have been done.")
     }
     return json
   }

@@ -53,12 +53,18 @@ struct Reporter {
     try await follower.followPushes(of: id)
     let progress = try await follower.followPeople(of: id, for: wait)
     if printsJSON { say(progress.alert.description) }
+    if progress.alert.text(of: "state") == "cancelled", !progress.isEnding {
+      if !printsJSON { say("It was stopped, with no all-clear.") }
+      if progress.alert.number(of: "most_accepted") > 0 { return }
+    }
     if !mayReachNobody { try Self.requireSomeoneReached(by: id, progress: progress) }
   }
 
   private static func reasonToWait(of alert: JSON) -> String? {
     switch alert.text(of: "state") {
     case "scheduled": "is scheduled for \(alert.text(of: "send_at"))."
+    case "held" where alert.text(of: "held_because") == "restored":
+      "has come back from a backup, and waits for a person's approval."
     case "held": "waits for a person's approval. Nobody has been told yet."
     default: nil
     }

@@ -62,6 +62,37 @@
     }
   }
 
+  @Test func `a link that leads to a page of maintenance is tried again`() async throws {
+    try await withFeed { site, web in
+      let phone = try await site.register(1, at: campus)
+      web.serve("/a", "<html><body>Back soon</body></html>")
+      web.serve("/feed", index("/a"))
+      try await poll(site)
+      #expect(try await site.warningCodes().contains("feed_incomplete"))
+      web.serve("/a", site.cap("A"))
+      try await poll(site)
+      #expect(site.heard(by: phone, "tocsin.kind") == ["disaster"])
+    }
+  }
+
+  @Test func `a warning that cannot be read shows in the status for as long as the feed has it`() async throws {
+    try await withFeed { site, web in
+      web.serve("/a", site.cap("A").replacing(/<expires>.*<\/expires>/, with: "<expires>soon</expires>"))
+      web.serve("/feed", index("/a"))
+      try await poll(site)
+      try await poll(site)
+      #expect(try await site.warningCodes().contains("feed_incomplete"))
+      web.serve("/feed", index())
+      try await poll(site)
+      #expect(try await !site.warningCodes().contains("feed_incomplete"))
+    }
+  }
+
+  @Test func `words between a less-than and a greater-than sign are no tag`() {
+    let html = "<p class=a>Visibility <one mile. Leave now. Gusts >60.<br/>Go</p>"
+    #expect(Markup.plain(html, limit: 100) == "Visibility <one mile. Leave now. Gusts >60.\nGo")
+  }
+
   @Test func `no link or redirect leads to another private host, and a broken link stops no other`() async throws {
     try await withFeed { site, web in
       let phone = try await site.register(1, at: campus)

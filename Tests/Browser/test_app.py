@@ -117,3 +117,36 @@ def test_an_iphone_is_told_about_the_home_screen(site):
         page.request.get(site.url + page.locator("link[rel=manifest]").get_attribute("href")).json()["start_url"]
         == "/app"
     )
+
+
+def test_an_emergency_stays_on_the_screen_behind_many_newer_alerts_and_an_update_is_acknowledged_anew(site):
+    page = open_app(site.start())
+    mine = {"audience": {"devices": [site.call("GET /v1/devices")["items"][0]["id"]]}}
+    fire = site.call("POST /v1/alerts", mine | {"priority": 5, "body": "Leave now."})
+    for number in range(25):
+        site.call("POST /v1/alerts", mine | {"priority": 1, "body": f"News {number}"})
+    page.reload()
+    emergency = page.locator(".emergency")
+    press(emergency, "Acknowledge")
+    expect(emergency.get_by_text("Acknowledged")).to_be_visible()
+
+    site.call(f"POST /v1/alerts/{fire['id']}/updates", {"body": "Use the stairs."})
+    page.reload()
+    expect(emergency.get_by_text("Use the stairs.")).to_be_visible()
+    expect(emergency.get_by_role("button", name="Acknowledge")).to_be_visible()
+
+
+def test_a_topic_whose_change_failed_is_not_dropped_by_the_next(site):
+    page = open_app(site.start(web_app={"topics": ["library", "sports"]}))
+    go(page, "More")
+
+    def topics():
+        return sorted(site.call("GET /v1/devices")["items"][0]["topics"])
+
+    page.get_by_label("library").check()
+    until(lambda: topics() == ["library"])
+    page.route("**/v1/devices/*", lambda route: route.abort(), times=1)
+    page.get_by_label("library").click()
+    expect(page.get_by_label("library")).to_be_checked()
+    page.get_by_label("sports").check()
+    assert until(lambda: "sports" in topics() and topics()) == ["library", "sports"]

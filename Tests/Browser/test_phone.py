@@ -241,10 +241,13 @@ def test_every_page_of_the_app_fits_a_phone_and_axe_finds_nothing_serious(site, 
             if found["impact"] in ("serious", "critical")
         ] == [], path
 
-    pages = {"": ".taps a[href*=exit]", "way": "select", "way/kind/exit": ".big-arrow", "guide": ".gallery"}
+    pages = {"": ".taps a[href*=exit]", "way": "select", "way/kind/exit": ".warning", "guide": ".gallery"}
     pages |= {f"guide/{exit_id}": ".one-step", "around": ".map", "more": ".taps", "run": ".map", "sign-in": "form"}
     for path, selector in pages.items():
         check(path, selector)
+    page.goto(f"{site.url}/app#/way/kind/exit")
+    press(page, "0")
+    check("way/kind/exit", ".big-arrow")
     code = site.call("POST /v1/people/me/pairing-codes", {}, person["token"])["code"]
     site.call("POST /v1/care-links", {"code": code}, site.person("Carer")["token"])
     page.reload()

@@ -86,3 +86,10 @@ def test_the_reference_leads_from_an_operation_to_its_fields_on_a_phone(site):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     violations = Axe().run(page, context="#publishAlert, #schema-NewAlert, nav").response["violations"]
     assert [found["id"] for found in violations if found["impact"] in ("serious", "critical")] == []
+
+
+def test_an_alert_that_reached_nobody_stays_red_after_an_update(site):
+    alert = site.start().call("POST /v1/alerts", {"priority": 4, "body": "Leave.", "audience": {"topics": ["empty"]}})
+    site.call(f"POST /v1/alerts/{alert['id']}/updates", {"body": "Stay out."})
+    console = site.open(f"/console#/alerts/{alert['id']}", site.person("Officer", "publisher"))
+    expect(console.locator(".badge.bad", has_text="Reached nobody").first).to_be_visible()

@@ -11,6 +11,20 @@
     return user
   }
 
+  @Test func `asking again and again does not put off the reopening of a forgotten request`() async throws {
+    try await withSite { site in
+      let rita = try await site.responder("Rita", phone: 100)
+      let sender = try await site.register(1)
+      let id = try await site.ok("POST /v1/help-requests", as: sender.secret).id
+      try await site.ok("PATCH /v1/help-requests/\(id)", "{state: taken}", as: rita.user.session)
+      for _ in 1...4 {
+        try await site.pass(600)
+        try await site.ok("POST /v1/help-requests", as: sender.secret)
+      }
+      #expect(try await site.ok("GET /v1/help-requests")["items.*.state"] == ["open"])
+    }
+  }
+
   @Test(arguments: dialects)
   func `a burst of requests is one push in 30 s, until each is taken`(dialect: Dialect) async throws {
     try await withSite(dialect) { site in

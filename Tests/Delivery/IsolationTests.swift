@@ -51,7 +51,9 @@
     #expect(try world.acceptOpen() == [other, other, other])
     #expect(try warningCodes(in: world) == ["planning_failing"])
     let listed = try world.transaction { try $0.alerts.list(before: .highest, limit: 10) }
-    #expect(listed.map(\.id) == [other])
+    #expect(listed.items.map(\.id) == [other])
+    let firstTwo = try world.transaction { try $0.alerts.list(before: .highest, limit: 2) }
+    #expect(firstTwo.items.count == 1 && firstTwo.next != nil)
   }
 
   @Test(arguments: ["UPDATE revisions SET content = '{'", "UPDATE batches SET devices = x'0500'"])

@@ -20,7 +20,11 @@
 
       let updated = try await tocsin(site, "update", id, "Stay out.", "--link", "https://example.org/gas")
       #expect(updated.output.contains("1 accepted"))
+      let quiet = try await tocsin(site, "update", id, "--quiet", "--ttl", "600")
+      #expect(quiet.output.contains("No further push"))
       let stopped = try await tocsin(site, "cancel", id)
+      let afterStop = try await tocsin(site, "follow", id)
+      #expect(afterStop.status == 0 && afterStop.output.contains("no all-clear"))
       #expect(stopped.output.contains("told nothing"))
       let ended = try await tocsin(site, "cancel", id, "It is safe.", "--json").output
       #expect(try JSON(parsing: ended).at("kind") == "all_clear")

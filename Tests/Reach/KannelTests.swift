@@ -46,6 +46,34 @@
     }
   }
 
+  @Test(arguments: [["2&part=true", "1"], ["1", "2&part=true"]])
+  func `a long text that has lost a segment has failed, in whichever order the reports come`(_ reports: [String])
+    async throws
+  {
+    let web = try await Website()
+    web.pages.change { $0["/send"] = { _ in Response(202, body: "0: Accepted".bytes) } }
+    let secret = "0123456789abcdef"
+    let kannel = "{url: '\(web.url)/send', username: a, password: b, reply_secret: \(secret)}"
+    try await withSite(.sqlite, "{phone_region: US, sms: {from: '+12025550100', kannel: \(kannel)}}") { site in
+      try await site.importPeople("id,name,phone\np1,Resident 1,+47 912 34 567")
+      let id = try await site.publish(5, "body: \(String(repeating: "a", count: 200)), reach: [{by: sms}]")
+      try await until { try await site.alert(id)["channels.sms.accepted"] == 1 }
+      // The segment's header is bytes, so the report's address is read without the rest of the query.
+      let field = try #require(web.visits.value.first?.target.firstMatch(of: /dlr-url=[^&]*/)).output
+      let first = try Request.form(String(field))
+      let report = try #require(first.json.at("dlr-url").text.firstMatch(of: /\/hooks\/.*status=/)).output
+      for status in reports {
+        try await site.ok("GET \(report)\(status)", as: nil)
+      }
+      let counts = try await site.alert(id)["channels.sms"]
+      #expect([counts.at("failed"), counts.at("received")] == [1, 0])
+
+      // Without its plus, this Norwegian number is also one of the United States.
+      try await site.ok("GET /hooks/kannel/sms?secret=\(secret)&from=4791234567&text=SOS", as: nil)
+      #expect(try await site.ok("GET /v1/help-requests")["items.*.name"] == ["Resident 1"])
+    }
+  }
+
   @Test func `a Kannel with no link to a carrier shows in the status, and a wrong password in the check`() async throws
   {
     try await withKannel { site, _ in

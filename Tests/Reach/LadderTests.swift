@@ -35,6 +35,15 @@
     }
   }
 
+  @Test func `a call in a language that has no voice says the main text`() async throws {
+    try await withCampus { campus in
+      try await campus.site.importPeople("id,name,phone,language\ns14,Student 14,+12025550114,uk", source: "guests")
+      try await campus.publish(to: "s14", "translations: {uk: {body: Виходьте.}}, reach: [{by: voice}]")
+      try await campus.pass()
+      #expect(campus.calls(to: "+12025550114").first?.contains("Leave now.") == true)
+    }
+  }
+
   @Test func `someone whose device proves dead does not wait for the first step, and is pending until then`()
     async throws
   {

@@ -61,6 +61,7 @@
       "ok": .seen, "D'acord": .seen, "👍": .seen, "Sí": .yes, "No": .no, "SOS": .help, "¡Ayuda!": .help, "ajuda": .help,
       "not safe": .help, "No estoy bien": .help, "stop the lift, we need help": .help, "STOP": .stop, "Baja": .stop,
       "start": .start, "when will it stop": .unknown, "is it safe outside": .unknown, "": .unknown,
+      "All safe?": .unknown, "¿Seguro?": .unknown, "help?": .help,
     ]
     for (text, meaning) in replies {
       #expect(TextReply(text) == meaning, "\(text)")

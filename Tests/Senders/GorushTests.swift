@@ -29,6 +29,8 @@
         "{alert: {title: Gate, body: Shut}, sound: bell.caf}",
       "message: Hi, priority: high, badge: -1, sound: '', alert: {}, expiration: 0": "{alert: Hi}",
       "badge: 0": "{badge: 0}",
+      "Title: A, Message: B, Sound: {Name: c}, Alert: {Subtitle: D}":
+        "{alert: {title: A, subtitle: D, body: B}, sound: {name: c}}",
       "message: Hi, sound: {critical: 1, name: a.caf, volume: 0.5}":
         "{alert: Hi, sound: {critical: 1, name: a.caf, volume: 0.5}}",
       "message: Hi, volume: 0.25": "{alert: Hi, sound: {critical: 1, name: default, volume: 0.25}}",
@@ -141,6 +143,9 @@
       "push_type: liveactivity": "event", "tokens: [], to: x": "to", "dry_run: true": "dry_run",
       "sound: {loud: 1}": "loud", "data: {a: \(String(repeating: "x", count: 5000))}": "data",
       "\(Self.android), topic: news": "topic", "\(Self.android), condition: x": "condition",
+      "\(Self.android), to: /topics/news": "`notifications[0].to`",
+      "\(Self.android), data: {tocsin_notification: x}": "tocsin_notification",
+      "\(Self.android), android: {data: {tocsin_body: x}}": "tocsin_body",
       "\(Self.android), android: {ttl: 90}": "android.ttl",
       "\(Self.android), android: {notification: {chanel_id: x}}": "channel_id",
       "\(Self.android), apns: {payload: {tocsin: {}}}": "apns.payload.tocsin",

@@ -95,6 +95,33 @@
     }
   }
 
+  @Test func `an update leaves nothing behind that would mislead`() async throws {
+    try await withChannels { site, fcm, services in
+      _ = try await addDevices(to: site, browserAt: services[0], language: "es")
+      let words = "title: Shelter, translations: {es: {title: Refugio, body: Ahora.}}"
+      let id = try await site.publish(
+        1, "\(words), actions: [{id: a, title: A}], fcm: {notification: {channel_id: quiet}}")
+      try await site.finish(id, expecting: "accepted 3")
+      try await site.ok("POST /v1/alerts/\(id)/updates", "{priority: 5, title: Evacuate, actions: []}")
+      try await site.finish(id, expecting: "accepted 3")
+      #expect(site.accepted[1].payload.at("aps.alert") == ["title": "Evacuate", "body": "Ahora."])
+      #expect(site.accepted[1].payload.at("tocsin.actions") == .null)
+      #expect(fcm.state.pushes[1].payload.at("android.notification.channel_id") == "tocsin-5")
+    }
+  }
+
+  @Test func `a background push reaches no person, and takes no new words`() async throws {
+    try await withSite { site in
+      try await site.register(1, as: site.person("Resident").session)
+      let id = try await site.publish(5, "apns: {background: true}")
+      try await site.finish(id, expecting: "accepted 1")
+      try await site.settle()
+      #expect(try await site.alert(id)["people.reached"] == 0)
+      let update = try await site.call("POST /v1/alerts/\(id)/updates", "{body: Run.}")
+      #expect(update.refuses(409, "shows no words"))
+    }
+  }
+
   @Test func `a part that could not be shown is refused by name`() async throws {
     let cases: KeyValuePairs = [
       "url: 'javascript:alert(1)'": "`url`", "image: 'http://example.org/a.png'": "`image`",

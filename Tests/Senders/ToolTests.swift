@@ -13,6 +13,15 @@
       "{groupKey: disks, status: \(status), truncatedAlerts: \(truncated), alerts: [\(members.joined(separator: ", "))]}"
   }
 
+  @Test func `a new group whose firing members were all left out is still raised`() async throws {
+    try await withSite { site in
+      let phone = try await site.register(1, "topics: [ops]")
+      try await site.ok(hook, "{groupKey: disks, status: firing, truncatedAlerts: 3, alerts: [{status: resolved}]}")
+      try await site.settle()
+      #expect(site.heard(by: phone) == ["+3"])
+    }
+  }
+
   @Test(arguments: dialects)
   func `a group is one alert, whose repeats are silent and whose resolution is the all-clear`(dialect: Dialect)
     async throws

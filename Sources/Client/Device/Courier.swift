@@ -70,6 +70,7 @@ actor Courier {
   /// Tries all that waits, the most urgent first.
   /// - Returns: Why something still waits. Nil if nothing does.
   func sendWaiting() async -> TocsinError? {
+    let wasRefused = await registrar.refusal != nil
     var hindrance = await sendLetters(in: .calls)
     if (try? registrar.record())?.owesAnything == true {
       do {
@@ -78,16 +79,20 @@ actor Courier {
         hindrance = hindrance ?? Self.temporary(error)
       }
     }
+    let refusal = await registrar.refusal
+    if let refusal, !wasRefused { onLateOutcome(.registrationRefused(refusal)) }
+
     for tray in [Errand.Tray.answers, .receipts] where hindrance == nil {
       hindrance = await sendLetters(in: tray)
     }
-    guard hindrance == nil else { return hindrance }
-    do {
-      try await sendFixes()
-      return nil
-    } catch {
-      return Self.temporary(error)
+    if hindrance == nil {
+      do {
+        try await sendFixes()
+      } catch {
+        hindrance = Self.temporary(error)
+      }
     }
+    return hindrance ?? refusal.map(TocsinError.notRegistered)
   }
 
   /// Goes on with `sendWaiting` for as long as something waits and the client lives.
@@ -125,9 +130,9 @@ actor Courier {
   private func sendLetters(in tray: Errand.Tray) async -> TocsinError? {
     for letter in outbox.letters(in: tray) where trips[letter.name] == nil && outbox.holds(letter) {
       do {
-        onLateOutcome(LateOutcome(errand: letter.errand, result: .success(try await carry(letter))))
-      } catch let error as TocsinError where !error.isTemporary {
-        onLateOutcome(LateOutcome(errand: letter.errand, result: .failure(error)))
+        onLateOutcome(.sent(letter.errand, try await carry(letter)))
+      } catch TocsinError.refused(let refusal) where !refusal.isTemporary {
+        onLateOutcome(.refused(letter.errand, refusal))
       } catch {
         return Self.temporary(error)
       }

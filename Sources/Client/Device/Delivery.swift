@@ -30,9 +30,12 @@ public enum CheckInStatus: String, Codable, Sendable {
   case safe, help
 }
 
-/// The end of an errand that had to wait.
-public struct LateOutcome: Sendable {
-  public let errand: Errand
-  /// A success has a `HelpCall` if the errand called for help. A failure is final, and the errand is dropped.
-  public let result: Result<HelpCall?, TocsinError>
+/// The end of something that had to wait.
+public enum LateOutcome: Hashable, Sendable {
+  /// It has a `HelpCall` if the errand called for help.
+  case sent(Errand, HelpCall?)
+  /// The errand is dropped.
+  case refused(Errand, Refusal)
+  /// The device gets no push until `register` or `signIn` succeeds.
+  case registrationRefused(Refusal)
 }

@@ -45,13 +45,14 @@ extension DeviceClient {
     try await registrar.change { $0.signIn = signIn }
     guard before.address != nil else { return signIn.person }
     do {
-      if before.owesRegistration { try await registrar.catchUp() }
+      if before.owesRegistration { try await registrar.catchUpAfresh() }
       try await registrar.asDevice { [registrar] in try await registrar.tie($0, to: signIn) }
     } catch {
       // Nobody may seem signed in on a device that does not get their alerts.
       try await registrar.change { $0.signIn = nil }
       throw error
     }
+    await courier.keepTrying(after: nil)
     return signIn.person
   }
 
@@ -59,7 +60,10 @@ extension DeviceClient {
   public func signOut() async throws {
     guard let signIn = try registrar.record().signIn else { return }
     // What waits is this person's, and must not go out in the next one's name.
-    if let hindrance = await courier.sendWaiting(), hindrance != .notRegistered { throw hindrance }
+    switch await courier.sendWaiting() {
+    case nil, .notRegistered: break
+    case let hindrance?: throw hindrance
+    }
     await courier.discard { _ in true }
     if let device = try registrar.record().credential {
       try await end(Request("DELETE", "devices", device.id.rawValue, "person"), as: device.secret)

@@ -20,7 +20,7 @@ public final class DeviceClient: Sendable {
   ///   - app: The app's name in the server's configuration. It is needed where there are several.
   ///   - folder: Where the client keeps its secrets and what waits. An app and its extensions give the same one.
   ///   - session: One of your own, for instance to pin a certificate.
-  ///   - onLateOutcome: Hears the end of each errand that had to wait, other than fixes. Tell the person what has become
+  ///   - onLateOutcome: Hears the end of whatever had to wait, other than fixes. Tell the person what has become
   ///     of their call for help.
   public init(
     server: URL, app: String? = nil, folder: URL, session: URLSession? = nil,
@@ -50,7 +50,7 @@ public final class DeviceClient: Sendable {
     // What an earlier launch has left is sent whatever becomes of the registration.
     await courier.keepTrying(after: nil)
     do {
-      return .sent(try await registrar.catchUp().id)
+      return .sent(try await registrar.catchUpAfresh().id)
     } catch let error as TocsinError where error.isTemporary {
       await courier.keepTrying(after: error)
       return .waiting(error)

@@ -10,6 +10,9 @@ extension Errand {
     var location: Fix?
   }
 
+  /// A full batch of fixes takes long on a weak connection.
+  private static let patienceForFixes = Duration.seconds(60)
+
   var tray: Tray {
     switch self {
     case .sos, .help, .checkIn: .calls
@@ -32,7 +35,8 @@ extension Errand {
   }
 
   func send(over connection: Connection, as device: DeviceRecord.Credential) async throws -> HelpCall? {
-    let request = request(from: device.id)
+    var request = request(from: device.id)
+    if tray == .fixes { request.patience = Self.patienceForFixes }
     switch self {
     case .sos, .help, .checkIn(_, .help, _):
       return try await connection.send(request, as: device.secret, expecting: HelpCall.self)

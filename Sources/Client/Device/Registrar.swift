@@ -21,6 +21,8 @@ actor Registrar {
   private let app: String?
   /// Two registrations at once would give the device two secrets, of which one is void.
   private var catchingUp: Task<DeviceRecord.Credential, any Error>?
+  /// Why the registration was refused. It is not tried again until the token or the person has changed.
+  private(set) var refusal: Refusal?
 
   init(connection: Connection, folder: PrivateFolder, app: String?) {
     self.connection = connection
@@ -43,13 +45,29 @@ actor Registrar {
   func asDevice<Answer: Sendable>(_ work: @Sendable (DeviceRecord.Credential) async throws -> Answer) async throws
     -> Answer
   {
-    guard let known = try record().credential else { return try await work(catchUp()) }
+    guard let known = try record().credential else { return try await work(newCredential()) }
     do {
       return try await work(known)
     } catch TocsinError.refused(let refusal) where refusal.status == 401 {
       try change { if $0.credential == known { $0.owesRegistration = true } }
-      return try await work(catchUp())
+      return try await work(newCredential())
     }
+  }
+
+  /// A refusal here is not one of the work that needs the credential, which may succeed once someone has signed in.
+  private func newCredential() async throws -> DeviceRecord.Credential {
+    do {
+      return try await catchUp()
+    } catch TocsinError.refused(let refusal) where !refusal.isTemporary {
+      throw TocsinError.notRegistered(refusal)
+    }
+  }
+
+  /// Like `catchUp`, after a change that may cure a refusal.
+  @discardableResult func catchUpAfresh() async throws -> DeviceRecord.Credential {
+    _ = await catchingUp?.result
+    refusal = nil
+    return try await catchUp()
   }
 
   /// Tells the server all that it is owed.
@@ -60,11 +78,17 @@ actor Registrar {
       while true {
         let current = try record()
         if current.owesRegistration, let address = current.address {
-          try await register(address, as: current)
+          if let refusal { throw TocsinError.refused(refusal) }
+          do {
+            try await register(address, as: current)
+          } catch let error as TocsinError where !error.isTemporary {
+            refusal = error.refusal
+            throw error
+          }
         } else if current.owesRestoring, let credential = current.credential {
           try await restore(current, to: credential)
         } else {
-          guard let credential = current.credential else { throw TocsinError.notRegistered }
+          guard let credential = current.credential else { throw TocsinError.notRegistered(nil) }
           return credential
         }
       }

@@ -30,6 +30,13 @@ public struct Alert: Decodable, Hashable, Identifiable, Sendable {
     public let acknowledged: Int
   }
 
+  public struct MessageCounts: Decodable, Hashable, Sendable {
+    public let targeted: Int
+    public let pending: Int
+    public let accepted: Int
+    public let failed: Int
+  }
+
   /// The people whom it is for, by any way.
   public struct People: Decodable, Hashable, Sendable {
     public let targeted: Int
@@ -49,12 +56,16 @@ public struct Alert: Decodable, Hashable, Identifiable, Sendable {
   public let sendAt: Date
   public let expiresAt: Date
   public let counts: Counts
-  /// Only an alert that was read or followed has it.
+  /// Only an alert that was read or followed has these two. `people` is about its last warning, and not its all-clear.
   public let people: People?
+  /// The outcomes of its messages, by `email`, `sms` and `voice`.
+  public let channels: [String: MessageCounts]?
 
-  /// Whether every push of this revision has its outcome.
-  public var isFinished: Bool { counts.pending == 0 && (state == .sent || state == .cancelled) }
+  /// Whether every push of this revision has its outcome, or the alert has expired without approval.
+  public var isFinished: Bool {
+    state == .held ? expiresAt <= Date() : counts.pending == 0 && (state == .sent || state == .cancelled)
+  }
 
-  /// Whether a provider has accepted a push or a message for anyone. An alert can be `sent` without that.
-  public var hasReachedAnyone: Bool { counts.accepted > 0 || (people?.reached ?? 0) > 0 }
+  /// Whether a provider has accepted a push of this revision, or a message. An alert can be `sent` without that.
+  public var hasReachedAnyone: Bool { counts.accepted > 0 || channels?.values.contains { $0.accepted > 0 } == true }
 }

@@ -9,6 +9,8 @@ public struct AlertChange: Encodable, Hashable, Sendable {
   public var translations: [String: Translation]?
   public var url: URL?
   public var image: URL?
+  /// An empty list removes the buttons.
+  public var actions: [Action]?
   public var priority: Priority?
   /// Seconds from now.
   public var ttl: Int?

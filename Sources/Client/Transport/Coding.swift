@@ -28,3 +28,13 @@ extension JSONDecoder {
     return decoder
   }
 }
+
+extension KeyedDecodingContainer {
+  /// The decoders of this module read their links through this. Before iOS 17, `URL` refuses a letter such as é, and one
+  /// odd link must not hide an alert.
+  func decodeIfPresent(_: URL.Type, forKey key: Key) throws -> URL? {
+    guard let text = try decodeIfPresent(String.self, forKey: key) else { return nil }
+    let allowed = CharacterSet.urlQueryAllowed.union(CharacterSet(charactersIn: "#%"))
+    return URL(string: text) ?? text.addingPercentEncoding(withAllowedCharacters: allowed).flatMap { URL(string: $0) }
+  }
+}

@@ -12,6 +12,8 @@ struct Connection: Sendable {
     var query: [String: String?] = [:]
     var body: (any Encodable & Sendable)?
     var idempotencyKey: String?
+    /// The time after which the request is given up.
+    var patience = Duration.seconds(15)
 
     /// - Parameter path: The segments after `/v1`.
     init(_ method: String, _ path: String..., query: [String: String?] = [:], body: (any Encodable & Sendable)? = nil) {
@@ -25,8 +27,6 @@ struct Connection: Sendable {
   /// The answer of a route that has nothing to say.
   struct NoContent: Decodable, Sendable {}
 
-  /// Seconds without progress after which a request is given up.
-  private static let patience = 15.0
   private static let noContentStatus = 204
   private static let unreservedCharacters = CharacterSet(
     charactersIn: "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.")
@@ -43,7 +43,7 @@ struct Connection: Sendable {
   func send<Answer: Decodable>(_ request: Request, as credential: String?, expecting: Answer.Type = Answer.self)
     async throws -> Answer
   {
-    let (body, response) = try await exchange(urlRequest(for: request, as: credential))
+    let (body, response) = try await exchange(urlRequest(for: request, as: credential), within: request.patience)
     if Answer.self == NoContent.self {
       if response.statusCode == Self.noContentStatus, let answer = NoContent() as? Answer { return answer }
     } else if (200..<300).contains(response.statusCode),
@@ -54,15 +54,25 @@ struct Connection: Sendable {
     guard var refusal = try? JSONDecoder.tocsin.decode(Refusal.self, from: body) else {
       throw TocsinError.unreachable("\(server) gave an answer of status \(response.statusCode) that is not Tocsin's.")
     }
-    refusal.retryAfter = response.value(forHTTPHeaderField: "Retry-After").flatMap(Double.init)
+    refusal.retryAfter = response.value(forHTTPHeaderField: "Retry-After").flatMap { Int($0) }.map(Double.init)
     throw TocsinError.refused(refusal)
   }
 
-  private func exchange(_ request: URLRequest) async throws -> (Data, HTTPURLResponse) {
+  private func exchange(_ request: URLRequest, within patience: Duration) async throws -> (Data, HTTPURLResponse) {
     do {
-      let (body, response) = try await session.data(for: request)
-      guard let response = response as? HTTPURLResponse else { throw URLError(.badServerResponse) }
-      return (body, response)
+      // A session's own timeout starts anew with each byte that arrives.
+      return try await withThrowingTaskGroup(of: (Data, URLResponse).self) { race in
+        race.addTask { try await session.data(for: request) }
+        race.addTask {
+          try await Task.sleep(for: patience)
+          throw URLError(.timedOut)
+        }
+        defer { race.cancelAll() }
+        guard let (body, response) = try await race.next(), let response = response as? HTTPURLResponse else {
+          throw URLError(.badServerResponse)
+        }
+        return (body, response)
+      }
     } catch {
       try Task.checkCancellation()
       throw TocsinError.unreachable(error.localizedDescription)
@@ -70,7 +80,7 @@ struct Connection: Sendable {
   }
 
   private func urlRequest(for request: Request, as credential: String?) throws -> URLRequest {
-    var made = URLRequest(url: try url(for: request), timeoutInterval: Self.patience)
+    var made = URLRequest(url: try url(for: request))
     made.httpMethod = request.method
     made.httpShouldHandleCookies = false
     made.cachePolicy = .reloadIgnoringLocalCacheData

@@ -8,6 +8,8 @@ import TocsinSupport
 
 /// The two calls of older campus apps. They know only of the first app, and only of APNs.
 struct LegacyRoutes: Sendable {
+  /// Public alerts among which those of the first app are looked for.
+  private static let alertsSearched = 100
   /// Characters of a time in RFC 3339 up to its seconds.
   private static let dateLength = 19
 
@@ -16,7 +18,10 @@ struct LegacyRoutes: Sendable {
   var all: [Route] {
     [
       Route("POST", "/legacy/saveID", .newcomer, handler: saveID),
-      Route("GET", "/legacy/printXML", .anyone, sharing: Sharing(.feed), handler: printXML),
+      Route(
+        "GET", "/legacy/printXML", .anyone,
+        sharing: Sharing(.stored { _, transaction in try transaction.alerts.feedEditions(limit: Self.alertsSearched) }),
+        handler: printXML),
     ]
   }
 
@@ -46,12 +51,12 @@ struct LegacyRoutes: Sendable {
 
   private func printXML(_ request: RequestContext) async throws -> Response {
     let firstApp = request.installation.apps.first
-    let alerts = try await request.database.read { try $0.alerts.feed() }
+    let alerts = try await request.database.read { try $0.alerts.feed(limit: Self.alertsSearched) }
     let shown = alerts.filter { alert in
       guard let apps = alert.revision.audience.apps else { return true }
       return apps.contains { $0 == firstApp }
     }
-    let warnings = shown.map(Self.element).joined()
+    let warnings = shown.prefix(AlertStore.feedLength).map(Self.element).joined()
     let document = #"<?xml version="1.0" encoding="UTF-8"?><rss><list>\#(warnings)</list></rss>"#
     return Response(headers: ["content-type": "application/xml; charset=utf-8"], body: document.bytes)
   }

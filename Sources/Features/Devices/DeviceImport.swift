@@ -32,7 +32,7 @@ struct DeviceImport {
   /// The columns in which a word such as "none" can only mean that there is no value.
   private static let wordlessColumns = ["lat", "lon", "language", "environment", "platform", "state"]
   /// The platform of a row that names none.
-  private static let usualPlatform = Platform(rawValue: "apns")
+  private static let usualPlatform = Platform.apns
   /// Bad rows that are listed. Further ones are only counted.
   private static let listLimit = 10_000
   /// Rows are stored in order of token from a buffer this large. The index is in that order, so each commit rewrites

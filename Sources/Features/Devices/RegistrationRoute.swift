@@ -29,7 +29,7 @@ struct RegistrationRoute: Sendable {
     let authorization = request.http.headers["authorization"]
     // Someone whose session has ended must hear so, and not get a device that is tied to nobody.
     if request.caller.signIn == nil, authorization?.contains(LoginSession.tokenPrefix) == true {
-      throw Problem(status: 401, code: "unauthenticated", "The session has ended. Sign in again.")
+      throw Problem.sessionEnded
     }
     let registrant = try admit(wanted, from: request)
 

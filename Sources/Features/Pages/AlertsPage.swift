@@ -101,7 +101,7 @@ struct AlertsPage {
   private func pressingValues(title: String, item: (Alert) -> JSON) -> JSON {
     let ordered = pressing.filter(\.revision.priority.isUrgent) + pressing.filter { !$0.revision.priority.isUrgent }
     var page = commonValues(title: title)
-    page["hasNoMap"] = true.json
+    page["isDisplay"] = true.json
     page["alerts"] = ordered.prefix(Self.mostPressing).map(item).json
     let further = ordered.count - Self.mostPressing
     if further > 0 { page["more"] = phrases.fill("page.more", in: language, ["count": String(further)]).json }

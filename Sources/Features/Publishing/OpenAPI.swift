@@ -108,6 +108,7 @@ extension PublishingFeature {
             translations: {type: object, maxProperties: 50, additionalProperties: {$ref: Text}, description: By language tag.}
             url: {type: [string, "null"], maxLength: 1000, description: The page that its notification opens.}
             image: {type: [string, "null"], maxLength: 1000, description: The https address of a picture.}
+            actions: {type: array, maxItems: 3, items: {$ref: Action}}
             priority: {$ref: Priority}
         Lifetime: {type: integer, minimum: 1, maximum: 2419200, description: The seconds for which an alert is worth sending.}
         Action:
@@ -241,7 +242,6 @@ extension PublishingFeature {
             author: {type: string, maxLength: 200}
             send_at: {$ref: Time}
             data: {$ref: AnyObject}
-            actions: {type: array, maxItems: 3, items: {$ref: Action}}
             localization: {$ref: Localization}
             drill: {type: boolean}
             email: {type: boolean, description: Also to the verified addresses of those whom it is for.}
@@ -286,6 +286,7 @@ extension PublishingFeature {
             kind: {type: string}
             state: {enum: [held, scheduled, sending, sent, cancelled]}
             held_because: {enum: [sender_lost_rights, needs_second_person, may_be_test, restored, null], description: Set if Tocsin itself has held it.}
+            most_accepted: {type: integer, description: The most pushes that providers have accepted of any one revision. Only in a read.}
             may_approve: {type: boolean, description: Whether it waits for an approval that the reader can give.}
             approvers: {type: integer, description: "While it is held, how many approvers can be reached."}
             first: {extends: [Text], description: How it began. Only in a read., properties: {priority: {$ref: Priority}, author: {type: string}}}

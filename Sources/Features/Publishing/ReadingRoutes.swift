@@ -25,7 +25,7 @@ struct ReadingRoutes: Sendable {
 
   private static func list(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: Alert.ID.self, taking: ["held", "search"])
-    let search = try page.query["search"]?.string(limit: 200, mayBeEmpty: true) ?? ""
+    let search = try page.query.search()
     let onlyHeld = try page.query["held"]?.bool() ?? false
     let answer = try await request.database.read { transaction in
       let alerts = try transaction.rights(of: request.principal).readableAlerts(
@@ -58,6 +58,7 @@ struct ReadingRoutes: Sendable {
   private struct FurtherFacts: Encodable {
     let mayApprove: Bool
     let first: Opening
+    let mostAccepted: Int
     /// Only while it is held.
     let approvers: Int?
   }
@@ -72,6 +73,7 @@ struct ReadingRoutes: Sendable {
       mayApprove: transaction.rights(of: request.principal).mayApprove(alert),
       first: Opening(
         title: text.title, body: text.body, priority: first.priority, author: first.author ?? alert.author),
+      mostAccepted: transaction.alerts.mostAccepted(of: alert.id),
       approvers: isWaiting ? transaction.approvalCalls.reachableApprovers(of: alert) : nil)
     return Merged(AlertAnswer(alert, in: transaction), facts)
   }

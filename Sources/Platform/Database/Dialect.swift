@@ -33,8 +33,6 @@ package enum Dialect: String, Sendable {
     Word("{clustered}", sqlite: "WITHOUT ROWID", postgres: ""),
     // This function returns where the second text starts in the first, or 0.
     Word("{find}", sqlite: "INSTR", postgres: "STRPOS"),
-    // This operator returns the text of a member of stored JSON.
-    Word("{member}", sqlite: "->>", postgres: "::json ->>"),
     Word("{least}", sqlite: "MIN", postgres: "LEAST"),
     Word("{greatest}", sqlite: "MAX", postgres: "GREATEST"),
   ]

@@ -1,6 +1,6 @@
 /// Which work a busy database takes first.
 package enum Urgency: Int, CaseIterable, Sendable {
-  /// Alerts of priority 4 and 5, and the ledger of what is being sent.
+  /// Work that someone in danger waits for.
   case urgent
   case normal
   /// One slice of a long job. It gets a commit of its own, and one turn in a few however busy the rest is.

@@ -7,8 +7,14 @@ package final class ScratchFolder {
 
   package init() throws {
     path = FileManager.default.temporaryDirectory.appending(path: "tocsin-\(UUID())").path
-    try FileManager.default.createDirectory(
-      atPath: path, withIntermediateDirectories: false, attributes: [.posixPermissions: 0o700])
+    do {
+      try FileManager.default.createDirectory(
+        atPath: path, withIntermediateDirectories: false, attributes: [.posixPermissions: 0o700])
+    } catch {
+      throw Problem(
+        status: 503, code: "no_temporary_folder",
+        "This kind of file is converted in the temporary folder, which cannot be written. Set TMPDIR, or use CSV.")
+    }
   }
 
   deinit { try? FileManager.default.removeItem(atPath: path) }

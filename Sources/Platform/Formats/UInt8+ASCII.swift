@@ -12,5 +12,8 @@ extension UInt8 {
   /// Whether this is one of the control characters that come before the space, such as a tab or a line feed.
   var isControl: Bool { self < .space }
 
+  /// Whether this is an ASCII character that leaves a mark, as a space and the control characters do not.
+  package var isVisible: Bool { (UInt8(ascii: "!")...UInt8(ascii: "~")).contains(self) }
+
   var isLineBreak: Bool { self == .lineFeed || self == .carriageReturn }
 }

@@ -11,9 +11,9 @@ package struct Fix: Equatable, Sendable, JSONRepresentable {
   /// An accuracy in metres may be as large as the way round the earth.
   private static let largestAccuracy = 40_000_000.0
   /// An altitude in metres may reach the edge of space, and as far below the sea.
-  private static let altitudes = -100_000.0...100_000.0
+  package static let altitudes = -100_000.0...100_000.0
   /// No phone moves this many metres in a second.
-  private static let largestSpeed = 10_000.0
+  package static let largestSpeed = 10_000.0
 
   package var position: Coordinate
   /// A radius in metres. It is negative if the device knows that the position is wrong.

@@ -75,8 +75,7 @@ struct APNsSettings: Sendable {
 
   private static func word(_ field: Field) throws(Problem) -> String {
     let text = try field.string(limit: 200).trimmed
-    let visible = UInt8(ascii: "!")...UInt8(ascii: "~")
-    guard text.utf8.allSatisfy(visible.contains) else { throw field.refusal("must be ASCII without spaces.") }
+    guard text.utf8.allSatisfy(\.isVisible) else { throw field.refusal("must be ASCII without spaces.") }
     return text
   }
 }

@@ -47,7 +47,6 @@ struct AccessToken: Sendable {
   }
 
   private static func fitsInHeader(_ token: String) -> Bool {
-    let visible = UInt8(ascii: "!")...UInt8(ascii: "~")
-    return (1...4096).contains(token.utf8.count) && token.utf8.allSatisfy(visible.contains)
+    return (1...4096).contains(token.utf8.count) && token.utf8.allSatisfy(\.isVisible)
   }
 }

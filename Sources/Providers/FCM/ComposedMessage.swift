@@ -38,6 +38,7 @@ struct ComposedMessage: FCMMessage {
 
     var data = revision.firebaseData(alertID: alertID)
     if isShownByApp {
+      // An alert that an earlier release has stored can have these keys.
       data[Self.titleKey] = nil
       data[Self.bodyKey] = nil
       data[Self.looksKey] = chosenLooks == [:] ? nil : chosenLooks.description.json

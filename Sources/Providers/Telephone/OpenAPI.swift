@@ -21,9 +21,9 @@ extension TelephoneProvider {
           operationId: takeKannelReply
           summary: A text that someone has sent
           query: {secret: {type: string}, from: {type: string}, text: {type: string}, coding: {type: integer}}
-          responses: {200: {description: Recorded.}}
+          responses: {200: text/plain}
       /hooks/kannel/status/{message}/{attempt}:
-        get: {operationId: takeKannelReport, summary: What has become of a text, query: {status: {type: integer}}, responses: {200: {description: Recorded.}}}
+        get: {operationId: takeKannelReport, summary: What has become of a text, query: {status: {type: integer}, part: {type: boolean, description: It is of a segment before the last.}}, responses: {200: {description: Recorded.}}}
     components:
       schemas:
         NumberCode: {type: object, required: [code], properties: {code: {type: string}}}

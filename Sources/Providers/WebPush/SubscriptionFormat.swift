@@ -43,8 +43,7 @@ struct SubscriptionFormat: AddressFormat {
     let url = try endpoint.string(limit: 2048).bytes
     let hostAndTarget = url.dropFirst(scheme.count).prefix { $0 != UInt8(ascii: "#") }
     var subscription = Subscription(key: key, auth: auth, endpoint: hostAndTarget)
-    let visible = UInt8(ascii: "!")...UInt8(ascii: "~")
-    guard url.starts(with: scheme), !subscription.target.isEmpty, url.allSatisfy(visible.contains) else {
+    guard url.starts(with: scheme), !subscription.target.isEmpty, url.allSatisfy(\.isVisible) else {
       throw endpoint.refusal("must be an https URL with a path.", code: "bad_token")
     }
     let authority = subscription.authority.lowercased()

@@ -42,7 +42,7 @@ package struct NetworkSettings: Sendable {
   package var url: String { publicURL ?? "\(scheme)://\(listen)" }
 
   private static func address(_ field: Field) throws(Problem) -> SocketAddress {
-    let text = try field.string(limit: 100).replacing("localhost:", with: "127.0.0.1:")
+    let text = try field.string(limit: 100)
     guard let address = SocketAddress(text) else {
       throw field.refusal("must be an address and a port, such as 127.0.0.1:8470 or [::]:443.")
     }

@@ -55,8 +55,7 @@ package struct Secrets: Sendable {
 
   package static func key(inFile path: String) throws -> String {
     let key = try TextDecoder.decode(File.contents(of: path)).text.trimmed
-    let visible = UInt8(ascii: "!")...UInt8(ascii: "~")
-    guard (16...512).contains(key.utf8.count), key.utf8.allSatisfy(visible.contains) else {
+    guard (16...512).contains(key.utf8.count), key.utf8.allSatisfy(\.isVisible) else {
       throw Problem.invalid(
         "\(path) must hold one line of 16 to 512 characters without spaces. `tocsin init` makes one.")
     }

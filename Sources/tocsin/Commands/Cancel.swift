@@ -18,13 +18,15 @@ private func cancel(_ arguments: Arguments) async throws {
 
   let reporter = try Reporter(arguments, printsJSON: arguments.has("json"))
   let alert = try await reporter.submit(request, to: Reporter.path(ofAlert: arguments.operands[0]) + "/cancel")
-  let isAnnounced = ["all_clear", "retraction"].contains(alert.text(of: "kind"))
+  let isAnnounced = AlertProgress(alert: alert).isEnding
   if isAnnounced, hasAllClear || retracts {
     return try await reporter.report(on: alert, as: retracts ? "The retraction" : "The all-clear")
   }
   if reporter.printsJSON { return say(alert.description) }
   say("Alert \(alert.text(of: "id")) is stopped.")
-  if !isAnnounced, alert["counts"]?.number(of: "accepted") ?? 0 > 0 {
+  guard !isAnnounced else { return }
+  let standing = try await reporter.client.call("GET", Reporter.path(ofAlert: alert.text(of: "id")))
+  if standing.number(of: "most_accepted") > 0 {
     say("Those who have it were told nothing. To tell them, run this again with an all-clear or with --retract.")
   }
 }

@@ -20,6 +20,9 @@ import { recall, remember } from './memory.js';
 
 const urgentPriority = 4;
 
+/** An urgent alert usually lives for a day at most. */
+const recentMilliseconds = 24 * 3600 * 1000;
+
 const seenAlerts = recall('alerts') ?? [];
 const ownSource = newSource(loadOwnAlerts, seenAlerts.filter((alert) => alert.isOwn));
 const publicSource = newSource(loadPublicAlerts, seenAlerts.filter((alert) => !alert.isOwn));
@@ -54,7 +57,22 @@ async function loadOwnAlerts() {
   if (!recall('device')) return [];
   /** @type {Api.List<Api.Notice>} */
   const own = await asDevice('GET /v1/devices/{id}/alerts?limit=20');
-  return own.items.map((alert) => ({ ...alert, isOwn: true }));
+  const alerts = [...own.items, ...await olderEmergencies(own)];
+  return alerts.map((alert) => ({ ...alert, isOwn: true }));
+}
+
+/**
+ * A run of messages can push a live emergency off the first page, and must not take it off the screen.
+ * @param {Api.List<Api.Notice>} first
+ */
+async function olderEmergencies({ items, next }) {
+  const oldest = items[items.length - 1];
+  const isRecent = oldest && Date.now() - Date.parse(oldest.sent_at) < recentMilliseconds;
+  const knowsOfOlder = ownSource.alerts.some((alert) => isUrgent(alert) && !items.some(({ id }) => id === alert.id));
+  if (!next || !(isRecent || knowsOfOlder)) return [];
+  /** @type {Api.List<Api.Notice>} */
+  const older = await asDevice(`GET /v1/devices/{id}/alerts?limit=200&cursor=${encodeURIComponent(next)}`);
+  return older.items.filter(isUrgent);
 }
 
 /** @returns {Promise<SeenNotice[]>} */

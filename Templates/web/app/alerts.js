@@ -18,6 +18,7 @@ import { wayPath } from './way-pages.js';
 
 /** @typedef {import('./memory.js').SeenNotice} SeenNotice */
 
+const keptLength = 500;
 const mostAcknowledgementsKept = 100;
 const emergencyPriority = 5;
 
@@ -46,7 +47,9 @@ const helpNews = () => recall('alerts')?.find(({ kind, live }) => kind === 'help
  * for an answer leads. News of a request for help stands inside the others, and leads only if there is none.
  */
 export function liveEmergencies() {
-  const urgent = (recall('alerts') ?? []).filter((alert) => isUrgent(alert) && (alert.isOwn || !isFarAway(alert)));
+  const urgent = (recall('alerts') ?? [])
+    .filter((alert) => isUrgent(alert) && (alert.isOwn || !isFarAway(alert)))
+    .filter((alert) => alert.kind !== 'test' || !isAcknowledged(alert));
   const dangers = urgent.filter(({ kind }) => kind !== 'help_status');
   /** @param {SeenNotice} alert */
   const waits = ({ id, check_in: asks, isOwn }) => Number(Boolean(asks && isOwn && !recall('answers')?.[id]));
@@ -54,18 +57,30 @@ export function liveEmergencies() {
   return dangers.length ? dangers : urgent;
 }
 
+/**
+ * An update has other words, and asks for an acknowledgement of its own. A repeat has the same.
+ * @param {Api.Notice} alert
+ */
+const wordingKey = ({ id, title, body }) => JSON.stringify([id, title, body.slice(0, keptLength), body.length]);
+
+/**
+ * An app of the first release has kept ids alone.
+ * @param {Api.Notice} alert
+ */
+const isAcknowledged = (alert) => recall('acknowledged')?.some((key) => key === wordingKey(alert) || key === alert.id);
+
 /** @param {Api.Notice} alert */
 async function acknowledge(alert) {
   await asDevice(`POST /v1/alerts/${alert.id}/ack`);
   const earlier = recall('acknowledged') ?? [];
-  remember('acknowledged', [alert.id, ...earlier].slice(0, mostAcknowledgementsKept));
+  remember('acknowledged', [wordingKey(alert), ...earlier].slice(0, mostAcknowledgementsKept));
   if (alert.kind === 'test') toast(t('Alerts reach this phone. The set-up is complete.'));
   await refreshAlerts();
 }
 
 /** @param {SeenNotice} alert */
 function acknowledgement(alert) {
-  if (recall('acknowledged')?.includes(alert.id)) return badge(t('Acknowledged'), 'good');
+  if (isAcknowledged(alert)) return badge(t('Acknowledged'), 'good');
   const wantsOne = alert.live && alert.isOwn && !alert.check_in && !informingKinds.test(alert.kind);
   return wantsOne && button(t('Acknowledge'), () => acknowledge(alert), 'primary');
 }

@@ -9,7 +9,7 @@ import { distance, polygonsOf } from './geodesy.js';
  * @typedef {{places: Spot[], guides: Map<string, Api.Guide[]>}} Atlas The guides are by subject.
  */
 
-/** An installed app may hold one under this address from before, with its media inside. */
+/** The bundle's key in the cache. An app of the first release keeps one there with its media inside. */
 const keptPath = '/v1/places/bundle';
 const mostMediaBytes = 50 * 1024 * 1024;
 

@@ -8,7 +8,7 @@
  * @typedef {object} Memory
  * @property {Api.Registered} device
  * @property {SeenNotice[]} alerts The last that were seen.
- * @property {string[]} acknowledged The ids of alerts, the newest first.
+ * @property {string[]} acknowledged A key for each wording of an alert, the newest first.
  * @property {Record<string, 'safe' | 'help'>} answers The check-in for each alert.
  * @property {string} name The name that the last check-in gave.
  * @property {WatchedSpot[]} spots

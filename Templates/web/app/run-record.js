@@ -38,7 +38,7 @@ export function keepRun(changed) {
 }
 
 /** @param {RunFix} fix */
-export const pointOf = ([lat, lon]) => ({ lat, lon });
+const pointOf = ([lat, lon]) => ({ lat, lon });
 
 /** @param {RunFix} fix @returns {Api.Fix} */
 export const apiFix = ([lat, lon, accuracy, altitude, time]) =>

@@ -1,9 +1,10 @@
 // Who uses this phone, and the steps until it gets alerts.
 import { api, isRefusal, persistently } from '../shared/api.js';
-import { card, fill, h, hint, problemNote, toast, warning } from '../shared/dom.js';
+import { card, fill, h, hint, problemNote, warning } from '../shared/dom.js';
 import { button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { loadMe } from '../shared/me.js';
+import { sendTestAlert } from '../shared/test-alert.js';
 import { refreshAlerts } from './alert-sources.js';
 import { canReceivePushes, forgetDevice, obstacle, renewSubscription, subscribe } from './device.js';
 import { recall, remember } from './memory.js';
@@ -18,11 +19,6 @@ export const account = {};
 
 /** The next step towards getting alerts here, if there is one. */
 const setUpStep = h('div');
-
-async function sendTestAlert() {
-  await api('POST /v1/test-alerts');
-  toast(t('A test alert is on its way.'));
-}
 
 /** The button can be pressed before it is known who has signed in. */
 async function subscribeAsWhoeverIsHere() {

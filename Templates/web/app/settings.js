@@ -83,11 +83,17 @@ const loadOfferedTopics = () => loadTopicTitles().then(() => site.topics);
 
 /** @param {Api.Device} device */
 function topicSettings(device) {
-  const chosen = new Set(device.topics);
-  return site.topics.map((topic) => setting(topicTitle(topic), chosen.has(topic), (isOn) => {
-    if (isOn) chosen.add(topic);
-    else chosen.delete(topic);
-    return asDevice('PATCH /v1/devices/{id}', { topics: [...chosen] });
+  let saved = device.topics;
+  /** Each change builds on what the server has confirmed, so they take turns. */
+  let saving = Promise.resolve();
+  return site.topics.map((topic) => setting(topicTitle(topic), saved.includes(topic), (isOn) => {
+    async function save() {
+      const topics = [...saved.filter((name) => name !== topic), ...isOn ? [topic] : []];
+      await asDevice('PATCH /v1/devices/{id}', { topics });
+      saved = topics;
+    }
+    saving = saving.then(save, save);
+    return saving;
   }));
 }
 

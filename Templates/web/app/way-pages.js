@@ -24,7 +24,7 @@ const urgentKinds = ['exit', 'defibrillator', 'assembly_point', 'shelter'];
 export const wayPath = (kind) => `#/way/kind/${encodeURIComponent(kind)}`;
 
 /** @param {Spot[]} places A sign only marks a spot, and is nothing to go to. */
-export function kindsOf(places) {
+function kindsOf(places) {
   const present = new Set(places.map(({ kind }) => kind).filter((kind) => kind !== 'sign'));
   return [...new Set([...urgentKinds, ...usualKinds.keys(), ...present])].filter((kind) => present.has(kind));
 }

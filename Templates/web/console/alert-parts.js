@@ -85,7 +85,7 @@ function outcomeBadge(alert) {
   const hasUncountedWays = !alert.channels && stepsOf(alert).length > 0;
   if (!accepted && hasUncountedWays) return badge(t('No push went out'), 'warn');
   // A repeat or a quiet update can rightly have nobody left to tell.
-  const mayBeEmpty = alert.revision > 1 && !missed(ways);
+  const mayBeEmpty = alert.revision > 1 && !missed(ways) && Boolean(alert.most_accepted || people?.reached);
   if (!accepted && !mayBeEmpty) return badge(t('Reached nobody'), 'bad');
   if (people?.unreachable) return badge(t('People not reached: {count}', { count: number(people.unreachable) }), 'bad');
   const count = number(missed(ways));

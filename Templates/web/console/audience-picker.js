@@ -227,6 +227,13 @@ export function audiencePicker(initial, scope, onChange) {
 
   /** @param {number} priority @returns {Api.Audience | undefined} Nothing until a choice is complete. */
   function audience(priority) {
+    const chosen = chosenAudience(priority);
+    // The picker has no choice of apps, and must not widen an audience that a program has confined to some.
+    return chosen && !chosen.everyone && initial.apps ? { ...chosen, apps: initial.apps } : chosen;
+  }
+
+  /** @param {number} priority @returns {Api.Audience | undefined} */
+  function chosenAudience(priority) {
     if (!isWideningTouched) widens.checked = includesDoubtful(priority, scope);
     if (current.key === 'everyone') return { everyone: true };
     const inTopics = topics.size ? { topics: [...topics] } : undefined;

@@ -1,9 +1,10 @@
 // The Care page: those whom a person looks after, their teams, pairing, and those who look after the person.
 import { api, isRefusal, itemsAt } from '../shared/api.js';
-import { card, fill, h, hint, itemList, linkButton, row, toast } from '../shared/dom.js';
+import { card, fill, h, hint, itemList, linkButton, row } from '../shared/dom.js';
 import { ask, button, form, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
+import { sendTestAlert } from '../shared/test-alert.js';
 import { live } from '../shared/views.js';
 import { excuseWords, incidentNames, lastFixWords, responseWords, statusBadges } from './care-status.js';
 import { dutySwitches, teamsCard } from './care-teams.js';
@@ -100,14 +101,6 @@ function dependantForm() {
     const dependant = await api('POST /v1/people', { name, dependant: true });
     location.hash = `#/care/${dependant.id}`;
   });
-}
-
-async function sendTestAlert() {
-  /** @type {Api.Reached} */
-  const { devices, ways } = await api('POST /v1/test-alerts');
-  if (devices) toast(t('A test alert is on its way.'));
-  else if (ways?.length) toast(t('None of your devices takes pushes, so the test goes only to your number.'), true);
-  else toast(t('None of your devices takes pushes, so alerts cannot reach your phone.'), true);
 }
 
 /** @param {Api.Person} me */

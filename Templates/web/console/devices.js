@@ -11,7 +11,8 @@ import { fileInput, importSummary, queryOf, rareFields } from './file-import.js'
 import { alertLink, usualPriority } from './alert-parts.js';
 import { outcomeNames } from './ways.js';
 
-const shownIDLength = 12;const testPushSeconds = 300;
+const shownIDLength = 12;
+const testPushSeconds = 300;
 
 const stateNames = { active: t('Active'), suspended: t('Suspended'), gone: t('Gone'), direct: t('By token only') };
 

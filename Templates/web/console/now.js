@@ -1,6 +1,6 @@
 // The first screen: who needs help, what awaits approval, what is live, and the scenarios.
 import { api, itemsAt } from '../shared/api.js';
-import { badge, card, h, hint, itemList, linkButton, problemNote, row, warning } from '../shared/dom.js';
+import { badge, card, fill, h, hint, itemList, linkButton, problemNote, row, warning } from '../shared/dom.js';
 import { clockTime, number } from '../shared/format.js';
 import { button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
@@ -19,6 +19,8 @@ import { setUpCard } from './set-up.js';
 /** @typedef {import('../shared/views.js').View} View */
 
 const refresh = { everySeconds: 3 };
+/** Each alert whose outcome is looked at costs a request. */
+const mostChecked = 10;
 /** Further alerts wait behind a tap, so that the scenarios stay on the first screen. */
 const mostShown = 3;
 
@@ -89,7 +91,7 @@ function currentCard(me) {
       // The counts of pushes are left out, so that the list is not drawn again under a finger while they run.
       const counts = { ...alert.counts, targeted: 0, pending: 0, accepted: 0, failed: 0, received: 0, acknowledged: 0 };
       const answers = rollCall ? rollCall.counts : null;
-      const trouble = index < mostShown ? await troubleOf(alert.id).catch(() => null) : null;
+      const trouble = index < mostChecked ? await troubleOf(alert.id).catch(() => null) : null;
       return { alert: { ...alert, counts }, isExpiring: expiresSoon(alert), answers, trouble };
     }));
   }
@@ -116,7 +118,9 @@ function currentCard(me) {
   /** @type {View} */
   const view = live(load, (current) => {
     const lines = current.map(line);
-    summary.textContent = t('Further alerts: {count}', { count: lines.length - mostShown });
+    const hidden = current.slice(mostShown).find(({ trouble }) => trouble)?.trouble;
+    const count = lines.length - mostShown;
+    fill(summary, t('Further alerts: {count}', { count }), ' ', hidden && badge(hidden, 'bad'));
     further.replaceChildren(summary, itemList(lines.slice(mostShown), ''));
     return [itemList(lines.slice(0, mostShown), none), lines.length > mostShown && further];
   }, refresh);

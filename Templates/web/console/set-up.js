@@ -8,6 +8,9 @@ import { live } from '../shared/views.js';
 import { findBuildings } from './destinations.js';
 import { loadUses } from './uses.js';
 
+/** @param {Api.Device & {confirmed: boolean}} device */
+const takesPushes = ({ platform, state, confirmed }) => platform !== 'tracker' && state === 'active' && confirmed;
+
 /** @typedef {{task: string, how: string, isDone: boolean, link?: string, isForCampus?: boolean}} Step */
 
 const hiddenKey = 'set-up hidden';
@@ -19,8 +22,10 @@ const setting = (keys) => t('In the configuration: {keys}', { keys });
 async function loadSteps() {
   /** @type {Promise<Api.Status>} */
   const loadingStatus = api('GET /v1/status');
+  /** @type {Promise<(Api.Device & {confirmed: boolean})[]>} */
+  const loadingDevices = itemsAt('/v1/people/me/devices');
   const [uses, { warnings }, buildings, devices] = await Promise.all([
-    loadUses(), loadingStatus, findBuildings(''), itemsAt('/v1/people/me/devices'),
+    loadUses(), loadingStatus, findBuildings(''), loadingDevices,
   ]);
   const lacksResponder = warnings.some(({ code }) => code === 'no_responder' || code === 'responder_without_device');
   return [
@@ -29,7 +34,7 @@ async function loadSteps() {
       task: t('Get alerts on this phone'),
       how: t('Sign in to the web app.'),
       link: '/app',
-      isDone: devices.length > 0,
+      isDone: devices.some(takesPushes),
     },
     {
       task: t('Load your people'),

@@ -22,7 +22,7 @@ const stepNames = {
 };
 
 /** @param {string} id @returns {Promise<Api.Revision[]>} */
-export const loadRevisions = (id) => allItemsAt(`/v1/alerts/${id}/revisions?limit=1000`);
+const loadRevisions = (id) => allItemsAt(`/v1/alerts/${id}/revisions?limit=1000`);
 
 /** @param {Api.Revision} revision */
 export const pacesOf = ({ channels }) => [/** @type {const} */ ('push'), ...allWays].flatMap((way) => {

@@ -6,6 +6,7 @@ import { L, colours, makeMap, marker, shape } from '../shared/map.js';
 
 const pauseMilliseconds = 5000;
 const endedStatus = 404;
+const patienceMilliseconds = 10000;
 
 /** @param {Api.Fix} fix */
 function positionWords({ lat, lon, accuracy, time }) {
@@ -44,8 +45,11 @@ function follow(words, holder) {
   }
 
   async function refresh() {
+    const patience = new AbortController();
+    setTimeout(() => patience.abort(), patienceMilliseconds);
     try {
-      const response = await fetch(location.pathname, { headers: { accept: 'application/json' }, credentials: 'omit' });
+      const headers = { accept: 'application/json' };
+      const response = await fetch(location.pathname, { headers, credentials: 'omit', signal: patience.signal });
       // The server then says that the search has ended.
       if (response.status === endedStatus) return location.reload();
       if (!response.ok) throw new Error(response.statusText);

@@ -9,11 +9,6 @@
  * @property {string | null} [next] The cursor of the next page.
  */
 
-/**
- * @typedef {object} Api.Made
- * @property {string} id
- */
-
 // Positions and areas
 
 /**
@@ -198,6 +193,7 @@
  * @property {string} kind
  * @property {'held' | 'scheduled' | 'sending' | 'sent' | 'cancelled'} state
  * @property {'sender_lost_rights' | 'needs_second_person' | 'may_be_test' | 'restored' | null} held_because
+ * @property {number} most_accepted The most pushes that providers have accepted of any one revision.
  * @property {boolean} may_approve Whether it is held, and the reader could approve it.
  * @property {number} [approvers] While it is held, how many who could approve it can be reached.
  * @property {Api.Text & {priority: number, author: string}} first What it was before any update or all-clear.

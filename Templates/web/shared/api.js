@@ -4,6 +4,7 @@ import { refusalWords } from './refusal-words.js';
 
 /** A read whose answer has not begun by then has failed. A write may still succeed, so it is seldom given up. */
 const readPatienceMilliseconds = 30000;
+const bodyPatienceMilliseconds = 60000;
 
 /** The pause between tries doubles up to this. */
 const longestPauseSeconds = 60;
@@ -68,12 +69,21 @@ export async function persistently(request, onFirstSetback) {
   }
 }
 
-/** @param {string} path @param {RequestInit} request @param {boolean} mayGiveUp */
+/**
+ * The patience covers the body too, since a connection can stall after the headers.
+ * @param {string} path
+ * @param {RequestInit} request
+ * @param {boolean} mayGiveUp
+ */
 async function send(path, request, mayGiveUp) {
   const patience = new AbortController();
-  const timer = mayGiveUp ? setTimeout(() => patience.abort(), readPatienceMilliseconds) : undefined;
+  let timer = mayGiveUp ? setTimeout(() => patience.abort(), readPatienceMilliseconds) : undefined;
   try {
-    return await fetch(path, { ...request, signal: patience.signal });
+    const response = await fetch(path, { ...request, signal: patience.signal });
+    // A large answer may take long on a weak connection, and is not stalled for that.
+    clearTimeout(timer);
+    if (mayGiveUp) timer = setTimeout(() => patience.abort(), bodyPatienceMilliseconds);
+    return { response, answer: await response.json().catch(() => undefined) };
   } catch {
     throw new Setback(patience.signal.aborted ? 'busy' : 'unreachable');
   } finally {
@@ -89,8 +99,7 @@ async function send(path, request, mayGiveUp) {
  */
 async function answerTo(path, request, isRepeatable = false) {
   const isRead = request.method === 'GET';
-  const response = await send(path, request, isRead || isRepeatable);
-  const answer = await response.json().catch(() => undefined);
+  const { response, answer } = await send(path, request, isRead || isRepeatable);
   // An answer that breaks off, or the page of a network's sign-in portal, must not pass for an empty one.
   if (response.ok && isRead && answer === undefined) throw new Setback('unreachable');
   if (response.ok) return answer ?? {};

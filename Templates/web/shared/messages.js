@@ -123,8 +123,10 @@ function reportHazard() {
     fileField(t('Photo'), 'image/*'),
   ];
   ask(t('Report a hazard'), fields, t('Send'), async ({ text }, data) => {
-    await api('POST /v1/hazards', { text, photo: await attachment(data), location: await currentPosition() });
-    toast(t('Sent.'));
+    const report = { text, photo: await attachment(data), location: await currentPosition() };
+    /** @type {{told: number}} */
+    const { told } = await api('POST /v1/hazards', report);
+    toast(told ? t('Sent.') : t('It is stored, but nobody at the safety office can be reached now.'), !told);
   });
 }
 

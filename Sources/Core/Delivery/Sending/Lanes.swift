@@ -24,7 +24,7 @@ struct Lanes {
 
   private var lanes = Array(repeating: Deque<RevisionQueue>(), count: Lane.count)
   private var prefersSmall = true
-  /// Pushes that others have sent and that small urgent alerts have not matched with their tenth.
+  /// What small urgent alerts have earned. They may send one push for every nine that other alerts send.
   private var credit = Lanes.fullCredit
 
   /// Nil if no lane has work.

@@ -1,7 +1,7 @@
 import TocsinModel
 import TocsinSupport
 
-/// How long a push waits after a failed try. There is no limit on tries: only expiry ends them.
+/// How long a push waits after a failed try. Only expiry ends the tries, unless a `VerbatimPush` has a limit.
 package enum RetryRule {
   /// Seconds. It is short enough that sending resumes within half a minute of a cure.
   package static let longestWait = 25.0

@@ -7,11 +7,13 @@ extension Content {
   /// The members of a new alert that this reads.
   static let fields =
     Rewording.fields + [
-      "data", "drill", "email", "reach", "check_in", "nearest", "actions", "localization", "apns", "fcm",
+      "data", "drill", "email", "reach", "check_in", "nearest", "localization", "apns", "fcm",
     ]
   /// The keys of `data` that stand beside it in a push to APNs.
   package static let keysBesideData = ["aps", "tocsin"]
-  private static let keysOfFirebase = ["from", "message_type", "notification", "collapse_key"]
+  private static let keysOfFirebase = ["from", "message_type", "notification", "collapse_key"] + keysForShowingApp
+  /// The keys under which an Android app that shows its pushes itself gets their words and their looks.
+  package static let keysForShowingApp = ["tocsin_title", "tocsin_body", "tocsin_notification"]
 
   /// Reads the fields of a new alert.
   package init(_ fields: Field) throws(Problem) {
@@ -20,7 +22,6 @@ extension Content {
     self = try Rewording(fields).applied(to: Content(Text(body: "")))
     self.apple = apple
     firebase = try fields["fcm"].read(FirebaseOptions.init) ?? FirebaseOptions()
-    actions = try fields["actions"].read(ActionButton.list) ?? []
     localization = try fields["localization"].read(Localization.init)
     isDrill = try fields["drill"]?.bool() ?? false
     isMailed = try fields["email"]?.bool() ?? false
@@ -32,7 +33,7 @@ extension Content {
     try checkFitsPush()
   }
 
-  /// Whether FCM refuses a message whose data has that key.
+  /// Whether FCM, or Tocsin in a message to FCM, has a use of its own for that key of the data.
   package static func isReservedByFirebase(_ key: String) -> Bool {
     keysOfFirebase.contains(key) || key.hasPrefix("google") || key.hasPrefix("gcm")
   }

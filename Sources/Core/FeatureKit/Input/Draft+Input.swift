@@ -28,7 +28,6 @@ extension Draft {
     if repetition?.emailAfter != nil { try installation.checkOffers([LadderStep(by: .email)]) }
     if let field = fields["send_at"] { sendAt = try start(field, now: now) }
     try checkSuitsPushType()
-    try content.firebase.checkSuits(priority)
   }
 
   private func checkSuitsPushType() throws(Problem) {

@@ -51,6 +51,9 @@ extension FirebaseOptions {
     self.init()
     delivery = try Self.shape.checked(field)
     notification = delivery["notification"] ?? [:]
+    if let channel = field["notification"]?["channel_id"], Priority(androidChannel: channel.json.string) != nil {
+      throw channel.refusal("is one that the alert's priority chooses. Leave it out, or name a channel of your own.")
+    }
     analyticsLabel = delivery["analytics_label"]?.string
     delivery["notification"] = nil
     delivery["analytics_label"] = nil

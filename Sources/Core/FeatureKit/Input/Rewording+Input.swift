@@ -4,17 +4,18 @@ import TocsinNetworking
 import TocsinSupport
 
 extension Rewording {
-  static let fields = ["title", "subtitle", "body", "translations", "url", "image"]
+  static let fields = ["title", "subtitle", "body", "translations", "url", "image", "actions"]
   /// Those of `fields` that a null removes from an alert.
   static let removableFields = ["title", "subtitle", "url", "image"]
 
-  /// Reads what `fields` give of the words, the link and the image.
+  /// Reads what `fields` give of the words, the link, the image and the buttons.
   package init(_ fields: Field) throws(Problem) {
     self.init()
     if fields.json["title"] != nil { title = .set(try fields["title"].heading()) }
     if fields.json["subtitle"] != nil { subtitle = .set(try fields["subtitle"].heading()) }
     if fields.json["url"] != nil { url = .set(try fields["url"]?.webAddress()) }
     if fields.json["image"] != nil { image = .set(try fields["image"]?.imageAddress()) }
+    actions = try fields["actions"].read(ActionButton.list)
     body = try fields["body"]?.string(limit: Text.bodyLimit)
     translations = try fields["translations"].read(Self.translations)
   }

@@ -50,10 +50,6 @@ package struct Settings: Sendable {
   }
 }
 
-package enum Release {
-  package static let version = "0.1.0"
-}
-
 /// The most bytes that a request's body may have.
 package struct SizeLimits: Sendable {
   private static let mebibyte = 1 << 20

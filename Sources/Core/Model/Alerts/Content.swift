@@ -69,6 +69,8 @@ package struct Content: Equatable, Sendable {
   /// Whether it is for an app and not for a reader. It is then in no list, and waits out no quiet hours.
   package var isForAppAlone: Bool { apple.pushType != .alert || (verbatim != nil && main.isEmpty) }
 
+  package func isPublicByDefault(for audience: Audience) -> Bool { audience.isOpen && !isForAppAlone }
+
   /// The page that a letter or a message about it leads to.
   package var link: String? { url ?? data["url"]?.string }
 

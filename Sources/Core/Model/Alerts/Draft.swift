@@ -36,7 +36,7 @@ package struct Draft: Sendable {
     self.tokens = tokens
   }
 
-  package var isPublic: Bool { publicChoice ?? (audience.isOpen && !content.isForAppAlone) }
+  package var isPublic: Bool { publicChoice ?? content.isPublicByDefault(for: audience) }
 }
 
 /// What an update or an all-clear asks for. What it leaves out stays as it was.

@@ -6,13 +6,14 @@ package struct Rewording: Sendable {
   package var translations: [String: Text]?
   package var url = Change<String>.keep
   package var image = Change<String>.keep
+  package var actions: [ActionButton]?
 
   package init(body: String? = nil) {
     self.body = body
   }
 
-  /// A new body drops the old translations, and new words drop the old localisation keys. Their readers would otherwise
-  /// still be told the old instruction.
+  /// A new body drops the old translations, a new title or subtitle drops its own, and any new words drop the localisation
+  /// keys. Their readers would otherwise still be told the old instruction.
   package func applied(to old: Content) -> Content {
     var content = old
     content.main.title = title.applied(to: old.main.title)
@@ -21,12 +22,17 @@ package struct Rewording: Sendable {
       content.main.body = body
       content.translations = [:]
     }
+    for tag in content.translations.keys {
+      if content.main.title != old.main.title { content.translations[tag]?.title = nil }
+      if content.main.subtitle != old.main.subtitle { content.translations[tag]?.subtitle = nil }
+    }
     if let translations {
       content.translations = translations
     }
     if content.main != old.main { content.localization = nil }
     content.url = url.applied(to: old.url)
     content.image = image.applied(to: old.image)
+    content.actions = actions ?? old.actions
     return content
   }
 }

@@ -56,10 +56,11 @@ package struct Principal: Sendable, Equatable {
 
   package var maxPriority: Priority { grant.maxPriority }
 
-  package func checkMayUse(_ priority: Priority) throws(Problem) {
+  /// - Parameter subject: What the refusal calls the priority.
+  package func checkMayUse(_ priority: Priority, as subject: String = "The alert's `priority`") throws(Problem) {
     guard priority > maxPriority else { return }
     throw .forbidden(
-      "The alert's `priority` is \(priority.rawValue), and yours may be \(maxPriority.rawValue) at most. Ask an admin.",
+      "\(subject) is \(priority.rawValue), and yours may be \(maxPriority.rawValue) at most. Ask an admin.",
       code: "priority_too_high")
   }
 }

@@ -4,7 +4,7 @@ import TocsinSupport
 /// Tells the public ids of one kind of thing from those of all others.
 package struct PublicIDKind: Sendable {
   /// It is a part of every id that was given out, so it never changes and is never used for another kind.
-  /// The numbers 1 to 22 are taken.
+  /// Take the number after the highest that any `PublicIDKind` has.
   let number: UInt64
   /// What "There is no such …" calls the thing.
   package let noun: String

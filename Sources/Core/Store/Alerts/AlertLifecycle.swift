@@ -58,12 +58,7 @@ struct AlertLifecycle: TransactionScoped {
       throw Problem.conflict("The alert has expired. Give a `ttl` to bring it back.", code: "alert_expired")
     }
     try Self.checkCanBeFollowed(alert)
-    let content = change.applied(to: alert.revision.content)
-    try content.checkFitsPush()
-    try content.firebase.checkSuits(change.priority ?? alert.revision.priority)
-    if alert.revision.content.verbatim != nil, content.main.body.isEmpty, !content.apple.isBackground {
-      throw Problem.invalid("`body` is required, since the alert has none.", code: "missing_field")
-    }
+    let content = try Self.content(of: alert.revision, after: change)
     let audience = try change.audience.map(transaction.zones.resolve)
     if let audience {
       let earlier: [Audience?] = try sql.values("SELECT audience FROM revisions WHERE alert_id = \(alert.id)")
@@ -102,7 +97,7 @@ struct AlertLifecycle: TransactionScoped {
     }
     try Self.checkCanBeFollowed(alert)
     let content = allClear.applied(to: Self.emptyAllClear(replacing: alert.revision.content))
-    if content.url != nil || content.image != nil { try content.checkFitsPush() }
+    if content.url != nil || content.image != nil || !content.actions.isEmpty { try content.checkFitsPush() }
     try supersede(&alert, scope: .reached) { revision in
       revision.content = content
       revision.priority = min(allClear.priority ?? revision.priority, Self.highestAllClear)
@@ -112,6 +107,20 @@ struct AlertLifecycle: TransactionScoped {
       revision.startsAt = now
       revision.expiresAt = now + (allClear.lifetime ?? revision.priority.usualLifetime)
     }
+  }
+
+  private static func content(of old: Revision, after change: Amendment) throws(Problem) -> Content {
+    var content = change.applied(to: old.content)
+    try content.checkFitsPush()
+    if content.apple.isBackground, content.main != old.content.main {
+      throw .conflict("A background push shows no words. Publish a new alert.", code: "push_type_fixed")
+    }
+    if old.content.verbatim != nil, content.main.body.isEmpty, !content.apple.isBackground {
+      throw .invalid("`body` is required, since the alert has none.", code: "missing_field")
+    }
+    // The channel decides how Android sounds, and the publisher chose theirs for the lower priority.
+    if change.priority ?? old.priority > old.priority { content.firebase.notification["channel_id"] = nil }
+    return content
   }
 
   /// An update or an all-clear is an ordinary push, which the tokens of other push types do not take.
@@ -220,7 +229,7 @@ struct AlertLifecycle: TransactionScoped {
       // An alert that is cancelled before its time never shows, and one that is cancelled later shows as before.
       alert.isPublic = alert.isPublic && alert.startsAt <= now
     } else {
-      alert.isPublic = alert.publicChoice ?? (revision.audience.isOpen && !revision.content.isForAppAlone)
+      alert.isPublic = alert.publicChoice ?? revision.content.isPublicByDefault(for: revision.audience)
     }
     if wasPublic || alert.isPublic { sql.afterCommit(installation.publicChanges.noteCommit) }
     try sql.run(

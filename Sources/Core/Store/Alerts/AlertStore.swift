@@ -104,15 +104,19 @@ package struct AlertStore: TransactionScoped {
   // MARK: Lists
 
   /// For publishers, newest first. `search` is a part of an author, a title or a body, in any revision and language.
-  package func list(before: Alert.ID, limit: Int, onlyHeld: Bool = false, search: String = "") throws -> [Alert] {
+  package func list(before: Alert.ID, limit: Int, onlyHeld: Bool = false, search: String = "") throws -> Slice<
+    Alert, Alert.ID
+  > {
     var condition: SQL = "a.id < \(before) AND a.is_personal = 0"
     if onlyHeld {
       condition += " AND a.is_held = 1 AND a.is_cancelled = 0 AND a.expires_at > \(now)"
     }
-    if !search.isEmpty {
-      return try readable(AlertSearch(transaction: transaction, text: search).alerts(where: condition, limit: limit))
-    }
-    return try readable(sql.values("SELECT id FROM alerts a WHERE \(condition) ORDER BY id DESC LIMIT \(limit)"))
+    let found: [Alert.ID] =
+      search.isEmpty
+      ? try sql.values("SELECT id FROM alerts a WHERE \(condition) ORDER BY id DESC LIMIT \(limit)")
+      : try AlertSearch(transaction: transaction, text: search).alerts(where: condition, limit: limit)
+    // A damaged alert is left out, and must not end the list.
+    return Slice(items: try readable(found), next: found.count == limit ? found.last : nil)
   }
 
   /// Public alerts: the live ones by priority and then newest first, and then those that have ended.

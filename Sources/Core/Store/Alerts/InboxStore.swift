@@ -6,19 +6,6 @@ extension AppTransaction {
   package var inbox: InboxStore { InboxStore(transaction: self) }
 }
 
-/// A part of a list that is searched with bounded effort. It can be short, and only a nil `next` is the end.
-package struct Slice<Item, Position> {
-  package let items: [Item]
-  package let next: Position?
-
-  package init(items: [Item], next: Position?) {
-    self.items = items
-    self.next = next
-  }
-}
-
-extension Slice: Sendable where Item: Sendable, Position: Sendable {}
-
 /// Alerts as their recipients have them.
 package struct InboxStore: TransactionScoped {
   /// Rows of each index, beyond a page's own, that one look at a device's list examines.

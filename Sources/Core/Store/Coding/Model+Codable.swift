@@ -40,7 +40,6 @@ extension Priority: Codable {}
 extension Role: Codable {}
 extension Platform: Codable {}
 extension Environment: Codable {}
-extension Alert.State: Codable {}
 extension Repetition.Goal: Codable {}
 extension ContactWay: Codable {}
 

@@ -28,7 +28,7 @@ package struct DeviceOwnershipStore: TransactionScoped {
     if let session = ownership.session,
       try sql.value("SELECT id FROM sessions WHERE id = \(session) {for share}", as: LoginSession.ID.self) == nil
     {
-      throw Problem(status: 401, code: "unauthenticated", "The session has ended. Sign in again.")
+      throw Problem.sessionEnded
     }
     try transaction.devices.lock(device)
     let wasUnconfirmed = try transaction.devices.get(device).unconfirmedFor == person

@@ -20,6 +20,8 @@ package struct Ladder: TransactionScoped {
 
   /// A revision has begun to go out.
   func start(_ revision: Revision, firstPage page: AudiencePage) throws {
+    // A push that shows nothing has reached no person.
+    guard !revision.content.isForAppAlone || !revision.content.ladder.isEmpty else { return }
     var hasJobs = false
     if revision.number > 1, revision.scope == .all || revision.scope == .reached {
       hasJobs = try addFollowUp(of: revision.alert, with: revision)

@@ -14,6 +14,8 @@ package struct AlertCopy: Sendable {
   }
 
   package let text: Text
+  /// The English translation or else the main text, for a way that cannot carry the reader's language.
+  package let fallbackText: Text
   /// The reader's.
   package let language: String?
   /// The language of `text`, as far as that can be told. Beside translations with no English, it is taken for English.
@@ -35,6 +37,7 @@ package struct AlertCopy: Sendable {
     let content = revision.content
     self.language = language
     text = content.text(for: language)
+    fallbackText = content.text(for: "en")
     let translated = Language.closest(to: language, among: content.translations.keys)
     // A reader who has no translation gets the main text, which the other languages were translated from.
     textLanguage = translated ?? (content.translations.isEmpty || content.translations["en"] != nil ? nil : "en")

@@ -7,19 +7,30 @@ extension AppTransaction {
 }
 
 /// What providers say of a message after they have taken it. Reports come in any order, more than once, and even
-/// before the try itself is recorded. Only an arrival is final.
+/// before the try itself is recorded. Only the arrival of a whole message is final.
 package struct MessageReports: TransactionScoped {
   /// Further calls after one that nobody has answered, and the seconds before each.
   private static let redialLimit = 2
   private static let redialDelay = 15.0
   /// Seconds after which a report is overdue. The longest call is over by then.
   private static let reportingTime = 600.0
+  private static let lostPart = "The network could not deliver a part of it."
 
   package let transaction: AppTransaction
 
   package func noteArrival(of message: OutgoingMessage.ID) throws {
     let accepted = transaction.outgoing.ending(as: .accepted)
-    try sql.run("UPDATE outgoing SET \(accepted), is_received = 1, error = NULL WHERE id = \(message)")
+    let isWhole: SQL = "COALESCE(error, '') <> \(Self.lostPart)"
+    try sql.run("UPDATE outgoing SET \(accepted), is_received = 1, error = NULL WHERE id = \(message) AND \(isWhole)")
+  }
+
+  /// A text counts as failed if one of its segments is lost, whatever becomes of the last.
+  package func noteLostPart(of attempt: MessageAttempt) throws {
+    try sql.run(
+      """
+      UPDATE outgoing SET \(transaction.outgoing.ending(as: .failed)), is_received = 0, error = \(Self.lostPart)
+      WHERE id = \(attempt.message) AND generation = \(attempt.generation)
+      """)
   }
 
   package func noteFailure(of attempt: MessageAttempt, because reason: String) throws {

@@ -41,7 +41,7 @@ package struct KeyStore: TransactionScoped {
 
   /// Nobody can give a higher priority than their own, and a key makes none that outlasts it.
   package func create(named name: String, grant wanted: Grant, by principal: Principal) throws -> Created {
-    try principal.checkMayUse(wanted.maxPriority)
+    try principal.checkMayUse(wanted.maxPriority, as: "The key's `max_priority`")
     try transaction.zones.checkLoaded(wanted.scope?.zones ?? [])
     var grant = wanted
     grant.expiresAt = [wanted.expiresAt, principal.grant.expiresAt].compactMap { $0 }.min()

@@ -184,7 +184,7 @@ package struct PersonStore: TransactionScoped {
 
   /// Nobody can give a higher priority than their own.
   package func setGrant(_ grant: Grant, of id: Person.ID, by principal: Principal) throws -> Person {
-    try principal.checkMayUse(grant.roles.isEmpty ? .background : grant.maxPriority)
+    try principal.checkMayUse(grant.roles.isEmpty ? .background : grant.maxPriority, as: "The person's `max_priority`")
     let person = try lock(id)
     guard !person.isDependant else { throw Problem.notFound("person") }
     if person.hasCommonPassword, !person.isStaff, !grant.roles.isEmpty {

@@ -95,3 +95,8 @@ package struct SessionStore: TransactionScoped {
     return try sql.run("DELETE FROM sessions WHERE id IN (\(expired))") > 0
   }
 }
+
+extension Problem {
+  package static let sessionEnded = Problem(
+    status: 401, code: "unauthenticated", "The session has ended. Sign in again.")
+}

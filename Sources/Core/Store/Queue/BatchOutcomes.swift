@@ -1,3 +1,4 @@
+import TocsinFormats
 import TocsinModel
 import TocsinSupport
 
@@ -89,7 +90,7 @@ package struct BatchOutcomes: Equatable, Sendable {
       reasons = Bytes(repeating: 0, count: count)
     }
     if tries[index] < .max { tries[index] += 1 }
-    let printable = reason.utf8.filter { (UInt8(ascii: "!")...UInt8(ascii: "~")).contains($0) }
+    let printable = reason.utf8.filter(\.isVisible)
     let name = printable.prefix(Self.reasonNameLength).text.nonEmpty ?? "Unknown"
     if !reasonNames.contains(name), reasonNames.count < Self.reasonLimit {
       reasonNames.append(name)

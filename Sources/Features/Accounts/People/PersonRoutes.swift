@@ -69,7 +69,7 @@ struct PersonRoutes: Sendable {
 
   private func list(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: Person.ID.self, taking: ["search", "staff"])
-    let search = try page.query["search"]?.string(limit: 200, mayBeEmpty: true) ?? ""
+    let search = try page.query.search()
     let onlyStaff = try page.query["staff"]?.bool() ?? false
     let answer = try await request.database.read { transaction in
       let people = try transaction.people.listAccounts(

@@ -3,7 +3,7 @@ import TocsinModel
 import TocsinStore
 import TocsinSupport
 
-/// Where a patient is expected to be and when: their zones, their journeys and their outing.
+/// Where a patient is expected to be and when: their zones and their journeys.
 struct Routine {
   /// One journey on one day.
   struct Trip {

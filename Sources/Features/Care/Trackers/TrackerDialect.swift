@@ -32,9 +32,9 @@ struct TrackerDialect {
     let radius = min(Self.number(facts[accuracy]) ?? 0, Self.worstAccuracy)
     var fix = Fix(position, accuracy: radius, time: now)
     fix.setTime(Self.instant(facts[time]) ?? now, now: now)
-    fix.altitude = Self.number(facts[altitude])
+    fix.altitude = Self.number(facts[altitude]).flatMap { Fix.altitudes.contains($0) ? $0 : nil }
     fix.heading = Self.number(facts[heading])?.nonNegative
-    if let value = Self.number(facts[speed])?.nonNegative {
+    if let value = Self.number(facts[speed])?.nonNegative, value * speedUnit <= Fix.largestSpeed {
       fix.speed = (value * speedUnit * 100).rounded() / 100
     }
     fix.battery = charge(in: facts)

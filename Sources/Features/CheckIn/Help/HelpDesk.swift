@@ -11,7 +11,7 @@ extension AppTransaction {
 struct HelpDesk: TransactionScoped {
   /// Notes of one request.
   private static let noteLimit = 200
-  /// Seconds of nothing after which asking again opens a taken request anew.
+  /// Seconds after it was taken from which asking again opens a request anew.
   private static let forgottenAfter = 1800.0
 
   let transaction: AppTransaction
@@ -20,8 +20,8 @@ struct HelpDesk: TransactionScoped {
 
   // MARK: The sender
 
-  /// A sender has one request until it is closed. Asking again brings it up to date. After half an hour of nothing it
-  /// also opens the request again, since whoever took it may have forgotten to close it.
+  /// A sender has one request until it is closed. Asking again brings it up to date. Half an hour after it was taken,
+  /// that also opens the request again, since whoever took it may have forgotten to close it.
   func ask(_ sender: Sender, text: String?, answering alert: Alert.ID? = nil) throws -> HelpReceipt {
     let isReopened = try requests.reopenCurrent(of: sender.respondent, ifUnchangedSince: now - Self.forgottenAfter)
     let known = try requests.lockCurrent(of: sender.respondent)

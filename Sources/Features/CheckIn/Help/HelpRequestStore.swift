@@ -138,13 +138,14 @@ struct HelpRequestStore: TransactionScoped {
       """, as: HelpRequest.self)
   }
 
-  /// What the sender leaves out stays as it was.
+  /// What the sender leaves out stays as it was. A taken request keeps its time, so that asking again cannot put off its
+  /// reopening.
   func update(_ id: HelpRequest.ID, from sender: Sender, text: String?) throws {
     try sql.run(
       """
       UPDATE help_requests SET name = COALESCE(\(sender.name), name), text = COALESCE(\(text), text),
         lat = COALESCE(\(sender.position?.lat), lat), lon = COALESCE(\(sender.position?.lon), lon),
-        photo = COALESCE(\(sender.photo), photo), updated_at = \(now)
+        photo = COALESCE(\(sender.photo), photo), updated_at = CASE WHEN state = 'taken' THEN updated_at ELSE \(now) END
       WHERE id = \(id)
       """)
   }

@@ -57,8 +57,8 @@ struct HelpRoutes: Sendable {
     let id = try request.id(of: HelpRequest.self)
     let answer = try await request.database.write(.urgent) { transaction in
       try transaction.helpDesk.handle(id, state: state, note: note, by: request.principal)
-      let directions = try transaction.directions.find(to: HelpRequest.nearestPlace, in: [nil])
-      return HelpRequestAnswer(try transaction.helpRequests.get(id), directions: directions)
+      let handled = try transaction.helpRequests.get(id)
+      return try HelpRequestAnswer.list([handled], language: request.browserLanguage, in: transaction)[0]
     }
     return try request.answer(answer)
   }

@@ -30,7 +30,7 @@ struct CheckInRoutes: Sendable {
 
   private func listSafe(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: CheckIn.ID.self, taking: ["search"])
-    let search = try page.query["search"]?.string(limit: 200, mayBeEmpty: true) ?? ""
+    let search = try page.query.search()
     let alert = try request.id(of: Alert.self)
     let checkIns = try await request.database.read { transaction in
       try transaction.rollCall.checkWasAsked(request.caller.respondent, by: alert)

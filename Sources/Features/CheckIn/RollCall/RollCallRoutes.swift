@@ -70,7 +70,7 @@ struct RollCallRoutes: Sendable {
   }
 
   private func nameSearch(in query: Field) throws -> NameSearch {
-    NameSearch(try query["search"]?.string(limit: 200, mayBeEmpty: true) ?? "")
+    NameSearch(try query.search())
   }
 
   private func export(_ request: RequestContext) async throws -> Response {

@@ -38,7 +38,8 @@ struct AlertGroups: TransactionScoped {
     let name = sha256(parts.joined(separator: "\n").bytes).hex
     try sql.lock("alert groups")
     let known = try find(name)
-    guard notice.firing.isEmpty else {
+    // A new group can be firing by members that its sender has left out.
+    guard notice.firing.isEmpty, known != nil || !notice.isFiring else {
       let alert = try fire(draft, for: notice, after: known)
       try remember(notice, as: name, with: alert.id)
       return alert

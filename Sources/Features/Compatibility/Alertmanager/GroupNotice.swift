@@ -12,6 +12,7 @@ struct GroupNotice: Sendable {
   private static let linkLimit = 500
 
   let key: String
+  let isFiring: Bool
   /// The gravest first, and among those the newest, so that the text shows what caused a push.
   let firing: [GroupMember]
   let resolved: [GroupMember]
@@ -29,6 +30,7 @@ struct GroupNotice: Sendable {
     firing = members.filter { isFiring && !$0.isResolved }.sorted {
       ($0.priority, $0.startsAt) > ($1.priority, $1.startsAt)
     }
+    self.isFiring = isFiring
     resolved = members.filter { !isFiring || $0.isResolved }
     truncated = try body["truncatedAlerts"]?.int(0...Int(Int32.max)) ?? 0
     if isFiring, firing.isEmpty, truncated == 0 { throw status.refusal("is firing, and none of `alerts` is.") }

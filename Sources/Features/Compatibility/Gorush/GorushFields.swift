@@ -38,3 +38,16 @@ struct GorushFields {
     return number.flatMap { $0 > 0 ? $0 : nil }
   }
 }
+
+extension Field {
+  /// Go reads the names of a request without regard to case. The names inside `data` are the publisher's own.
+  var withLowercaseNames: Field {
+    guard let members = json.members else { return self }
+    var lowered: JSON = [:]
+    for member in members {
+      let name = member.name.lowercased()
+      lowered[name] = ["alert", "sound"].contains(name) ? Field(member.value).withLowercaseNames.json : member.value
+    }
+    return Field(lowered, at: path)
+  }
+}

@@ -41,9 +41,10 @@ struct GorushFirebasePush {
     for (name, shape) in FirebaseShape.blocks {
       message[name] = try fields[name].read(shape.checked)
     }
-    // Each of these would take the place of the `tocsin` object, by which an app knows the alert.
+    // Each of these would take the place of what an app trusts Tocsin to have written.
     let ownValues = [fields["android"]?["data"], fields["webpush"]?["data"], fields["apns"]?["payload"]]
-    if let forged = ownValues.compactMap({ $0?["tocsin"] }).first {
+    let reserved = ["tocsin"] + Content.keysForShowingApp
+    if let forged = ownValues.flatMap({ values in reserved.compactMap { values?[$0] } }).first {
       throw forged.refusal("is a key that Tocsin reserves. Rename it.")
     }
     return message

@@ -19,7 +19,8 @@ struct GorushNotification {
     platform = try number.int(1...2) == 1 ? .apns : .google
     if let given = fields["dry_run"] { throw given.refusal("is not supported. Use /v1/alerts?dry_run=true.") }
     // For Apple, `topic` is only the app's bundle id. For Google, it chooses the recipients.
-    if let given = fields["condition"] ?? (platform == .google ? fields["topic"] : nil) {
+    let olderTopic = fields["to"].flatMap { $0.json.string?.hasPrefix("/topics/") == true ? $0 : nil }
+    if let given = fields["condition"] ?? (platform == .google ? fields["topic"] ?? olderTopic : nil) {
       throw given.refusal("is not supported, since Tocsin could not tell who gets the push. Give `tokens`.")
     }
   }

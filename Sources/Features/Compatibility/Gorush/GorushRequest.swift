@@ -48,16 +48,17 @@ struct GorushRequest: Sendable {
   private let grant: Grant
   private let installation: Installation
 
-  init(_ body: Field, from grant: Grant, in installation: Installation, now: Instant) throws(Problem) {
+  init(_ given: Field, from grant: Grant, in installation: Installation, now: Instant) throws(Problem) {
     self.grant = grant
     self.installation = installation
-    guard let given = body.json["notifications"]?.array?.count else { throw .invalid("Missing notifications field.") }
-    guard given > 0 else { throw .invalid("Notifications field is empty.") }
-    guard given <= Self.itemLimit else {
-      throw .invalid("Number of notifications(\(given)) over limit(\(Self.itemLimit))")
+    let body = given.withLowercaseNames
+    guard let count = body.json["notifications"]?.array?.count else { throw .invalid("Missing notifications field.") }
+    guard count > 0 else { throw .invalid("Notifications field is empty.") }
+    guard count <= Self.itemLimit else {
+      throw .invalid("Number of notifications(\(count)) over limit(\(Self.itemLimit))")
     }
     for field in try body.required("notifications").list(limit: Self.itemLimit) {
-      let notification = try GorushNotification(field)
+      let notification = try GorushNotification(field.withLowercaseNames)
       let draft =
         notification.platform == .apns
         ? try GorushApplePush(notification: notification).draft(at: now)

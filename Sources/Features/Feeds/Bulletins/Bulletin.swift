@@ -33,6 +33,8 @@ struct Bulletin: Sendable {
   var mayBeTest = false
   /// Why it must never go out.
   var flaw: String?
+  /// Whether the flaw may hide a real warning, as a test or an outdated entry does not.
+  var isUnreadable = false
   var hazards: [HazardInfo] = []
   var quake: Quake?
 

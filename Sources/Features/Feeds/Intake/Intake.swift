@@ -13,7 +13,8 @@ struct Intake: Sendable {
     /// The digests of the document's links that need not be followed again.
     var settledLinks: Set<String> = []
     /// Why a link or a message has to be tried again.
-    var trouble: String?
+    var trouble: String? { didSet { troubleCount += 1 } }
+    private(set) var troubleCount = 0
     var hasMoreLinks = false
   }
 
@@ -58,7 +59,10 @@ struct Intake: Sendable {
     try await file(direct, into: &report)
     for group in Array(linked.prefix(Self.linkLimit)).chunks(of: Self.linksAtOnce) {
       let found = await followLinks(of: group, into: &report)
+      let troublesBefore = report.troubleCount
       try await file(found, into: &report)
+      // A message that could not be filed is fetched again with the others of its group.
+      if report.troubleCount > troublesBefore { report.settledLinks.subtract(group.compactMap { $0.link?.digest }) }
     }
     // A feed gets to the other links at its next poll.
     if feed == nil { try await file(Array(linked.dropFirst(Self.linkLimit)), into: &report) }
@@ -87,9 +91,11 @@ struct Intake: Sendable {
       let bulletins = try await bulletins(behind: entry)
       return Fetched(entries: bulletins.isEmpty ? [entry] : bulletins.map { Entry(bulletin: $0) })
     } catch {
-      // A `Problem` means that the link is not allowed or leads to no CAP, and it will be the same next time.
+      // A link that is not allowed stays so. One that leads to no CAP may do so only for a while, as during maintenance,
+      // and is tried again if the index says nothing else of its message.
       let problem = error as? Problem
-      let trouble = problem == nil ? "\(error)" : nil
+      let mayMend = problem == nil || (problem?.status != 403 && entry.bulletin == nil)
+      let trouble = mayMend ? "\(error)" : nil
       guard entry.bulletin == nil, problem == nil || problem?.status == 403 else {
         return Fetched(entries: [entry], trouble: trouble)
       }
@@ -142,11 +148,15 @@ struct Intake: Sendable {
       let reason = isUnfollowed ? "It is only a link, which a dry run does not follow." : "It is news."
       return [Finding(identifier: entry.story?.id ?? "", reason: reason)]
     }
+    if bulletin.isUnreadable, let flaw = bulletin.flaw {
+      report.trouble = "The message \(bulletin.identifier.quoted) cannot be read: \(flaw)"
+    }
     do {
       return try await file(bulletin)
     } catch let refusal as Problem {
       // Whoever posts a message that must go out has to hear that it does not.
       if ["needs_second_person", "out_of_scope"].contains(refusal.code) { throw refusal }
+      report.trouble = "The message \(bulletin.identifier.quoted) was refused: \(refusal.detail)"
       return [Finding(identifier: bulletin.identifier, reason: refusal.detail)]
     } catch DatabaseError.failed(let reason), DatabaseError.damaged(let reason) {
       report.trouble = "The message \(bulletin.identifier.quoted) could not be stored: \(reason)"

@@ -39,7 +39,10 @@ package enum Document {
     for part in parts {
       switch part {
       case .success(let root): entries += try self.entries(under: root)
-      case .failure(let problem): entries.append(Entry(bulletin: Bulletin("", flaw: problem.detail)))
+      case .failure(let problem):
+        var broken = Bulletin("", flaw: problem.detail)
+        broken.isUnreadable = true
+        entries.append(Entry(bulletin: broken))
       }
       guard entries.count <= elementLimit else { throw tooManyEntries }
     }

@@ -6,7 +6,8 @@ import TocsinSupport
 /// Stores a file's places of one kind. It works in slices, so that no alert waits for it.
 struct PlaceImporter: Sendable {
   private static let placesInSlice = 200
-  private static let overtakenCode = "import_overtaken"
+  private static let overtaken = Problem.conflict(
+    "Places of this kind were changed meanwhile. Import the file again.", code: "import_overtaken")
 
   let database: AppDatabase
   let indexes: PlaceIndexCache
@@ -17,12 +18,12 @@ struct PlaceImporter: Sendable {
     guard !rows.isEmpty else { return 0 }
     let version = try await database.write { try $0.placeKinds.startNewVersion(of: kind, changing: []) }
     let matches = try await database.read(.bulk) { transaction -> [Place.ID?] in
-      guard let index = try indexes.current(of: kind, in: transaction).first else { return [] }
+      guard let index = try indexes.current(of: kind, in: transaction).first else { throw Self.overtaken }
       return PlaceMatcher.matches(for: rows.map(\.place), in: index)
     }
     // A task of its own goes on if the client hangs up.
     let outcome = await Task { try await write(rows, over: matches, version: version) }.result
-    if case .failure(let problem as Problem) = outcome, problem.code == Self.overtakenCode { throw problem }
+    if case .failure(let problem as Problem) = outcome, problem.code == Self.overtaken.code { throw problem }
     // The slices that were stored before a failure stay, so the audit log hears of that import too.
     try await database.write { transaction in
       try transaction.placeKinds.noteChange(of: kind, changing: [])
@@ -38,10 +39,7 @@ struct PlaceImporter: Sendable {
     for slice in Array(zip(rows, matches)).chunks(of: Self.placesInSlice) {
       version = try await database.write(.bulk) { [version] transaction in
         // Two imports at once would each find a place missing.
-        guard try transaction.placeKinds.lockVersion(of: kind) == version else {
-          throw Problem.conflict(
-            "Places of this kind were changed meanwhile. Import the file again.", code: Self.overtakenCode)
-        }
+        guard try transaction.placeKinds.lockVersion(of: kind) == version else { throw Self.overtaken }
         let stored = try slice.map { row, match in try Self.store(row, over: match, in: transaction.places) }
         return try transaction.placeKinds.startNewVersion(of: kind, changing: stored)
       }

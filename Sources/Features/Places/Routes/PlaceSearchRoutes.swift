@@ -81,7 +81,7 @@ struct PlaceSearchRoutes: Sendable {
 
   private func list(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: Place.ID.self, taking: ["kind", "search"])
-    let search = try page.query["search"]?.string(limit: 200, mayBeEmpty: true) ?? ""
+    let search = try page.query.search()
     let words = search.folded.split(separator: " ").prefix(Self.wordLimit).map(String.init)
     let kind = try kind(in: page.query)
     let places = try await request.database.read(.bulk) { transaction in

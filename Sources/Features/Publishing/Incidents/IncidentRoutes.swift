@@ -64,7 +64,7 @@ struct IncidentRoutes: Sendable {
 
   private func listReports(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: Alert.ID.self, taking: ["search"])
-    let search = try page.query["search"]?.string(limit: 200, mayBeEmpty: true) ?? ""
+    let search = try page.query.search()
     let listings = try await request.database.read(.bulk) { transaction in
       try transaction.reports.listFiled(matching: search, before: page.before, limit: page.rowsToRead)
     }

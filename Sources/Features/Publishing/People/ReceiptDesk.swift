@@ -36,7 +36,7 @@ final class ReceiptDesk: Sendable {
   var route: Route { Route("POST", "/v1/alerts/{id}/receipt", .device, handler: take) }
 
   @Sendable private func take(_ request: RequestContext) async throws -> Response {
-    let revision = try await request.body(mayBeEmpty: true).only(["revision"])["revision"]?.int(1...10_000)
+    let revision = try await request.body(mayBeEmpty: true).only(["revision"])["revision"]?.int(Revision.numbers)
     let alert = try request.id(of: Alert.self)
     guard let device = request.caller.device?.id else { throw Problem.notFound("alert") }
     let isRecipient = try await withCheckedThrowingContinuation { continuation in

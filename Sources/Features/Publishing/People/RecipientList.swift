@@ -26,7 +26,7 @@ struct RecipientList: Sendable {
 
   private func list(_ request: RequestContext) async throws -> Response {
     let page = try request.page(by: Person.ID.self, taking: ["search", "status"])
-    let search = try page.query["search"]?.string(limit: 200, mayBeEmpty: true) ?? ""
+    let search = try page.query.search()
     let filter = try page.query["status"]?.choice(Filter.self)
     let id = try request.id(of: Alert.self)
     try await DeliveryRoutes.guardWhereabouts(of: id, from: request)

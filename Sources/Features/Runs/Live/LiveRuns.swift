@@ -41,7 +41,7 @@ struct LiveRuns: TransactionScoped {
     try restartStillTimer(of: run)
     if let seconds { try transaction.timers.set(.overdue, for: run.id, at: now + Double(seconds)) }
     if let contact = run.monitor.contact, try hasContactAgreed(to: run) == false,
-      try transaction.runContacts.ask(contact, for: run.person)
+      try !transaction.isBlocked(run.person, by: contact), try transaction.runContacts.ask(contact, for: run.person)
     {
       try notifier.ask(contact, toWatch: run.person)
     }
@@ -51,6 +51,7 @@ struct LiveRuns: TransactionScoped {
   /// Nil for a run that has no contact.
   func hasContactAgreed(to run: Run) throws -> Bool? {
     guard let contact = run.monitor.contact else { return nil }
+    guard try !transaction.isBlocked(run.person, by: contact) else { return false }
     return try !run.monitor.needsAgreement || transaction.runContacts.hasAgreed(contact, toHearOf: run.person)
   }
 

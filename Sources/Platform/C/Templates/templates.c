@@ -481,6 +481,9 @@ static const unsigned char web_shared_site_js[] = {
 static const unsigned char web_shared_style_css[] = {
 #embed "../../../../Templates/web/shared/style.css"
 };
+static const unsigned char web_shared_test_alert_js[] = {
+#embed "../../../../Templates/web/shared/test-alert.js"
+};
 static const unsigned char web_shared_topics_js[] = {
 #embed "../../../../Templates/web/shared/topics.js"
 };
@@ -651,6 +654,7 @@ static const embedded_template templates[] = {
     ENTRY("web/shared/sign-in.js", web_shared_sign_in_js),
     ENTRY("web/shared/site.js", web_shared_site_js),
     ENTRY("web/shared/style.css", web_shared_style_css),
+    ENTRY("web/shared/test-alert.js", web_shared_test_alert_js),
     ENTRY("web/shared/topics.js", web_shared_topics_js),
     ENTRY("web/shared/views.js", web_shared_views_js),
 };

@@ -55,6 +55,9 @@ package enum Markup {
     let opening = html.dropFirst().prefix(tagNameLimit)
     let name = opening.drop { $0 == UInt8(ascii: "/") }.prefix(while: \.isLetter)
     guard !name.isEmpty, let end = html.prefix(tagLengthLimit).firstIndex(of: UInt8(ascii: ">")) else { return nil }
+    // In "visibility <one mile, gusts >60", the words between the signs are no attributes.
+    let inside = html[html.startIndex + 1..<end].split { $0.isBlank || $0 == .lineFeed || $0 == UInt8(ascii: "/") }
+    guard inside.count == 1 || inside.joined().contains(UInt8(ascii: "=")) else { return nil }
     html = html[(end + 1)...]
     return name.text.lowercased()
   }

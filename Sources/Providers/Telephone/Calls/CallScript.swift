@@ -46,9 +46,12 @@ struct CallScript {
 
   /// The alert twice, each time with the keys that answer it.
   func announce(_ copy: AlertCopy, keysTo url: String) -> String {
-    let whole = [copy.text.title, copy.text.body].compactMap { $0 }.joined(separator: ". ")
     // An alert's main text is in no stated language, and is most likely in that of those whom it is sent to.
-    let voice = copy.textLanguage ?? PhraseBook.language(for: language)
+    let wanted = copy.textLanguage ?? PhraseBook.language(for: language)
+    let hasVoice = Language.closest(to: wanted, among: Self.voices.keys) != nil
+    let text = hasVoice ? copy.text : copy.fallbackText
+    let voice = hasVoice ? wanted : "en"
+    let whole = [text.title, text.body].compactMap { $0 }.joined(separator: ". ")
     func script(saying words: String, times: Int) -> String {
       let once = gather(say(words, in: voice) + instructions(asksCheckIn: copy.request == .checkIn), keysTo: url)
       return "<Response>\(String(repeating: once, count: times))</Response>"

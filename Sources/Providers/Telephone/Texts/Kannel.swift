@@ -13,8 +13,9 @@ import TocsinTelephony
 final class Kannel: TextCarrier {
   static let keys = ["url", "username", "password", "reply_secret", "tocsin_url"]
 
-  /// The reports that are asked for: delivered, failed, and refused by the network.
-  private static let reportMask = 1 | 2 | 16
+  /// The reports that are asked for: delivered, and then failed or refused by the network.
+  private static let arrivalMask = 1
+  private static let lossMask = 2 | 16
   private static let shortestSecret = 16
   /// The start of the header that joins the segments of a text (3GPP TS 23.040, 9.2.3.24.1).
   private static let joiningHeader: Bytes = [5, 0, 3]
@@ -84,9 +85,11 @@ final class Kannel: TextCarrier {
     let minutes = (text.lifetime + 59) / 60
     var fields = login + [("from", sender), ("to", text.recipient), ("text", whole.segments[index])]
     fields += [("charset", "UTF-8"), ("coding", whole.isGSM ? "0" : "2"), ("validity", "\(minutes)")]
+    let reportURL = "\(ownURL)\(KannelHooks.reportPath)/\(text.reportPath)?status=%d"
     if index == whole.segments.count - 1 {
-      let reportURL = "\(ownURL)\(KannelHooks.reportPath)/\(text.reportPath)?status=%d"
-      fields += [("dlr-mask", "\(Self.reportMask)"), ("dlr-url", reportURL)]
+      fields += [("dlr-mask", "\(Self.arrivalMask | Self.lossMask)"), ("dlr-url", reportURL)]
+    } else {
+      fields += [("dlr-mask", "\(Self.lossMask)"), ("dlr-url", reportURL + "&part=true")]
     }
     guard whole.segments.count > 1 else { return formEncoded(fields) }
     // The reference is the same on every try, so that a phone can join the segments of two tries.

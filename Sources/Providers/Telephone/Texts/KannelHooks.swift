@@ -30,10 +30,14 @@ struct KannelHooks: Sendable {
     guard texts?.carrier is Kannel, let attempt = try? MessageAttempt(request.parameters, ids: request.ids) else {
       throw Problem.notFromProvider
     }
-    guard let report = Report(rawValue: try request.query("status").required("status").int(0...255)) else {
-      return Response()
-    }
+    let query = try request.query("status", "part")
+    guard let report = Report(rawValue: try query.required("status").int(0...255)) else { return Response() }
+    let isOfPart = try query["part"]?.bool() ?? false
     try await request.database.write { transaction in
+      if isOfPart {
+        if report != .delivered { try transaction.messageReports.noteLostPart(of: attempt) }
+        return
+      }
       guard report != .delivered else { return try transaction.messageReports.noteArrival(of: attempt.message) }
       let reason = report == .refused ? "The network has refused it." : "The network could not deliver it."
       try transaction.messageReports.noteFailure(of: attempt, because: reason)

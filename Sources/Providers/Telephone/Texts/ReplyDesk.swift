@@ -5,7 +5,7 @@ import TocsinSupport
 import TocsinTelephony
 import TocsinWording
 
-/// Acts on one text that has come in. Nobody's text is dropped in silence: what cannot be acted on is answered.
+/// Acts on one text that has come in. What cannot be acted on is answered, if it is from a known number or asks for help.
 struct ReplyDesk: TransactionScoped {
   /// Bytes of a call for help that are passed on.
   private static let textLimit = 2000
@@ -29,7 +29,11 @@ struct ReplyDesk: TransactionScoped {
   static func receive(_ text: String, from sender: String, settings: TextSettings, in request: RequestContext)
     async throws
   {
-    guard let facts = settings.facts(ofSender: sender) else {
+    let readings = settings.readings(ofSender: sender)
+    let known = try await request.database.read { transaction in
+      try readings.first { try !transaction.people.all(withNumber: $0.number).isEmpty }
+    }
+    guard let facts = known ?? readings.first else {
       return request.server.log.warning("A text has come from something that is no telephone number")
     }
     let number = facts.number
@@ -48,6 +52,8 @@ struct ReplyDesk: TransactionScoped {
       try transaction.addressBook.setTextsStopped(reply == .stop, for: number)
       return nil
     }
+    // Twilio takes this word too as the end of a stop.
+    if text.trimmed.lowercased() == "yes" { try transaction.addressBook.setTextsStopped(false, for: number) }
     let people = try transaction.people.all(withNumber: number).filter { !$0.isDependant }
     let messages = try newestMessages(to: people)
     guard let person = people.first(where: { $0.id == messages.first?.person }) ?? people.first else {
@@ -119,9 +125,9 @@ struct ReplyDesk: TransactionScoped {
 }
 
 extension TextSettings {
-  /// Carriers give a sender with a plus, with 00, with neither, or as it is dialled at home.
-  fileprivate func facts(ofSender sender: String) -> PhoneNumber.Facts? {
+  /// Carriers give a sender with a plus, with 00, with neither, or as it is dialled at home. The last two can look alike.
+  fileprivate func readings(ofSender sender: String) -> [PhoneNumber.Facts] {
     let text = sender.trimmed.replacing(/^00/, with: "+")
-    return PhoneNumber.Facts(of: text, in: homeRegion) ?? PhoneNumber.Facts(of: "+" + text, in: nil)
+    return [PhoneNumber.Facts(of: text, in: homeRegion), PhoneNumber.Facts(of: "+" + text, in: nil)].compactMap { $0 }
   }
 }

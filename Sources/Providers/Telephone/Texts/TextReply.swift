@@ -48,7 +48,13 @@ enum TextReply: Equatable {
   private static let courtesies = ["thanks", "thank", "you", "thx", "gracias", "gracies", "merci"]
   private static let thumbsUp: Unicode.Scalar = "👍"
 
+  /// "All safe?" and "¿Seguro?" ask something, and do not say that their sender is safe.
   init(_ text: String) {
+    self.init(words: text)
+    if self == .safe || self == .yes, text.contains(where: "?¿".contains) { self = .unknown }
+  }
+
+  private init(words text: String) {
     var spaced = " \(text.folded.split { !$0.isLetter && !$0.isNumber }.joined(separator: " ")) "
     for denial in Self.denialsOfNeed where spaced.hasSuffix(" \(denial) ") && spaced != " \(denial) " {
       spaced.removeLast(denial.count + 1)

@@ -72,8 +72,16 @@ import TocsinClient
     try FileManager.default.removeItem(at: phone.folder)
 
     let second = phone.launch()
+    phone.network = .down
+    try await second.register(token)
+    phone.network = .working
+    try await until { phone.lateOutcomes.withLock { !$0.isEmpty } }
+    #expect(await !second.sendWaiting().isSent)
     await #expect(throws: TocsinError.self) { try await second.register(token) }
+    #expect(try await !second.askForHelp().isSent)
+
     let person = try await second.signIn(with: credentials)
+    try await until { second.waiting.isEmpty }
     #expect(try await second.device().person == person.id)
     try await second.signOut()
     #expect(try await second.device().person == nil && second.person == nil)
@@ -110,7 +118,7 @@ import TocsinClient
     #expect((counts.received, counts.acknowledged) == (1, 1))
     let around = NewAlert(.low, body: "Here.", to: .circle(lat: spot.lat, lon: spot.lon, radius: 50))
     #expect(try await publisher.countRecipients(of: around) == 1)
-    let calls = phone.lateOutcomes.withLock { $0 }.compactMap { try? $0.result.get() }
+    let calls = phone.lateOutcomes.withLock { $0 }.compactMap { if case .sent(_, let call) = $0 { call } else { nil } }
     #expect(calls.first?.called == 0)
   }
 
@@ -123,7 +131,7 @@ import TocsinClient
     #expect(try await !app.sos(at: campus).isSent)
     phone.network = .working
     try await until { phone.lateOutcomes.withLock { !$0.isEmpty } }
-    guard case .failure(.refused(let refusal)) = phone.lateOutcomes.withLock({ $0[0].result }) else {
+    guard case .refused(.sos, let refusal) = phone.lateOutcomes.withLock({ $0[0] }) else {
       throw TocsinError.unreachable("The SOS was not refused.")
     }
     #expect(refusal.code == "no_caretaker" && app.waiting.isEmpty)
@@ -142,6 +150,13 @@ import TocsinClient
     guard case .sent(let answer) = try await app.sos(at: campus) else { throw TocsinError.unreachable("It waits.") }
     #expect(answer.called == 1)
     try await until { try caretakersPhone.pushes().contains { PushStamp(userInfo: $0)?.kind == "sos" } }
+  }
+
+  @Test func `a call for help that gets no answer at all is reported as waiting`() async throws {
+    let phone = Phone()
+    let app = try await phone.registered()
+    phone.network = .stalled
+    #expect(try await !app.askForHelp().isSent)
   }
 
   @Test func `a call for help is sent although the disk takes nothing more`() async throws {

@@ -102,6 +102,8 @@ final class Phone: Sendable {
 final class Network: URLProtocol {
   enum State: Sendable {
     case working, down
+    /// No request is ever answered.
+    case stalled
     /// Each request gets a page that asks for a login.
     case captive
     /// The next request reaches the server, and its answer is lost.
@@ -119,6 +121,7 @@ final class Network: URLProtocol {
   override func stopLoading() {}
 
   override func startLoading() {
+    guard Self.state(of: request) != .stalled else { return }
     if Self.state(of: request) == .captive, let url = request.url,
       let page = HTTPURLResponse(url: url, statusCode: 200, httpVersion: nil, headerFields: nil)
     {

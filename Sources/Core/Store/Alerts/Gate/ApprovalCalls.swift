@@ -71,7 +71,11 @@ package struct ApprovalCalls: TransactionScoped {
     content.data = ["url": "\(installation.url)/console#/review", "alert": ids.text(alert.id)]
     let priority = priority(ofCallAbout: alert)
     let notice = try transaction.publishing.sendPersonalAlert(content, to: Audience(people: people), priority: priority)
-    if !priority.isRoutine { try transaction.letters.send(notice, to: people) }
+    if priority.isRoutine {
+      try transaction.letters.send(notice, toThoseWithoutPushAmong: people)
+    } else {
+      try transaction.letters.send(notice, to: people)
+    }
   }
 
   /// A call is as urgent as its alert. Nobody expects Tocsin itself to hold one, so that is never routine.

@@ -14,10 +14,10 @@ extension SendingRights {
     var before = start
     for _ in stride(from: 0, to: Self.mostAlertsSearched, by: step) {
       let alerts = try transaction.alerts.list(before: before, limit: step, onlyHeld: onlyHeld, search: search)
-      found += try alerts.filter(covers)
+      found += try alerts.items.filter(covers)
       if found.count > limit { return Slice(items: Array(found.prefix(limit)), next: found[limit - 1].id) }
-      guard alerts.count == step, let last = alerts.last else { return Slice(items: found, next: nil) }
-      before = last.id
+      guard let next = alerts.next else { return Slice(items: found, next: nil) }
+      before = next
     }
     return Slice(items: found, next: before)
   }

@@ -53,6 +53,7 @@ extension Bulletin {
       hazards = try HazardInfo.all(in: isEnd ? infos : active, of: alert)
     } catch {
       flaw = error.detail
+      isUnreadable = true
     }
     if let info = infos.first {
       addAliases(from: info)
