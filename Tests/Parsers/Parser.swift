@@ -9,9 +9,12 @@ import TocsinStore
 import TocsinSupport
 import TocsinWording
 
-/// Each parser that is written here, with inputs to start from. `make fuzz` and the tests share them.
+/// The readers of outside input that are written here, with inputs to start from. `make fuzz` and the tests share them.
 enum Parser: String, CaseIterable {
   case http, table, template, dates, feed, area, places, gpx
+  case archive, text, roster, zones
+  case alert, gorush, tools, tracker, reply, idToken
+  case verdicts, addresses
 
   /// False if a rule that holds for all input is broken. Refusing the input is fine, and crashing is not.
   func withstands(_ bytes: Bytes) -> Bool {
@@ -24,11 +27,35 @@ enum Parser: String, CaseIterable {
     case .area: Self.checkArea(bytes)
     case .places: Self.checkPlaces(bytes)
     case .gpx: Self.checkGPX(bytes)
+    case .archive: Self.checkArchive(bytes)
+    case .text: Self.checkText(bytes)
+    case .roster: Self.checkRoster(bytes)
+    case .zones: Self.checkZones(bytes)
+    case .alert: Self.checkAlert(bytes)
+    case .gorush: Self.checkGorush(bytes)
+    case .tools: Self.checkTools(bytes)
+    case .tracker: Self.checkTracker(bytes)
+    case .reply: Self.checkReply(bytes)
+    case .idToken: Self.checkIDToken(bytes)
+    case .verdicts: Self.checkVerdicts(bytes)
+    case .addresses: Self.checkAddresses(bytes)
     }
   }
 
   var seeds: [String] {
     switch self {
+    case .archive: Self.archiveSeeds
+    case .text: Self.textSeeds
+    case .roster: Self.rosterSeeds
+    case .zones: Self.zonesSeeds
+    case .alert: Self.alertSeeds
+    case .gorush: Self.gorushSeeds
+    case .tools: Self.toolsSeeds
+    case .tracker: Self.trackerSeeds
+    case .reply: Self.replySeeds
+    case .idToken: Self.idTokenSeeds
+    case .verdicts: Self.verdictsSeeds
+    case .addresses: Self.addressesSeeds
     case .http:
       [
         "POST /a?b=%20 HTTP/1.1\r\nHost: h\r\nTransfer-Encoding: chunked\r\n\r\n2;x\r\nab\r\n0\r\nT: 1\r\n\r\nPUT http://h/ HTTP/1.0\r\nContent-Length: 1\r\n\r\na"
@@ -48,6 +75,11 @@ enum Parser: String, CaseIterable {
         <rss><channel><item><guid>a</guid><title>t</title><link>http://h/a</link><pubDate>2 Mar 2026 10:00 GMT</pubDate>\
         <georss:point>1 2</georss:point><gdacs:alertlevel>Red</gdacs:alertlevel><gdacs:bbox>1 2 3 4</gdacs:bbox></item></channel></rss>
         """,
+        """
+        <feed><entry><id>a</id><updated>2026-01-01T00:00:00Z</updated><title>t</title><cap:event>e</cap:event>\
+        <cap:severity>Severe</cap:severity><cap:polygon>1,1 2,2 1,3 1,1</cap:polygon><link type="application/cap+xml" href="/a"/></entry></feed>
+        """,
+        #"{"features": [{"properties": {"id": "a", "sender": "s", "sent": "2026-01-01T00:00:00Z", "status": "Actual", "messageType": "Alert", "event": "Flood", "severity": "Severe", "geocode": {"UGC": ["MNZ020"]}, "parameters": {"VTEC": ["/O.NEW.KMPX.FF.W.0001.260101T0000Z-260101T0600Z/"]}}}]}"#,
         #"{"features": [{"id": "a", "properties": {"mag": 6.1, "time": 1700000000000, "place": "p", "ids": ",a,", "type": "earthquake"}, "geometry": {"type": "Point", "coordinates": [1, 2, 10]}}]}"#,
       ]
     case .area:
