@@ -77,7 +77,8 @@ struct Reporter {
       throw Problem.invalid("Nobody was reached. See /v1/alerts/\(id)/recipients.")
     }
     guard progress.pushes.number(of: "targeted") > 0 else {
-      throw Problem.invalid("No device matches the audience. A browser becomes one at the server's page /app.")
+      throw Problem.invalid(
+        "No device matches the audience. Register one from your app, or in a browser at the page /app.")
     }
     throw Problem.invalid("No push was accepted. See /v1/alerts/\(id)/deliveries.")
   }

@@ -154,6 +154,16 @@
     }
   }
 
+  @Test func `a chat says the text of an alert with no title once`() async throws {
+    let receiver = try await Website()
+    receiver.pages.change { $0["/slack"] = { _ in Response(200) } }
+    try await withSite(.sqlite, "{webhooks: [{name: a, url: '\(receiver.url)/slack', format: slack}]}") { site in
+      try await site.ok("POST /v1/alerts", "{priority: 5, body: Leave now., audience: {everyone: true}}")
+      try await until { !receiver.visits.value.isEmpty }
+      #expect(receiver.visits.value[0].body.text.ranges(of: "Leave now.").count == 1)
+    }
+  }
+
   @Test func `tiles are served from an MBTiles file, and a file of vectors is refused by name`() async throws {
     try await withSite(started: false) { site in
       let image = try File.contents(of: projectRoot + "/Templates/web/shared/icon.png")

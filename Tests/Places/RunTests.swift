@@ -174,4 +174,18 @@
       }
     }
   }
+
+  @Test func `a contact who was warned hears when the runner deletes the run`() async throws {
+    try await withSite { site in
+      let ana = try await site.person("Ana")
+      let ben = try await site.person("Ben")
+      let contact = try await site.register(2, as: ben.session)
+      try await site.register(1, as: ana.session)
+      let run = try await site.ok("POST /v1/runs/live", "{contact: \(ben.email)}", as: ana.session)
+      try await site.pass(400)
+      try await site.ok("DELETE /v1/runs/\(run.id)", as: ana.session)
+      try await site.settle()
+      #expect(site.heard(by: contact, "tocsin.kind") == ["run_contact", "run_still", "run_back"])
+    }
+  }
 }

@@ -115,6 +115,19 @@
     }
   }
 
+  @Test func `ntfy's click is the alert's link if it is a web address`() async throws {
+    try await withSite { site in
+      let phone = try await site.register(1, "topics: [ops]")
+      try await site.ok("POST /", "{topic: ops, click: 'https://example.org/disks'}")
+      try await site.settle()
+      #expect(site.heard(by: phone, "tocsin.url") == ["https://example.org/disks"])
+
+      try await site.ok("POST /", "{topic: ops, click: 'geo:40,3'}")
+      try await site.settle()
+      #expect(site.heard(by: phone, "url").last == "geo:40,3")
+    }
+  }
+
   @Test func `what ntfy would do and Tocsin cannot is refused by name`() async throws {
     try await withSite { site in
       let delayed = try await site.call("POST /ntfy/ops", raw: "Later".bytes, headers: ["in": "30min"])

@@ -9,11 +9,8 @@ import TocsinSupport
 
 /// Reads a file of devices as it arrives, stores the good rows and remembers the bad ones.
 struct DeviceImport {
-  struct Report: Encodable, Sendable {
-    struct Rejection: Encodable {
-      let line: Int
-      let reason: String
-    }
+  struct Report: RejectionListing, Encodable, Sendable {
+    static let listLimit = 10_000
 
     var imported = 0
     /// The first of the bad rows.
@@ -33,8 +30,6 @@ struct DeviceImport {
   private static let wordlessColumns = ["lat", "lon", "language", "environment", "platform", "state"]
   /// The platform of a row that names none.
   private static let usualPlatform = Platform.apns
-  /// Bad rows that are listed. Further ones are only counted.
-  private static let listLimit = 10_000
   /// Rows are stored in order of token from a buffer this large. The index is in that order, so each commit rewrites
   /// a few neighbouring pages and not one page for each row.
   private static let rowsInBuffer = 100_000
@@ -98,9 +93,7 @@ struct DeviceImport {
       do {
         buffer.append(try ImportedDevice(registration(record.content.get())))
       } catch {
-        report.rejectedCount += 1
-        guard report.rejected.count < Self.listLimit else { continue }
-        report.rejected.append(Report.Rejection(line: record.line, reason: error.detail))
+        report.reject(Rejection(line: record.line, reason: error.detail))
       }
     }
   }

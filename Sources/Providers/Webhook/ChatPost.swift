@@ -9,7 +9,7 @@ struct ChatPost {
   /// Bytes. Teams refuses a message of more than about 28 KB, and JSON can double a text.
   private static let bodyLimit = 8000
 
-  private let heading: String
+  private let heading: String?
   private let body: String
   private let byline: String?
   private let link: String
@@ -35,7 +35,7 @@ struct ChatPost {
     }
     let priority = Self.phrases.fill("priority", in: language, ["priority": String(revision.priority.rawValue)])
     let id = transaction.ids.text(alert.id)
-    heading = text.heading
+    heading = text.title
     let ownLink = announcement.kind == .alertCancelled ? nil : revision.content.url
     body = [text.body.cut(to: Self.bodyLimit), ownLink].compactMap { $0 }.joined(separator: "\n")
     byline = [priority, revision.placeName, alert.latestAuthor].compactMap { $0 }.joined(separator: " · ")
@@ -52,10 +52,9 @@ struct ChatPost {
   /// An Adaptive Card, for a workflow of Teams. A `TextRun` reads no Markdown, as a `TextBlock` would.
   var teams: JSON {
     func block(_ run: JSON) -> JSON { ["type": "RichTextBlock", "inlines": [run]] }
-    var blocks = [
-      block(["type": "TextRun", "text": heading, "weight": "Bolder", "size": "Large"]),
-      block(["type": "TextRun", "text": body]),
-    ]
+    var blocks: [JSON] = []
+    if let heading { blocks.append(block(["type": "TextRun", "text": heading, "weight": "Bolder", "size": "Large"])) }
+    blocks.append(block(["type": "TextRun", "text": body]))
     if let byline { blocks.append(block(["type": "TextRun", "text": byline, "isSubtle": true])) }
     let action: JSON = ["type": "Action.OpenUrl", "title": linkLabel, "url": link]
     let card: JSON = [

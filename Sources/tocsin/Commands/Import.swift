@@ -43,7 +43,7 @@ private func importFile(_ arguments: Arguments) async throws {
   let report = ImportReport(answer: answer, path: path)
   report.showReading()
   guard !isDryRun else { return try report.showPreview(of: things) }
-  say("Imported \(answer.number(of: "imported").grouped) \(things).")
+  say("Imported \(report.imported(things)).")
   try report.requireNoRejections()
 }
 

@@ -22,9 +22,12 @@ struct ImportReport {
     for note in answer.texts(of: "notes") { say(note) }
   }
 
+  /// Such as "1 place" or "2 places", for `things` in the plural.
+  func imported(_ things: String) -> String { counted(answer.number(of: "imported"), String(things.dropLast())) }
+
   /// Ends a dry run.
   func showPreview(of things: String) throws {
-    say("\(answer.number(of: "imported").grouped) \(things) would be imported. Nothing was stored.")
+    say("\(imported(things)) would be imported. Nothing was stored.")
     for name in answer.texts(of: "sample") { say("  \(name)") }
     try requireNoRejections(isDryRun: true)
   }

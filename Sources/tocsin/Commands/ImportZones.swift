@@ -35,7 +35,7 @@ func importZones(from path: String, _ arguments: Arguments) async throws {
   }
   ProgressBar.clear()
 
-  say("Imported \(loaded.grouped) zones.")
+  say("Imported \(counted(loaded, "zone")).")
   let faults = report.answer.number(of: "rejected_count") + file.zones.count - loaded
   guard faults == 0 else { throw Problem.invalid("\(faults.grouped) could not be imported.") }
 }

@@ -24,6 +24,7 @@ struct NtfyMessage: Sendable {
   let title: String?
   let text: String
   let priority: Int
+  private let link: String?
   private let data: JSON
 
   private init(_ fields: Field) throws(Problem) {
@@ -35,7 +36,9 @@ struct NtfyMessage: Sendable {
     // ntfy itself sends this word for a message with no text.
     text = try fields["message"]?.string(limit: Text.bodyLimit, mayBeEmpty: true).trimmed.nonEmpty ?? "triggered"
     priority = try fields["priority"].read(Self.priority) ?? Self.usualPriority
-    var data: JSON = ["url": fields["click"]?.json]
+    link = try? fields["click"]?.webAddress()
+    // ntfy also takes an address such as `geo:` or `mailto:`, which only an app can open.
+    var data: JSON = ["url": link == nil ? fields["click"]?.json : nil]
     for name in Self.passedOn { data[name] = fields[name]?.json }
     self.data = data.compacted
   }
@@ -102,7 +105,9 @@ struct NtfyMessage: Sendable {
   /// The body of the request to `/v1/alerts` that says the same.
   var alert: JSON {
     let audience: JSON = ["topics": [topic]]
-    let alert: JSON = ["priority": priority, "title": title, "body": text, "data": data, "audience": audience]
+    let alert: JSON = [
+      "priority": priority, "title": title, "body": text, "url": link, "data": data, "audience": audience,
+    ]
     return alert.compacted
   }
 }

@@ -1,3 +1,4 @@
+import TocsinFeatureKit
 import TocsinFiles
 import TocsinFormats
 import TocsinGeo
@@ -16,17 +17,11 @@ package struct ZoneFile: Sendable {
   }
 
   /// What the answer of an import says of the file.
-  package struct Report: Encodable, Sendable {
-    struct Rejection: Encodable, Sendable {
-      /// The number of the feature, from 1.
-      let line: Int
-      let reason: String
-    }
-
+  package struct Report: RejectionListing, Encodable, Sendable {
     var imported = 0
     /// The first few.
-    var rejected: [Rejection] = []
-    var rejectedCount = 0
+    package var rejected: [Rejection] = []
+    package var rejectedCount = 0
     /// What the code and the title were read from.
     var columns: [String: String] = [:]
     /// The first zones, by which a person sees whether the file was understood.
@@ -36,7 +31,6 @@ package struct ZoneFile: Sendable {
   /// Bytes.
   static let titleLimit = 200
   private static let zoneLimit = 100_000
-  private static let listedRejections = 1000
   private static let sampleSize = 10
 
   package private(set) var zones: [Zone] = []
@@ -139,9 +133,7 @@ package struct ZoneFile: Sendable {
   }
 
   private mutating func reject(_ index: Int, _ reason: String) {
-    report.rejectedCount += 1
-    guard report.rejected.count < Self.listedRejections else { return }
-    report.rejected.append(Report.Rejection(line: index + 1, reason: reason))
+    report.reject(Rejection(line: index + 1, reason: reason))
   }
 
   private mutating func noteColumns(codes: [PropertyPattern], title: PropertyPattern, headings: [String]) {

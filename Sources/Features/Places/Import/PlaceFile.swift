@@ -1,31 +1,26 @@
+import TocsinFeatureKit
 import TocsinFiles
 import TocsinFormats
 import TocsinSupport
 
 /// The places in a file of GeoJSON or CSV, or in one that has been turned into either.
-package struct PlaceFile: Sendable {
+package struct PlaceFile: RejectionListing, Sendable {
   package struct Row: Sendable {
     package let place: Place
     /// The fields that the file speaks of, so that a second import leaves the others alone.
     let fields: JSON
   }
 
-  struct Rejection: Encodable, Sendable {
-    let line: Int
-    let reason: String
-  }
-
   /// Bytes.
   static let sizeLimit = 32 << 20
   private static let rowLimit = 200_000
-  private static let listedRejections = 1000
   /// Bytes at the start of a file in which GeoJSON gives itself away.
   private static let sniffedLength = 500
 
   package private(set) var rows: [Row] = []
   /// Only the first ones.
-  private(set) var rejections: [Rejection] = []
-  private(set) var rejectedCount = 0
+  package var rejected: [Rejection] = []
+  package var rejectedCount = 0
   /// What each meaning was read from.
   private(set) var usedHeadings: [String: String] = [:]
   private(set) var reading: FileReading
@@ -89,8 +84,7 @@ package struct PlaceFile: Sendable {
       guard !hasZeroByte else { throw Problem.invalid("The row holds a zero byte.") }
       rows.append(Row(place: try Place(Field(fields)), fields: fields))
     } catch {
-      rejectedCount += 1
-      if rejections.count < Self.listedRejections { rejections.append(Rejection(line: line, reason: "\(error)")) }
+      reject(Rejection(line: line, reason: "\(error)"))
     }
   }
 

@@ -1,3 +1,4 @@
+import TocsinFeatureKit
 import TocsinFormats
 import TocsinGeo
 import TocsinStore
@@ -69,7 +70,7 @@ struct ImportAnswer: Encodable, Sendable {
   let imported: Int
   /// Nil for a dry run.
   @Nullable var updated: Int?
-  let rejected: [PlaceFile.Rejection]
+  let rejected: [Rejection]
   let rejectedCount: Int
   let columns: [String: String]
   let encoding: String
@@ -81,7 +82,7 @@ struct ImportAnswer: Encodable, Sendable {
   init(_ file: PlaceFile, updated: Int?) {
     imported = file.rows.count
     self.updated = updated
-    rejected = file.rejections
+    rejected = file.rejected
     rejectedCount = file.rejectedCount
     columns = file.usedHeadings
     encoding = file.reading.encoding

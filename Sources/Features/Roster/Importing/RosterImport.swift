@@ -70,7 +70,7 @@ struct RosterImport {
       let rejections = try await database.write(.bulk) { [upload] transaction in
         try rows.compactMap { try Self.stage($0, keeping: missingParts, in: upload, transaction) }
       }
-      report.add(rejections)
+      for rejection in rejections { report.reject(rejection) }
     }
   }
 
@@ -107,7 +107,7 @@ struct RosterImport {
   /// A person may have several rows, as in a list with one for each course. Their topics add up.
   private static func stage(
     _ row: RosterRow, keeping missingParts: [Listing.Part], in upload: RosterUpload, _ transaction: AppTransaction
-  ) throws -> Rejection? {
+  ) throws -> CellRejection? {
     let uploads = transaction.rosterUploads
     let earlier = try row.externalID.flatMap { try uploads.find($0, in: upload) }
     switch row.listing {
@@ -121,7 +121,7 @@ struct RosterImport {
       if let earlier, var first = earlier.listing {
         guard first.name.folded == listing.name.folded else {
           let reason = "Line \(earlier.line) has the same `id` with another name."
-          return Rejection(line: row.line, reason: reason, column: "id", cell: id)
+          return CellRejection(line: row.line, reason: reason, column: "id", cell: id)
         }
         first.complete(with: listing)
         listing = first

@@ -8,7 +8,7 @@ import TocsinSupport
 import TocsinTelephony
 
 /// Why a row was not taken, with the cell that is at fault.
-struct Rejection: Error, Encodable, Sendable {
+struct CellRejection: Error, Encodable, Sendable {
   /// Bytes of a cell that are shown.
   private static let cellLimit = 200
 
@@ -30,18 +30,18 @@ struct RosterRow: Sendable {
   let line: Int
   /// Nil if the row does not even say whom it is about.
   let externalID: String?
-  var listing: Result<Listing, Rejection>
+  var listing: Result<Listing, CellRejection>
 
   init(_ record: TableReader.Record, headings: [String: String], region: PhoneRegion?) {
     line = record.line
     switch record.content {
     case .failure(let problem):
       externalID = nil
-      listing = .failure(Rejection(line: line, reason: problem.detail))
+      listing = .failure(CellRejection(line: line, reason: problem.detail))
     case .success(let fields):
       let cells = RosterCells(fields: fields, line: line, headings: headings, region: region)
       externalID = try? cells.externalID()
-      listing = Result { () throws(Rejection) in try cells.listing() }
+      listing = Result { () throws(CellRejection) in try cells.listing() }
     }
   }
 }
@@ -59,19 +59,19 @@ private struct RosterCells {
   let headings: [String: String]
   let region: PhoneRegion?
 
-  func externalID() throws(Rejection) -> String {
+  func externalID() throws(CellRejection) -> String {
     let id = try read("id") { field throws(Problem) in
       let text = try field.stringOrDigits(limit: PersonIdentity.externalIDLimit)
       try field.checkNotRounded()
       return text.trimmed
     }
     guard let id, !EmptyCell.isMark(id) else {
-      throw Rejection(line: line, reason: "`id` is required.", column: headings["id"] ?? "id")
+      throw CellRejection(line: line, reason: "`id` is required.", column: headings["id"] ?? "id")
     }
     return id
   }
 
-  func listing() throws(Rejection) -> Listing {
+  func listing() throws(CellRejection) -> Listing {
     _ = try externalID()
     var listing = Listing(name: try name())
     listing.email = try readUnlessBlank("email", Self.email)
@@ -87,8 +87,8 @@ private struct RosterCells {
     return listing
   }
 
-  private func name() throws(Rejection) -> String {
-    func words(in column: String) throws(Rejection) -> [Substring] {
+  private func name() throws(CellRejection) -> String {
+    func words(in column: String) throws(CellRejection) -> [Substring] {
       let text = try read(column) { field throws(Problem) in try field.string(limit: 200, mayBeEmpty: true) }
       return text?.split { $0.isWhitespace || $0.asciiValue ?? .max < UInt8(ascii: " ") } ?? []
     }
@@ -98,19 +98,19 @@ private struct RosterCells {
     let lastName = try words(in: "last_name")
     if !lastName.allSatisfy({ part in name.contains { $0 == part || $0 == part + "," } }) { name += lastName }
     guard !name.isEmpty else {
-      throw Rejection(line: line, reason: "`name` is required.", column: headings["name"] ?? "name")
+      throw CellRejection(line: line, reason: "`name` is required.", column: headings["name"] ?? "name")
     }
     return name.joined(separator: " ").composed.cut(to: 200)
   }
 
-  private func position() throws(Rejection) -> Coordinate? {
+  private func position() throws(CellRejection) -> Coordinate? {
     let lat = try readUnlessBlank("lat") { field throws(Problem) in try field.double(-90...90) }
     let lon = try readUnlessBlank("lon") { field throws(Problem) in try field.double(-180...180) }
     // A geocoder that finds nothing often writes zeros.
     if lat ?? 0 == 0, lon ?? 0 == 0 { return nil }
     guard let lat, let lon else {
       let missing = lat == nil ? "lat" : "lon"
-      throw Rejection(line: line, reason: "`lat` and `lon` go together.", column: headings[missing] ?? missing)
+      throw CellRejection(line: line, reason: "`lat` and `lon` go together.", column: headings[missing] ?? missing)
     }
     return Coordinate(lat: lat, lon: lon)
   }
@@ -130,7 +130,8 @@ private struct RosterCells {
     return tag
   }
 
-  private func readUnlessBlank<Value>(_ column: String, _ reader: (Field) throws(Problem) -> Value) throws(Rejection)
+  private func readUnlessBlank<Value>(_ column: String, _ reader: (Field) throws(Problem) -> Value)
+    throws(CellRejection)
     -> Value?
   {
     if let text = fields[column]?.json.string {
@@ -140,13 +141,14 @@ private struct RosterCells {
     return try read(column, reader)
   }
 
-  private func read<Value>(_ column: String, _ reader: (Field) throws(Problem) -> Value) throws(Rejection) -> Value? {
+  private func read<Value>(_ column: String, _ reader: (Field) throws(Problem) -> Value) throws(CellRejection) -> Value?
+  {
     guard let field = fields[column] else { return nil }
     do {
       return try reader(field)
     } catch {
       let cell = field.json.string ?? field.json.description
-      throw Rejection(line: line, reason: error.detail, column: headings[column] ?? column, cell: cell)
+      throw CellRejection(line: line, reason: error.detail, column: headings[column] ?? column, cell: cell)
     }
   }
 }

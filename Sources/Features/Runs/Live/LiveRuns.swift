@@ -107,6 +107,14 @@ struct LiveRuns: TransactionScoped {
     try notifier.announceResult(of: run)
   }
 
+  /// Deleting a run under way ends it too, so a contact who was warned hears that.
+  func remove(_ id: Run.ID, of person: Person.ID) throws {
+    if let run = try transaction.runs.lockOpen(of: person), run.id == id, run.monitor.hasWarned {
+      try notifier.tellContact(of: run, .back)
+    }
+    try transaction.runs.remove(id, of: person)
+  }
+
   func warnContact(about id: Run.ID, _ news: RunNotifier.ContactNews) throws {
     guard var run = try transaction.runs.lockOpen(id) else { return }
     if news == .still { run.monitor.isStill = true }

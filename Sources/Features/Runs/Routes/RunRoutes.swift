@@ -104,7 +104,7 @@ enum RunRoutes {
   private static func remove(_ request: RequestContext) async throws -> Response {
     let id = try request.id(of: Run.self)
     let runner = try request.signIn().person.id
-    try await request.database.write { try $0.runs.remove(id, of: runner) }
+    try await request.database.write { try $0.liveRuns.remove(id, of: runner) }
     return .noContent
   }
 
