@@ -1039,6 +1039,7 @@ export const phrases = {
   'The phone has been asked for its position.': 'S’ha demanat la posició al telèfon.',
   'The places are imported.': 'Els llocs estan importats.',
   'The provider’s token was refused': 'S’ha rebutjat el testimoni del proveïdor',
+  'The push service has refused the test: {reason}': 'El servei de notificacions ha rebutjat la prova: {reason}',
   'The recipients could not be counted.': 'No s’han pogut comptar els destinataris.',
   'The roster is imported.': 'S’ha importat el llistat.',
   'The run is kept on this phone. A contact may be told that you have stopped.':
@@ -1145,6 +1146,8 @@ export const phrases = {
   'This phone is signed out, and cannot send an SOS.':
     'Aquest telèfon no té la sessió iniciada i no pot enviar cap SOS.',
   'This phone takes no pushes. It reports by itself.': 'Aquest telèfon no rep notificacions. Informa tot sol.',
+  'This phone will no longer get your own alerts, such as the alarms of those in your care.':
+    'Aquest telèfon deixarà de rebre les vostres alertes personals, com les alarmes de les persones al vostre càrrec.',
   'This position may be {metres} m off.': 'Aquesta posició pot tenir un error de {metres} m.',
   'This reaches beyond your scope.': 'Això va més enllà del vostre àmbit.',
   'This removes over a fifth of the roster. Check that the file is complete.':
@@ -1275,6 +1278,8 @@ export const phrases = {
   'Who was warned': 'Qui s’ha avisat',
   'Whoever enters it within 15 minutes can see where this person is.':
     'Qui l’introdueixi abans de 15 minuts podrà veure on és aquesta persona.',
+  'Whoever had it before the backup is not told. To tell them, give an all-clear on its page.':
+    'No s’avisa els qui la tenien abans de la còpia. Per avisar-los, anuncieu la fi de l’alerta a la seva pàgina.',
   'Whoever has the link will no longer see the position.': 'Qui tingui l’enllaç deixarà de veure la posició.',
   'With a code': 'Amb un codi',
   'With a recovery code': 'Amb un codi de recuperació',

@@ -1041,6 +1041,7 @@ export const phrases = {
   'The phone has been asked for its position.': 'Se ha pedido la posición al teléfono.',
   'The places are imported.': 'Los lugares están importados.',
   'The provider’s token was refused': 'Se rechazó el token del proveedor',
+  'The push service has refused the test: {reason}': 'El servicio de notificaciones ha rechazado la prueba: {reason}',
   'The recipients could not be counted.': 'No se han podido contar los destinatarios.',
   'The roster is imported.': 'Se ha importado el listado.',
   'The run is kept on this phone. A contact may be told that you have stopped.':
@@ -1146,6 +1147,8 @@ export const phrases = {
   'This phone is signed out, and cannot send an SOS.':
     'Este teléfono no tiene la sesión iniciada y no puede enviar un SOS.',
   'This phone takes no pushes. It reports by itself.': 'Este teléfono no recibe notificaciones. Informa por sí solo.',
+  'This phone will no longer get your own alerts, such as the alarms of those in your care.':
+    'Este teléfono dejará de recibir sus alertas personales, como las alarmas de las personas a su cargo.',
   'This position may be {metres} m off.': 'Esta posición puede tener un error de {metres} m.',
   'This reaches beyond your scope.': 'Esto va más allá de su ámbito.',
   'This removes over a fifth of the roster. Check that the file is complete.':
@@ -1277,6 +1280,8 @@ export const phrases = {
   'Who was warned': 'A quién se avisó',
   'Whoever enters it within 15 minutes can see where this person is.':
     'Quien lo introduzca antes de 15 minutos podrá ver dónde está esta persona.',
+  'Whoever had it before the backup is not told. To tell them, give an all-clear on its page.':
+    'No se avisa a quienes la tenían antes de la copia. Para avisarlos, anuncie el fin de la alerta en su página.',
   'Whoever has the link will no longer see the position.': 'Quien tenga el enlace dejará de ver la posición.',
   'With a code': 'Con un código',
   'With a recovery code': 'Con un código de recuperación',

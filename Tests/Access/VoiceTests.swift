@@ -14,6 +14,7 @@
         try await site.settle()
         try await site.pass(61)
         try await site.ok("DELETE /v1/runs/\(run.id)", as: runner.session)
+        try await site.settle()
         return run
       }
 
@@ -25,7 +26,8 @@
       #expect(try await runLate()["contact_agreed"] == false)
 
       let heard = site.heard(by: phone, "tocsin").map { "\($0.at("kind").text) \($0.at("priority"))" }
-      #expect(heard == ["run_contact 1", "run_overdue 1", "run_overdue 4", "run_overdue 1"])
+      let quietly = ["run_overdue 1", "run_back 1"]
+      #expect(heard == ["run_contact 1"] + quietly + ["run_overdue 4", "run_back 3"] + quietly)
       #expect(site.heard(by: runnersPhone, "aps.alert.title").last == "Contact is no longer your contact for runs")
     }
   }

@@ -90,6 +90,52 @@ def test_a_caretaker_finishes_with_a_test(site):
     expect(page.get_by_role("button", name="SOS")).to_have_count(0)
 
 
+def test_a_refused_test_does_not_complete_the_set_up(site):
+    page = open_app(site.start(), site.person("Carer"))
+    refusal = json.dumps({"tokens": {"phone": "Forbidden"}}).encode()
+    steering = urllib.request.Request(f"{site.mock['url']}/mock/behaviour", refusal, method="PUT")
+    urllib.request.urlopen(steering, context=ssl.create_default_context(cafile=site.mock["ca_file"])).close()
+    go(page, "More")
+    press(page, "Send me a test alert")
+    expect(page.get_by_text("The push service has refused the test").first).to_be_visible()
+    page.goto(site.url + "/app")
+    press(page, "Acknowledge")
+    expect(page.get_by_text("The push service has refused the test").first).to_be_visible()
+    expect(page.get_by_text("The set-up is complete.")).to_have_count(0)
+
+
+def test_a_test_never_covers_a_real_alert(site):
+    carer = site.start().person("Carer")
+    page = open_app(site, carer)
+    site.call("POST /v1/alerts", {"priority": 4, "title": "Gas leak", "body": "Leave.", "audience": {"everyone": True}})
+    site.call("POST /v1/test-alerts", key=carer["token"], body={})
+    page.reload()
+    expect(page.get_by_role("heading", name="Test alert")).to_be_attached()
+    expect(page.locator(".emergency h1")).to_have_text("Gas leak")
+
+
+def test_a_caretaker_is_told_that_signing_out_ends_the_alarms(site):
+    carer = site.start().person("Carer")
+    site.call("POST /v1/people", {"name": "Walker", "dependant": True}, carer["token"])
+    page = open_app(site, carer)
+    page.goto(site.url + "/console#/care")
+    press(page, "Sign out")
+    expect(page.get_by_role("dialog")).to_contain_text("This phone will no longer get your own alerts")
+    press(page.get_by_role("dialog"), "Sign out")
+    expect(page.locator("[name=password]")).to_be_visible()
+    expect(site.open("/console#/care", carer).get_by_text("alerts cannot reach your phone")).to_be_visible()
+
+
+def test_a_phone_that_the_server_has_forgotten_says_so(site):
+    page = open_app(site.start())
+    [device] = site.call("GET /v1/devices")["items"]
+    site.call(f"DELETE /v1/devices/{device['id']}")
+    page.reload()
+    expect(page.get_by_text("Alerts have stopped on this phone")).to_be_visible()
+    press(page, "Get alerts on this phone")
+    expect(page.get_by_text("Alerts have stopped on this phone")).to_have_count(0)
+
+
 def test_the_worker_renews_a_replaced_subscription_or_says_that_it_could_not(site):
     page = open_app(site.start())
     worker = until(lambda: page.evaluate("1") and page.context.service_workers)[0]

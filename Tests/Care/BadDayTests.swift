@@ -25,6 +25,29 @@
     }
   }
 
+  @Test(arguments: dialects)
+  func `a caretaker whose push was refused is not ready until one is accepted`(dialect: Dialect) async throws {
+    try await withSite(dialect) { site in
+      let family = try await Family(site)
+      func sendTest() async throws -> Reply {
+        let id = try await site.ok("POST /v1/test-alerts", as: family.caretaker.session).id
+        try await site.settle()
+        let stranger = try await site.person("Stranger\(id)")
+        #expect(try await site.call("GET /v1/test-alerts/\(id)", as: stranger.session).status == 404)
+        return try await site.ok("GET /v1/test-alerts/\(id)", as: family.caretaker.session)
+      }
+
+      await site.mock.change { $0.behaviour.tokens[family.phone.token] = "BadPath" }
+      #expect(try await sendTest()["refusal"] == "BadPath")
+      #expect(try await family.call("GET", "readiness")["caretakers.0.ways"] == [])
+      #expect(try await site.warningCodes().contains("no_caretaker_reachable"))
+
+      await site.mock.change { $0.behaviour.tokens = [:] }
+      #expect(try await sendTest()["accepted"] == 1)
+      #expect(try await family.call("GET", "readiness")["caretakers.0.ways"] == ["push"])
+    }
+  }
+
   @Test func `one tower fix after a night's sleep wakes nobody`() async throws {
     try await withSite { site in
       let family = try await Family(site)

@@ -277,6 +277,7 @@ struct AccessRule: Sendable {
         "DELETE /v1/care-teams/{id}/residents/{person}",
         "POST /v1/qr-codes",
         "POST /v1/test-alerts",
+        "GET /v1/test-alerts/{id}",
         "GET /v1/geocode",
         "POST /v1/runs",
         "GET /v1/runs",

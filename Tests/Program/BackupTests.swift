@@ -46,10 +46,10 @@ import TocsinKit
       try await site.register(1)
       try await site.stop()
       let whole = try File.contents(of: file, limit: 1 << 24)
-      for bytes in [Bytes(whole.prefix(whole.count / 2)), "token\n".bytes, []] {
+      for bytes in [Bytes(whole.prefix(whole.count / 2)), Bytes(whole.dropLast()), "token\n".bytes, []] {
         let refusal = try await tocsin("restore", site.scratch.write("bad", bytes), "--replace", at: site)
         #expect(refusal.status == 1)
-        #expect(refusal.errors.contains("/bad"))
+        #expect(refusal.errors.contains(bytes.isEmpty ? "/bad holds no data" : "/bad is cut off"))
       }
       let withoutReplace = try await tocsin("restore", file, at: site).errors
       #expect(withoutReplace.contains("--replace"))

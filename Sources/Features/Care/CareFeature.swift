@@ -26,7 +26,7 @@ package struct CareFeature: Feature {
 
   package var routes: [Route] {
     var routes = LinkRoutes.all
-    routes += SOSRoutes.all
+    routes += SOSRoutes.all + TestAlertRoutes.all
     routes += PatientRoutes.all
     routes += SafeZoneRoutes(geocoder: geocoder).all
     routes += BookmarkRoutes(geocoder: geocoder).all

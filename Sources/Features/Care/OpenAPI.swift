@@ -106,6 +106,8 @@ extension CareFeature {
           responses: {200: Report}
       /v1/test-alerts:
         post: {operationId: sendTestAlert, summary: Send yourself a test alert, responses: {202: Reached}}
+      /v1/test-alerts/{id}:
+        get: {operationId: getTestAlert, summary: What has become of the pushes of your test alert, responses: {200: TestOutcome}}
       /v1/sos:
         post: {operationId: sos, summary: Call your caretakers, body: SOS, responses: {202: HelpCall}}
       /v1/geocode:
@@ -321,6 +323,12 @@ extension CareFeature {
             distance: {type: [number, "null"], readOnly: true}
             bearing: {type: [number, "null"], readOnly: true}
             directions_url: {type: string, readOnly: true}
+        TestOutcome:
+          required: all
+          properties:
+            accepted: {type: integer}
+            pending: {type: integer}
+            refusal: {type: [string, "null"], description: Why a provider has not taken one of the pushes.}
         Reached:
           type: object
           properties:

@@ -81,6 +81,7 @@ package enum Backup {
     _ body: (String, [Move.Table]) throws -> Value
   ) throws -> Value {
     try withDraft(beside: target) { draft in
+      try checkIsWhole(path)
       try snapshot(of: path, into: draft)
       let tables = try check(draft, named: path, migrations: migrations)
       try Session(.sqlite(path: draft)).transaction { file in
@@ -92,6 +93,21 @@ package enum Backup {
       // This folds the log into the file, which is about to be renamed without it.
       try SQLiteConnection(path: draft, writing: true).script("PRAGMA journal_mode = DELETE")
       return try body(draft, tables)
+    }
+  }
+
+  /// SQLite reads a page that is cut short as if it ended in zeros, and blames a copy's target for a missing one.
+  private static func checkIsWhole(_ path: String) throws {
+    guard File.exists(path) else { throw DatabaseError.failed("There is no database at \(path).") }
+    do {
+      try Session(.sqlite(path: path), writing: false).transaction(writing: false) { file in
+        _ = try file.count("SELECT COUNT(*) FROM sqlite_master")
+        guard try File(reading: path).size.isMultiple(of: file.count("PRAGMA page_size")) else {
+          throw DatabaseError.failed("Its last page is not whole.")
+        }
+      }
+    } catch {
+      throw DatabaseError.failed("\(path) is cut off, damaged or unreadable. \(error)")
     }
   }
 

@@ -31,6 +31,7 @@ private func restore(_ arguments: Arguments) async throws {
   say("Restored \(contents).")
   say("Alerts that were live or scheduled may have been cancelled since, so the server holds them for a person.")
   say("Start it, and approve or cancel each under Review in the console. `tocsin list --held` shows them too.")
+  say("Accounts and devices from after the backup are gone. Ask their owners to sign up and turn alerts on again.")
 }
 
 private func summary(of tables: [Move.Table]) -> String {

@@ -11,7 +11,7 @@ struct Forecast {
   func show() {
     let unlocated = answer.number(of: "unlocated")
     let note = unlocated > 0 ? " \(unlocated.grouped) have no recent fix." : ""
-    say("It would go to \(answer.number(of: "recipients").grouped) devices.\(note) Nothing was sent.")
+    say("It would go to \(counted(answer.number(of: "recipients"), "device")).\(note) Nothing was sent.")
     if let people = answer["people"], people.number(of: "targeted") > 0 {
       let targeted = countedPeople(people.number(of: "targeted"))
       say("It is for \(targeted), of whom \(people.number(of: "unreachable").grouped) cannot be reached.")

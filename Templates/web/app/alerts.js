@@ -1,12 +1,13 @@
 // Draws the alerts. A live emergency takes the whole first screen, and the rest are cards.
 import { attachmentLinks } from '../shared/attachments.js';
 import { copy } from '../shared/clipboard.js';
-import { badge, fill, h, hint, linkButton, row, toast, warning } from '../shared/dom.js';
+import { badge, fill, h, hint, linkButton, row, warning } from '../shared/dom.js';
 import { when } from '../shared/format.js';
 import { button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { kindName } from '../shared/place-names.js';
 import { site } from '../shared/site.js';
+import { concludeTest } from '../shared/test-alert.js';
 import { doubtWords, hasHeardFromServer, isUrgent, refreshAlerts } from './alert-sources.js';
 import { askForHelp, checkInPanel } from './check-in.js';
 import { asDevice } from './device.js';
@@ -45,16 +46,18 @@ const helpNews = () => recall('alerts')?.find(({ kind, live }) => kind === 'help
 /**
  * A disaster on the other side of the world is no emergency here. Among those of one priority, one that still waits
  * for an answer leads. News of a request for help stands inside the others, and leads only if there is none.
+ * A test leads only if there is nothing real.
  */
 export function liveEmergencies() {
   const urgent = (recall('alerts') ?? [])
     .filter((alert) => isUrgent(alert) && (alert.isOwn || !isFarAway(alert)))
     .filter((alert) => alert.kind !== 'test' || !isAcknowledged(alert));
-  const dangers = urgent.filter(({ kind }) => kind !== 'help_status');
+  const real = urgent.filter(({ kind }) => kind !== 'test');
+  const dangers = real.filter(({ kind }) => kind !== 'help_status');
   /** @param {SeenNotice} alert */
   const waits = ({ id, check_in: asks, isOwn }) => Number(Boolean(asks && isOwn && !recall('answers')?.[id]));
   dangers.sort((one, other) => other.priority - one.priority || waits(other) - waits(one));
-  return dangers.length ? dangers : urgent;
+  return [dangers, real].find((alerts) => alerts.length) ?? urgent;
 }
 
 /**
@@ -74,8 +77,8 @@ async function acknowledge(alert) {
   await asDevice(`POST /v1/alerts/${alert.id}/ack`);
   const earlier = recall('acknowledged') ?? [];
   remember('acknowledged', [wordingKey(alert), ...earlier].slice(0, mostAcknowledgementsKept));
-  if (alert.kind === 'test') toast(t('Alerts reach this phone. The set-up is complete.'));
   await refreshAlerts();
+  if (alert.kind === 'test') await concludeTest(alert.id);
 }
 
 /** @param {SeenNotice} alert */

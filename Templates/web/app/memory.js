@@ -25,6 +25,7 @@
  * @property {Api.Disaster[]} disasters The last that were seen.
  * @property {import('./outbox.js').Letter[]} outbox
  * @property {import('./run-record.js').RunRecord} run
+ * @property {boolean} dropped Whether the server has forgotten this device, as after a restore.
  * @property {boolean} mute Whether a run's kilometres go unspoken.
  */
 

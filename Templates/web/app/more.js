@@ -4,6 +4,7 @@ import { card, h, hint, linkButton, row, warning } from '../shared/dom.js';
 import { button } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { messageCards } from '../shared/messages.js';
+import { signOutButton } from '../shared/sign-out.js';
 import { live } from '../shared/views.js';
 import { sendFeedback } from './feedback.js';
 import { recall } from './memory.js';
@@ -28,7 +29,7 @@ function accountCard() {
     linkButton(t('Runs'), '#/run'),
     linkButton(t('Care'), '/console#/care'),
     linkButton(t('Your number and quiet hours'), '/console#/account'),
-    button(t('Sign out'), signOut),
+    signOutButton(signOut, () => recall('device')?.id),
   ]));
 }
 

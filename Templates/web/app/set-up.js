@@ -23,6 +23,7 @@ const setUpStep = h('div');
 /** The button can be pressed before it is known who has signed in. */
 async function subscribeAsWhoeverIsHere() {
   await subscribe(() => loadMe().catch(() => undefined));
+  remember('dropped', false);
   await refreshAccount();
 }
 
@@ -33,6 +34,8 @@ function drawSetUpStep() {
   const hasEnded = device && device.state !== 'active';
   const isSubscribed = recall('device') && canReceivePushes() && !hasEnded;
   const needsTie = me && device && device.person !== me.id;
+  const needsStep = !isSubscribed || needsTie;
+  const hasStopped = Boolean(hasEnded || recall('dropped'));
   const label = needsTie ? t('Also get my own alerts here') : t('Get alerts on this phone');
   const step = h('div', { class: 'large' }, button(label, subscribeAsWhoeverIsHere, 'primary'));
   if (isPatient() && !recall('me') && !recall('device')) {
@@ -42,7 +45,7 @@ function drawSetUpStep() {
   }
   // A patient can do nothing about an obstacle. Whoever sets the phone up finds it under the settings.
   if (problem) fill(setUpStep, (!isPatient() || location.hash === '#/more') && warning(problem));
-  else fill(setUpStep, (!isSubscribed || needsTie) && step);
+  else fill(setUpStep, hasStopped && problemNote(t('Alerts have stopped on this phone')), needsStep && step);
 }
 
 export function showSetUpStep() {
@@ -95,5 +98,6 @@ export async function signOut() {
 export function startAfresh() {
   if (!recall('device')) return;
   forgetDevice();
+  remember('dropped', true);
   refreshAccount();
 }

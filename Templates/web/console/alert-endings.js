@@ -71,9 +71,12 @@ export function stopSending(alert, onChange) {
   ask(t('Stop sending'), [effect], t('Stop sending'), () => cancel({}), 'danger');
 }
 
-/** @param {UncountedAlert} alert One that has not begun. @param {() => unknown} onChange */
+/** @param {UncountedAlert} alert One that waits. @param {() => unknown} onChange */
 export function cancelUnsent(alert, onChange) {
-  const effects = [h('p', {}, headline(alert)), hint(t('It has not been sent, so nobody is told.'))];
+  const effect = alert.held_because === 'restored'
+    ? warning(t('Whoever had it before the backup is not told. To tell them, give an all-clear on its page.'))
+    : hint(t('It has not been sent, so nobody is told.'));
+  const effects = [h('p', {}, headline(alert)), effect];
   const cancel = canceller(alert, onChange);
   ask(t('Cancel the alert'), effects, t('Cancel the alert'), () => cancel({}), 'danger');
 }

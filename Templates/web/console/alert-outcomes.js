@@ -55,8 +55,8 @@ function pushCard({ counts, people, revision }) {
     return card(t('Pushes'), hint(t('The last step told nobody. The timeline has the earlier ones.')));
   }
   if (!counts.targeted && people?.targeted) return card(t('Pushes'), hint(t('No push has been sent.')));
-  // The count of acknowledgements covers every way, so it is left to the card of the people if it is the same there.
-  const isCountedAbove = people?.targeted && people.acknowledged === counts.acknowledged;
+  // The count of acknowledgements covers every way, so it is left to the card of the people if it is all there.
+  const isCountedAbove = people?.targeted && people.acknowledged >= (counts.acknowledged ?? 0);
   const acknowledged = { label: t('Acknowledged by any way'), count: isCountedAbove ? undefined : counts.acknowledged };
   return card(t('Pushes'), [
     revision > 1 && hint(t('These are of the last step. The timeline has the earlier ones.')),

@@ -23,7 +23,8 @@ import { stepList, stepsOf } from './ways.js';
  * @param {Api.Alert} alert
  */
 function hasGoneOut(alert) {
-  if (alert.state === 'held' || alert.state === 'scheduled') return false;
+  // An alert that has come back from a backup is held, and may have gone out before it.
+  if (alert.state === 'held' || alert.state === 'scheduled') return alert.most_accepted > 0;
   if (alert.state !== 'cancelled' || alert.revision > 1) return true;
   return countsOfEachWay(alert).some(({ targeted }) => targeted > 0);
 }

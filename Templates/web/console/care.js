@@ -1,6 +1,6 @@
 // The Care page: those whom a person looks after, their teams, pairing, and those who look after the person.
 import { api, isRefusal, itemsAt } from '../shared/api.js';
-import { card, fill, h, hint, itemList, linkButton, row } from '../shared/dom.js';
+import { card, fill, h, hint, itemList, linkButton, row, warning } from '../shared/dom.js';
 import { ask, button, form, input } from '../shared/forms.js';
 import { t } from '../shared/language.js';
 import { site } from '../shared/site.js';
@@ -9,6 +9,7 @@ import { live } from '../shared/views.js';
 import { excuseWords, incidentNames, lastFixWords, responseWords, statusBadges } from './care-status.js';
 import { dutySwitches, teamsCard } from './care-teams.js';
 import { loadReadiness } from './readiness.js';
+import { takesPushes } from './set-up.js';
 import { unconfirmedDevicesNotice } from './unconfirmed-devices.js';
 
 /**
@@ -74,6 +75,17 @@ function patientLine({ care, words }) {
   return h('li', {}, about, h('span', {}, alarms, statusBadges(care)));
 }
 
+/** A caretaker whose phone gets nothing, as after signing out and in again, must not have to find that out. */
+function noDeviceWarning() {
+  async function lacksDevice() {
+    /** @type {Api.TiedDevice[]} */
+    const devices = await itemsAt('/v1/people/me/devices');
+    return !devices.some(takesPushes) && (await itemsAt('/v1/care')).length > 0;
+  }
+  const words = t('None of your devices takes pushes, so alerts cannot reach your phone.');
+  return live(lacksDevice, (isLacking) => isLacking && warning(words));
+}
+
 /** The server puts the worst trouble first. */
 function patientList() {
   /** The words are worked out here, so that the list is drawn again as a fix grows older. */
@@ -114,7 +126,7 @@ export function carePage(me) {
   return [
     h('header', {}, h('h1', {}, t('Care')), dutySwitches(me)),
     unconfirmedDevicesNotice(me.id),
-    card(t('In your care'), patientList(), tools),
+    card(t('In your care'), patientList(), noDeviceWarning(), tools),
     row(card(t('Pair by code'), pairingForm()), card(t('Someone with no account'), dependantForm())),
     teamsCard(),
     card(t('Who looks after you'), myCaretakers, pairingCodeButton('me')),

@@ -1,4 +1,5 @@
 // The console's frame: who has signed in, the menu, and which page the address names.
+import { recall } from '../app/memory.js';
 import { api, persistently } from '../shared/api.js';
 import { fill, h, warning } from '../shared/dom.js';
 import { button, languagePicker } from '../shared/forms.js';
@@ -9,6 +10,7 @@ import { site } from '../shared/site.js';
 import { loadTopicTitles } from '../shared/topics.js';
 import { leavePage } from '../shared/views.js';
 import { secondStepPage, signInPage } from '../shared/sign-in.js';
+import { signOutButton } from '../shared/sign-out.js';
 import { dropDraft } from './drafts.js';
 import { warningsBanner } from './health.js';
 import { lockedBanner, lockedPage } from './locked-roles.js';
@@ -82,7 +84,7 @@ function showSection(me) {
   showMenu(me, current);
   renewUses().then(() => signedIn === me && location.hash === address && showMenu(me, current));
   drawZonesOnMaps(me.roles.length > 0 && !areRolesLocked);
-  fill(tools, languagePicker(), button(t('Sign out'), signOut));
+  fill(tools, languagePicker(), signOutButton(signOut, () => recall('device')?.id));
   if (areRolesLocked && current.roles) fill(main, lockedPage(me, current.label));
   else fill(main, bannerAbove(me, current), page(me, ...parts));
   document.title = `${current.label} · ${site.name}`;

@@ -9,7 +9,8 @@ import { findBuildings } from './destinations.js';
 import { loadUses } from './uses.js';
 
 /** @param {Api.Device & {confirmed: boolean}} device */
-const takesPushes = ({ platform, state, confirmed }) => platform !== 'tracker' && state === 'active' && confirmed;
+export const takesPushes = ({ platform, state, confirmed }) =>
+  platform !== 'tracker' && state === 'active' && confirmed;
 
 /** @typedef {{task: string, how: string, isDone: boolean, link?: string, isForCampus?: boolean}} Step */
 

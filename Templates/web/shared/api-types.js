@@ -361,8 +361,11 @@
 
 /** @typedef {Api.FileReading & Api.ImportCounts} Api.ImportReport */
 
+/** @typedef {{accepted: number, pending: number, refusal: string | null}} Api.TestOutcome */
+
 /**
  * @typedef {object} Api.Reached
+ * @property {string} id
  * @property {number} devices
  * @property {Api.Way[]} [ways] Those that a test alert takes beside the push.
  */

@@ -34,7 +34,7 @@ struct Responses: TransactionScoped {
     if excuse == .acknowledged {
       let answeredEarlier = try answered(alert.id, among: people).subtracting(answeredSince)
       guard !answeredEarlier.isEmpty else { return answeredSince }
-      return try answeredSince.union(transaction.reachability.byPush(among: answeredEarlier))
+      return try answeredSince.union(transaction.reachability.withPushDevice(among: answeredEarlier))
         .union(transaction.alertMessages.reached(by: alert.id, since: wording.id, among: answeredEarlier))
     }
     return

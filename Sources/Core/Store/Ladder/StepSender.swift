@@ -24,7 +24,7 @@ struct StepSender: TransactionScoped {
         try transaction.alertPeople.page(of: alert, since: wording.id, after: after, limit: sliceSize)
       }
     var people = Set(page.items)
-    if onlyToThoseWithoutPush { people.subtract(try transaction.reachability.byPush(among: people)) }
+    if onlyToThoseWithoutPush { people.subtract(try transaction.reachability.withPushDevice(among: people)) }
     if let excuse = step.unless {
       people.subtract(try transaction.responses.excused(among: Array(people), by: excuse, from: alert, since: wording))
     }

@@ -6,20 +6,53 @@ extension AppTransaction {
   package var reachability: Reachability { Reachability(transaction: self) }
 }
 
-/// Whether people can be told anything. A provider that fails, and an address whose last letter the mail server has
-/// refused, do not count.
+/// Whether people can be told anything. A provider that fails does not count. Nor does an address whose last letter the
+/// mail server has refused, or a device whose last personal alert its provider has refused.
 package struct Reachability: TransactionScoped {
+  /// A device's newest pushes among which the last with a verdict is looked for.
+  private static let pushesRecalled = 5
+
   package let transaction: AppTransaction
 
   /// Those of `people` whom a push can reach.
   package func byPush(among people: some Sequence<Person.ID>) throws -> Set<Person.ID> {
+    let unaccepted: SQL = "SELECT r.targeted - r.accepted \(personalPushes(to: "d.id")) LIMIT 1"
+    let devices: [(id: Device.ID, person: Person.ID, unaccepted: Int)] = try sql.all(
+      "SELECT id, person_id, COALESCE((\(unaccepted)), 0) AS unaccepted FROM devices d WHERE \(takesPushes(for: people))"
+    ) { row in try (row["id"], row["person_id"], row["unaccepted"]) }
+    return try Set(devices.filter { try $0.unaccepted == 0 || !wasLastRefused($0.id) }.map(\.person))
+  }
+
+  /// Those of `people` who have a device that is pushed to, whatever came of its last push. It suits a whole audience.
+  package func withPushDevice(among people: some Sequence<Person.ID>) throws -> Set<Person.ID> {
+    try Set(sql.values("SELECT DISTINCT person_id FROM devices WHERE \(takesPushes(for: people))", as: Person.ID.self))
+  }
+
+  private func takesPushes(for people: some Sequence<Person.ID>) -> SQL {
     let channels = installation.pushChannels().filter { !installation.outages.isFailing($0) }
-    let found: [Person.ID] = try sql.values(
+    return """
+      person_id \(in: people) AND person_id IS NOT NULL AND state = \(Device.State.active) AND channel_id \(in: channels)
       """
-      SELECT DISTINCT person_id FROM devices WHERE person_id \(in: people) AND person_id IS NOT NULL
-      AND state = \(Device.State.active) AND channel_id \(in: channels)
-      """)
-    return Set(found)
+  }
+
+  /// The revisions of personal alerts that target a device, the newest first. Tocsin words those itself, so a refusal
+  /// is not the fault of the message.
+  private func personalPushes(to device: SQL) -> SQL {
+    """
+    FROM batch_members m JOIN alerts a ON a.id = m.alert_id JOIN revisions r ON r.id = m.revision_id
+    WHERE m.device_id = \(device) AND a.is_personal + 0 = 1 ORDER BY m.alert_id DESC, m.revision_id DESC
+    """
+  }
+
+  private func wasLastRefused(_ device: Device.ID) throws -> Bool {
+    let revisions: [Revision.ID] = try sql.values(
+      "SELECT r.id \(personalPushes(to: "\(device)")) LIMIT \(Self.pushesRecalled)")
+    for revision in revisions {
+      guard let record = try transaction.deliveries.record(of: revision, to: device) else { continue }
+      if record.outcome == .accepted { return false }
+      if record.refusal != nil { return true }
+    }
+    return false
   }
 
   /// Those of `people` whom a push or an email can reach, or one of `steps`.

@@ -13,6 +13,9 @@ package struct DeliveryRecord: Sendable {
   package let reason: String?
   package let mayHaveReached: Bool
 
+  /// Why the provider has not taken the push, for good or so far.
+  package var refusal: String? { outcome == .accepted ? nil : reason }
+
   fileprivate init(of device: Device.ID, at index: Int, in outcomes: BatchOutcomes) {
     self.device = device
     outcome = outcomes.outcome(at: index)

@@ -8,28 +8,11 @@ import TocsinStore
 import TocsinSupport
 import TocsinWording
 
-/// A patient's call for help, and a caretaker's test that such a call would reach them.
+/// A patient's call for help.
 enum SOSRoutes {
-  private struct TestAnswer: Encodable {
-    let id: Alert.ID
-    let devices: Int
-    /// The ways that it takes beside the push.
-    let ways: [String]
-  }
-
   static let all = [
-    Route("POST", "/v1/test-alerts", .person, handler: sendTest),
-    Route("POST", "/v1/sos", .recipient, traits: [.callForHelp], handler: callCaretakers),
+    Route("POST", "/v1/sos", .recipient, traits: [.callForHelp], handler: callCaretakers)
   ]
-
-  private static func sendTest(_ request: RequestContext) async throws -> Response {
-    let person = try request.signIn().person
-    try request.throttle.take(.guesses, for: "test \(person.id)", from: request.address)
-    let alert = try await request.database.write { try $0.caretakerChecks.sendTestAlert(to: person) }
-    let ways = alert.revision.content.reach.map(\.way.rawValue)
-    return try request.answer(
-      TestAnswer(id: alert.id, devices: alert.revision.counts.targeted, ways: ways), status: 202)
-  }
 
   private static func callCaretakers(_ request: RequestContext) async throws -> Response {
     let body = try await request.body(mayBeEmpty: true).only(["location"])

@@ -9,6 +9,7 @@ extension AppTransaction {
 
 /// Finds out before an emergency that a caretaker cannot be reached.
 struct CaretakerChecks: TransactionScoped {
+  static let testKind = "test"
   private static let testLifetime = 10 * Seconds.minute
 
   let transaction: AppTransaction
@@ -23,7 +24,7 @@ struct CaretakerChecks: TransactionScoped {
   }
 
   func sendTestAlert(to person: Person) throws -> Alert {
-    var content = Content(phrase: "care.test", from: .care, kind: "test")
+    var content = Content(phrase: "care.test", from: .care, kind: Self.testKind)
     let ways = try [ContactWay.sms, .voice].filter { try transaction.addressBook.obstacle(to: person, by: $0) == nil }
     content.reach = ways.map { LadderStep(by: $0) }
     let alert = try transaction.publishing.sendPersonalAlert(

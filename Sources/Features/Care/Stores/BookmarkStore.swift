@@ -34,7 +34,8 @@ struct BookmarkStore: TransactionScoped {
 
   func add(_ bookmark: Bookmark, for person: Person.ID) throws -> Bookmark.ID {
     if bookmark.isHome { try clearHome(of: person) }
-    try PlaceLimit.checkRoom(beside: sql.count("SELECT COUNT(*) FROM bookmarks WHERE person_id = \(person)"))
+    let count = try sql.count("SELECT COUNT(*) FROM bookmarks WHERE person_id = \(person)")
+    try PlaceLimit.checkRoom(beside: count, "bookmarks")
     let point = bookmark.position
     return try sql.insert(
       """

@@ -18,7 +18,8 @@ struct JourneyStore: TransactionScoped {
   }
 
   func add(_ journey: Journey, for person: Person.ID) throws -> Journey.ID {
-    try PlaceLimit.checkRoom(beside: sql.count("SELECT COUNT(*) FROM care_journeys WHERE person_id = \(person)"))
+    let count = try sql.count("SELECT COUNT(*) FROM care_journeys WHERE person_id = \(person)")
+    try PlaceLimit.checkRoom(beside: count, "journeys")
     return try sql.insert(
       """
       INSERT INTO care_journeys (person_id, name, zone_id, hours)

@@ -4,8 +4,8 @@ import TocsinSupport
 enum PlaceLimit {
   private static let limit = 100
 
-  static func checkRoom(beside count: Int) throws(Problem) {
+  static func checkRoom(beside count: Int, _ things: String) throws(Problem) {
     guard count >= limit else { return }
-    throw .conflict("A person may have \(limit) of these. Delete one.", code: "too_many_places")
+    throw .conflict("A person may have \(limit) \(things). Delete one.", code: "too_many_places")
   }
 }

@@ -24,7 +24,8 @@ struct SafeZoneStore: TransactionScoped {
   }
 
   func add(_ zone: SafeZone, for person: Person.ID) throws -> SafeZone.ID {
-    try PlaceLimit.checkRoom(beside: sql.count("SELECT COUNT(*) FROM safe_zones WHERE person_id = \(person)"))
+    let count = try sql.count("SELECT COUNT(*) FROM safe_zones WHERE person_id = \(person)")
+    try PlaceLimit.checkRoom(beside: count, "safe zones")
     return try sql.insert(
       """
       INSERT INTO safe_zones (person_id, name, shape, hours)

@@ -475,6 +475,9 @@ static const unsigned char web_shared_run_figures_js[] = {
 static const unsigned char web_shared_sign_in_js[] = {
 #embed "../../../../Templates/web/shared/sign-in.js"
 };
+static const unsigned char web_shared_sign_out_js[] = {
+#embed "../../../../Templates/web/shared/sign-out.js"
+};
 static const unsigned char web_shared_site_js[] = {
 #embed "../../../../Templates/web/shared/site.js"
 };
@@ -652,6 +655,7 @@ static const embedded_template templates[] = {
     ENTRY("web/shared/refusal-words.js", web_shared_refusal_words_js),
     ENTRY("web/shared/run-figures.js", web_shared_run_figures_js),
     ENTRY("web/shared/sign-in.js", web_shared_sign_in_js),
+    ENTRY("web/shared/sign-out.js", web_shared_sign_out_js),
     ENTRY("web/shared/site.js", web_shared_site_js),
     ENTRY("web/shared/style.css", web_shared_style_css),
     ENTRY("web/shared/test-alert.js", web_shared_test_alert_js),
