@@ -55,7 +55,7 @@ sanitize:
 	done
 
 verify-shipping: deb
-	Scripts/packages shipping
+	Scripts/packages test shipping
 	Scripts/verify-shipping $(ONLY)
 
 certs:
