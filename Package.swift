@@ -97,7 +97,7 @@ let programs: [Target] = [
   Context.environment["BUILD_FUZZER"] == nil
     ? .testTarget(
       name: "TocsinTests", dependencies: ["TocsinMockProviders", "TocsinKit"], path: "Tests",
-      exclude: ["Browser", "Outside", "Releases"])
+      exclude: ["Browser", "Outside", "Releases", "Shipping"])
     : .executableTarget(
       name: "fuzzer", dependencies: ["TocsinServing"], path: "Tests/Parsers", swiftSettings: [.define("FUZZER")]),
 ]

@@ -8,7 +8,7 @@ from installation import CONFIGURATION, Installation, run_inside
 from playwright.sync_api import expect, sync_playwright
 from server import CAMPUS, until
 
-STAFF_PATHS = ["keys", "people", "templates", "places", "topics", "events", "devices?limit=500"]
+STAFF_PATHS = ["keys", "people", "templates", "places", "topics", "events", "devices?limit=500", "runs", "care-links"]
 PATIENT_PATHS = ["safe-zones", "bookmarks", "locations"]
 
 
@@ -30,9 +30,9 @@ def phone():
 
 
 def losses(old, new, path):
-    """Where a new answer lacks something of the old one. It may have more members."""
+    """Where a new answer lacks something of the old one. It may have more members, and another cursor."""
     if isinstance(old, dict) and isinstance(new, dict):
-        return [loss for name in old for loss in losses(old[name], new.get(name), f"{path}.{name}")]
+        return [loss for name in old.keys() - {"next"} for loss in losses(old[name], new.get(name), f"{path}.{name}")]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [loss for index, item in enumerate(old) for loss in losses(item, new[index], f"{path}.{index}")]
     return [] if old == new else [f"{path} was {old!r}, and is {new!r}"]
@@ -52,22 +52,23 @@ def install_web_app(site, phone):
     until(lambda: phone.evaluate("async () => Boolean(await caches.match('/app'))"))
 
 
-def stored_answers(site, session, patient):
-    paths = STAFF_PATHS + ["runs", "care-links"] + [f"people/{patient}/{path}" for path in PATIENT_PATHS]
+def answers_at(site, paths, session):
     return {path: site.call(f"GET /v1/{path}", key=session) for path in paths}
 
 
 def test_an_upgrade_in_the_middle_of_an_alert_loses_nothing(site, phone):
     install_web_app(site, phone)
     session = site.call("POST /v1/sessions", site.login)["token"]
-    key = site.call("POST /v1/keys", {"name": "Fire panel", "roles": ["publisher"]})["secret"]
+    key = site.call("POST /v1/keys", {"name": "Fire panel", "roles": ["publisher"]})["key"]
     device = site.device()
     patient = site.call("GET /v1/care-links", key=session)["items"][0]["patient"]
     tracker = site.call("POST /v1/devices", {"platform": "tracker", "person": patient}, session)
     tomorrow = (datetime.now(UTC) + timedelta(days=1)).isoformat(timespec="seconds")
     everyone = {"audience": {"everyone": True}}
     scheduled = site.call("POST /v1/alerts", {"priority": 3, "body": "A drill.", "send_at": tomorrow} | everyone, key)
-    answers = stored_answers(site, session, patient)
+    second_page = "devices?cursor=" + site.call("GET /v1/devices")["next"]
+    paths = [*STAFF_PATHS, second_page, *(f"people/{patient}/{path}" for path in PATIENT_PATHS)]
+    answers = answers_at(site, paths, session)
     configuration = CONFIGURATION.read_text()
 
     site.call_mock("PUT /mock/behaviour", {"delay": 1, "streams": 5})
@@ -89,7 +90,7 @@ def test_an_upgrade_in_the_middle_of_an_alert_loses_nothing(site, phone):
     until(lambda: counts()["pending"] == 0)
     assert counts()["accepted"] == counts()["targeted"] > 10_000
     assert len(site.tokens_told_of(live)) == counts()["targeted"]
-    assert losses(answers, stored_answers(site, session, patient), "") == []
+    assert losses(answers, answers_at(site, paths, session), "") == []
     assert site.call(f"GET /v1/alerts/{scheduled['id']}")["state"] == "scheduled"
     assert [request["state"] for request in site.call("GET /v1/help-requests")["items"]] == ["open"]
 
@@ -104,4 +105,5 @@ def test_an_upgrade_in_the_middle_of_an_alert_loses_nothing(site, phone):
     until(lambda: phone.evaluate("async () => (await (await caches.match('/app')).text()).includes('app/main.js')"))
     phone.get_by_role("button", name="I am safe").click()
     until(lambda: site.call(f"GET /v1/alerts/{live['id']}/check-ins")["counts"]["safe"] == 2)
-    assert len(site.call("GET /v1/devices?platform=webpush")["items"]) == 1
+    forecast = site.call("POST /v1/alerts?dry_run=true", {"priority": 3, "body": "Who is left?"} | everyone)
+    assert forecast["recipients"] == counts()["targeted"]
