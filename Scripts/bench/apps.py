@@ -5,7 +5,7 @@ import signal
 import time
 from statistics import median
 
-from figures import RUNS, at_most, ratio, scaled
+from figures import RUNS, at_least, at_most, ratio, scaled
 from rig import Rig, Sink, Tocsin
 
 MANY_APPS = 200
@@ -47,9 +47,9 @@ def many_apps(rig: Rig) -> None:
         f"an idle server with {MANY_APPS} apps: {idle:.3f} cores, and {median(one.idle_cores):.3f} with one",
         at_most(idle, 0.02, "cores"),
     )
-    growth = ratio(many.microseconds_per_push, one.microseconds_per_push)
+    speed = ratio(one.microseconds_per_push, many.microseconds_per_push)
     print(
         f"a push in a fan-out to {DEVICES:,} over {MANY_APPS} apps: {median(many.microseconds_per_push):.1f} µs,",
-        f"{growth:.2f} x one app ({median(one.microseconds_per_push):.1f} µs)",
-        at_most(growth, 2, "x"),
+        f"{speed:.2f} x as fast as with one app ({median(one.microseconds_per_push):.1f} µs)",
+        at_least(speed, 0.5, "x"),
     )

@@ -13,7 +13,7 @@ from statistics import median
 from typing import Any
 
 import peers
-from figures import MILLION, RUNS, beside
+from figures import MILLION, RUNS, beside, ratio
 from rig import KEY, Rig, Sink, Tocsin
 
 
@@ -85,10 +85,9 @@ def polygon(rig: Rig) -> None:
         while not tocsin.is_sent(answer["id"]):
             time.sleep(0.05)
         assert answer["counts"]["targeted"] == sink.arrivals().count
-    ratio = median(a / b for a, b in zip(ours, theirs, strict=True))
     print(
         f"{answer['counts']['targeted']:,} of a million inside a polygon, to committed batches:",
-        f"{median(ours) * 1000:.0f} ms, {ratio:.2f} x the time to list its box in SQLite",
+        f"{median(ours) * 1000:.0f} ms, {ratio(theirs, ours):.2f} x as fast as listing its box in SQLite",
     )
 
 

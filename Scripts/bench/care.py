@@ -63,7 +63,7 @@ def exits(rig: Rig) -> None:
     ours, theirs = (quantiles(values, n=100)[98] for values in (waits, plain))
     print(
         f"from a fix to the exit's push, with 100,000 zones: median {median(waits):.1f} ms, p99 {ours:.1f} ms,",
-        f"{ours / theirs:.2f} x a plain alert's",
+        f"{theirs / ours:.2f} x as fast as a plain alert",
     )
 
 

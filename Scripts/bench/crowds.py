@@ -181,8 +181,8 @@ def streams(rig: Rig) -> None:
             busy.append(probe.samples())
     print_waits("on an idle server", idle)
     print_waits(f"beside {VISITORS:,} open streams", busy)
-    slowing = ratio([median(waits) for waits in busy], [median(waits) for waits in idle])
-    print(f"Its median beside the streams is {slowing:.2f} x the idle one")
+    speed = ratio([median(waits) for waits in idle], [median(waits) for waits in busy])
+    print(f"Beside the streams, its median is {speed:.2f} x as fast as on the idle server")
 
 
 def public_pages(rig: Rig) -> None:

@@ -73,6 +73,6 @@ def feed(rig: Rig) -> None:
         ours.append(seconds)
     print(
         f"From a feed's answer to the first push, for {pushes:,} of a million: {median(ours) * 1000:.0f} ms,",
-        f"{ratio(ours, theirs):.2f} x a publisher's alert",
+        f"{ratio(theirs, ours):.2f} x as fast as a publisher's alert",
         at_most(median(ours), 1, "s"),
     )

@@ -39,7 +39,7 @@ def nearest(rig: Rig) -> None:
         plain.execute("SELECT * FROM places ORDER BY (lat - 40) * (lat - 40) + lon * lon LIMIT 5").fetchall()
         scans.append((time.monotonic() - start) * 1000)
     tail, scan = median(tails), median(scans)
-    print(f"nearest among 100,000: p99 {tail:.1f} ms, {tail / scan:.2f} x a scan in SQLite ({scan:.1f} ms)")
+    print(f"nearest among 100,000: p99 {tail:.1f} ms, {scan / tail:.0f} x as fast as a scan in SQLite ({scan:.1f} ms)")
 
 
 def directions(rig: Rig) -> None:
