@@ -131,6 +131,6 @@ package final class Store: Sendable {
     for reader in running.dropFirst() { await reader.join() }
     writes.close()
     await running.first?.join()
-    lock.withLock { $0 = nil }
+    lock.withLock { $0.take() }?.unlock()
   }
 }

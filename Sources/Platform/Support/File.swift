@@ -42,6 +42,9 @@ package final class File: Sendable {
   /// Takes a lock that lasts until the file is closed. Returns false if someone else holds it.
   package func tryLock() -> Bool { flock(descriptor, LOCK_EX | LOCK_NB) == 0 }
 
+  /// Ends the lock at once. Closing does not, while a program that is being started holds a copy of the descriptor.
+  package func unlock() { flock(descriptor, LOCK_UN) }
+
   /// Returns no bytes at the end of the file.
   package func read(upTo limit: Int) throws -> Bytes {
     try Bytes(unsafeUninitializedCapacity: limit) { buffer, count in

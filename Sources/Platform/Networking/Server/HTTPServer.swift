@@ -226,7 +226,10 @@ package final class HTTPServer: LoopResource {
   private func stopListening() {
     listenerWatch?.cancel()
     timer?.cancel()
-    if let socket = listener.take() { Glibc.close(socket) }
+    guard let socket = listener.take() else { return }
+    // A program that is being started holds a copy of the socket, which would go on listening if it were only closed.
+    shutdown(socket, Int32(SHUT_RDWR))
+    Glibc.close(socket)
   }
 
   private func closeConnections() {
