@@ -1,6 +1,5 @@
 import json
 import re
-import socket
 import ssl
 import subprocess
 import urllib.error
@@ -19,8 +18,7 @@ DEPLOY = Path(__file__).parents[2] / "Deploy"
 
 def start_behind_nginx(site, requests_at_once=256):
     """Gives the address of the front."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        front = f"127.0.0.1:{free.getsockname()[1]}"
+    front = site.reserve_address()
     site.start(trusted_proxies=["127.0.0.1"], public_url=f"https://{front}")
     making = "openssl req -x509 -newkey rsa:2048 -noenc -subj /CN=front -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*making.split(), "-keyout", "privkey.pem", "-out", "fullchain.pem"], cwd=site.folder, check=True)

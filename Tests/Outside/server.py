@@ -39,14 +39,20 @@ class Server(ExitStack):
         )
         self.callback(self.programs[name].kill)
 
+    def reserve_address(self):
+        """Holds a free port without listening, so that only a server which is told the port can take it."""
+        holder = self.enter_context(socket.socket())
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        return f"127.0.0.1:{holder.getsockname()[1]}"
+
     def start(self, **settings):
         self.run("mock", "mock-apns", "--listen", "127.0.0.1:0")
         until(lambda: "received" in (self.folder / "mock.err").read_text())
         printed = (self.folder / "mock.err").read_text()
         self.mock = dict(re.findall(r'(\w+): "(.*)"', printed))
         app = {"apns": self.mock, "webpush": json.loads(re.search(r"webpush: (.*)", printed)[1])}
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            address = f"127.0.0.1:{free.getsockname()[1]}"
+        address = self.reserve_address()
         self.url = f"http://{address}"
         usual = {"listen": address, "admin_key_file": "key", "apps": {"campus": app}, "map": CAMPUS}
         (self.folder / "key").write_text(self.key)

@@ -43,17 +43,15 @@
     return settingsFile
   }
 
-  /// Starts slapd on a free port. It cannot choose one itself, so it is started again if another test takes the port
-  /// first.
-  private func startServer(settingsFile: String, triesLeft: Int = 5) async throws -> DirectoryServer {
-    let address = try Wire(listens: false).address
+  /// Starts slapd on a free port, which it cannot choose itself.
+  private func startServer(settingsFile: String) async throws -> DirectoryServer {
+    let portHolder = try Wire(listens: false)
+    defer { withExtendedLifetime(portHolder) {} }
+    let address = portHolder.address
     let url = "ldap://\(address)"
     let slapd = try Program(["/usr/sbin/slapd", "-d", "none", "-f", settingsFile, "-h", url])
     try await until { slapd.errors.contains("slapd starting") || !slapd.isRunning }
-    guard slapd.isRunning else {
-      try #require(triesLeft > 1, "\(slapd.errors)")
-      return try await startServer(settingsFile: settingsFile, triesLeft: triesLeft - 1)
-    }
+    try #require(slapd.isRunning, "\(slapd.errors)")
     try await until { (try? Wire(to: address)) != nil }
     return DirectoryServer(program: slapd, url: url)
   }

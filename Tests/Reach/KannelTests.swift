@@ -5,8 +5,9 @@
     try await withSite(.sqlite, "{phone_region: ES}", started: false) { site in
       let kannel = try RealKannel()
       // Kannel and Tocsin each need the other's address before they start.
-      let port = try Wire(listens: false).address.port
-      site.settings = site.settings.merging(["sms": kannel.settings, "listen": "127.0.0.1:\(port)"])
+      let portHolder = try Wire(listens: false)
+      defer { withExtendedLifetime(portHolder) {} }
+      site.settings = site.settings.merging(["sms": kannel.settings, "listen": "\(portHolder.address)"])
       try await site.start()
       do {
         try await kannel.start(beside: site)

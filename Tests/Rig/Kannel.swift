@@ -11,14 +11,15 @@ final class RealKannel: Sendable {
   static let replySecret = "a-secret-for-replies"
 
   let segments = Shared<[Segment]>([])
+  private let portHolders: [Wire]
   private let ports: [UInt16]
   private let programs = Shared<[Program]>([])
   private let link = Shared<Wire?>(nil)
 
   /// It only chooses its ports.
   init() throws {
-    let holders = try (0..<4).map { _ in try Wire(listens: false) }
-    ports = holders.map(\.address.port)
+    portHolders = try (0..<4).map { _ in try Wire(listens: false) }
+    ports = portHolders.map(\.address.port)
   }
 
   var settings: JSON {

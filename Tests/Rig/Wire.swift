@@ -13,9 +13,11 @@ final class Wire: Sendable {
     guard address.withSystemForm({ connect(descriptor, $0, $1) }) == 0 else { throw SystemError("Cannot connect") }
   }
 
-  /// Holds a free port. Unless it `listens`, connections to it are refused.
+  /// Holds a free port, so that the system gives it to no other test. Unless it `listens`, connections to it are refused,
+  /// and a server that is told the port can listen there.
   convenience init(listens: Bool) throws {
     self.init(descriptor: socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0))
+    enableOption(SO_REUSEADDR, level: SOL_SOCKET, on: descriptor)
     let bound = SocketAddress(.loopback, port: 0).withSystemForm { bind(descriptor, $0, $1) }
     guard bound == 0, !listens || listen(descriptor, 64) == 0 else { throw SystemError("Cannot listen") }
   }
