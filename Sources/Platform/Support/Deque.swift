@@ -1,19 +1,21 @@
 /// A first-in, first-out queue with constant-time ends.
-package struct Deque<Element> {
+///
+/// It is inlinable so that other modules get a copy for their element type. The generic one costs a fan-out 2% of its time.
+@usableFromInline package struct Deque<Element> {
   /// The oldest elements, in reverse order, so that the next one to leave is the last.
-  private var front: [Element] = []
+  @usableFromInline var front: [Element] = []
   /// The newest elements, in the order of their arrival.
-  private var back: [Element] = []
+  @usableFromInline var back: [Element] = []
 
-  package init() {}
+  @inlinable package init() {}
 
-  @inline(__always) package var isEmpty: Bool { front.isEmpty && back.isEmpty }
-  package var count: Int { front.count + back.count }
-  package var first: Element? { front.last ?? back.first }
+  @inlinable package var isEmpty: Bool { front.isEmpty && back.isEmpty }
+  @inlinable package var count: Int { front.count + back.count }
+  @inlinable package var first: Element? { front.last ?? back.first }
 
-  package mutating func append(_ element: Element) { back.append(element) }
+  @inlinable package mutating func append(_ element: Element) { back.append(element) }
 
-  @discardableResult package mutating func popFirst() -> Element? {
+  @inlinable @discardableResult package mutating func popFirst() -> Element? {
     if front.isEmpty {
       swap(&front, &back)
       front.reverse()
