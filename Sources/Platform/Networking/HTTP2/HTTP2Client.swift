@@ -43,6 +43,7 @@ package final class HTTP2Client: HTTP2Session, HTTP2Requester {
   @exclusivity(unchecked) private var now: Double
   /// The uptime when the server last allowed at least one stream.
   private var streamsAllowedAt: Double
+  private var isReviewQueued = false
 
   package init(_ destination: Destination, on loop: EventLoop, delegate: any HTTP2ClientDelegate) {
     let startedAt = loop.clock.uptime
@@ -195,6 +196,16 @@ package final class HTTP2Client: HTTP2Session, HTTP2Requester {
     delegate?.clientChanged()
   }
 
+  /// Waits until the loop has read the answers at hand, so that the delegate refills all their streams in one write.
+  private func reviewStateSoon() {
+    guard !isReviewQueued else { return }
+    isReviewQueued = true
+    loop.later { [self] in
+      isReviewQueued = false
+      reviewState()
+    }
+  }
+
   override func sessionEnded() { close() }
 
   override func closed(reason: String?) {
@@ -218,8 +229,13 @@ package final class HTTP2Client: HTTP2Session, HTTP2Requester {
   override func received(_ bytes: UnsafeRawBufferPointer) {
     now = loop.clock.uptime
     liveness.heardFromPeer()
+    let wasOpen = state == .open
     super.received(bytes)
-    reviewState()
+    if wasOpen, state == .open {
+      reviewStateSoon()
+    } else {
+      reviewState()
+    }
   }
 
   override func receivedHeader(name: UnsafeBufferPointer<UInt8>, value: UnsafeBufferPointer<UInt8>, on streamID: Int32)

@@ -2,7 +2,7 @@ import TocsinSupport
 
 /// Stands for an HTTP/2 connection whose framing, encryption and socket are on another loop, and so on another core.
 ///
-/// Requests cross in a parcel for each `flush`, in order. Their ends cross back in a report for each read.
+/// Requests cross in a parcel for each `flush`, in order. Their ends cross back in a report for each turn of that loop.
 package final class HTTP2ClientProxy: HTTP2Requester, LoopResource {
   /// Seconds between two ticks of a connection with no open request. Each wakes the other loop.
   private static let idleTickInterval = 0.25

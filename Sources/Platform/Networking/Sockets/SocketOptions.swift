@@ -1,8 +1,16 @@
 import Glibc
 
 func enableOption(_ option: Int32, level: Int32, on socket: Int32) {
-  var enabled: Int32 = 1
-  setsockopt(socket, level, option, &enabled, socklen_t(MemoryLayout<Int32>.size))
+  setOption(option, to: 1, level: level, on: socket)
+}
+
+func disableOption(_ option: Int32, level: Int32, on socket: Int32) {
+  setOption(option, to: 0, level: level, on: socket)
+}
+
+private func setOption(_ option: Int32, to value: Int32, level: Int32, on socket: Int32) {
+  var value = value
+  setsockopt(socket, level, option, &value, socklen_t(MemoryLayout<Int32>.size))
 }
 
 /// Reads and clears the socket's error code, which is zero if nothing has failed.

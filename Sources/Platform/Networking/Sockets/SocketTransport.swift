@@ -178,21 +178,12 @@ final class SocketTransport: LoopResource {
   /// Sends as much as the kernel takes. The rest follows when the socket is writable again.
   func flush() {
     guard !isClosed, !isShakingHands, unsent > 0 else { return }
-    writing: while unsent > 0 {
-      guard !isPastWriteDeadline else { return close(reason: "This server was frozen") }
-      let result = output[sent...].withUnsafeBytes { writeOnce($0) }
-      switch result {
-      case .done(let count):
-        sent += count
-        lastWrite = loop.clock.uptime
-      case .needsRead, .needsWrite:
-        break writing
-      case .ended:
-        return close(reason: "The peer closed the connection")
-      case .failed(let reason):
-        return close(reason: reason)
-      }
-    }
+    // OpenSSL writes each record by itself. A corked socket joins them into fewer packets, which cost both ends less.
+    let hasSeveralRecords = tls != nil && unsent > TLSSession.recordSize
+    if hasSeveralRecords { enableOption(TCP_CORK, level: Int32(IPPROTO_TCP), on: socket) }
+    writeUnsent()
+    guard !isClosed else { return }
+    if hasSeveralRecords { disableOption(TCP_CORK, level: Int32(IPPROTO_TCP), on: socket) }
 
     // Removing the sent bytes moves all the others, so it waits until those are the smaller part.
     if sent > unsent {
@@ -206,6 +197,25 @@ final class SocketTransport: LoopResource {
       endOutput()
     } else {
       delegate?.drained()
+    }
+  }
+
+  /// Writes until the kernel takes no more, and closes the transport if that fails.
+  private func writeUnsent() {
+    while unsent > 0 {
+      guard !isPastWriteDeadline else { return close(reason: "This server was frozen") }
+      let result = output[sent...].withUnsafeBytes { writeOnce($0) }
+      switch result {
+      case .done(let count):
+        sent += count
+        lastWrite = loop.clock.uptime
+      case .needsRead, .needsWrite:
+        return
+      case .ended:
+        return close(reason: "The peer closed the connection")
+      case .failed(let reason):
+        return close(reason: reason)
+      }
     }
   }
 

@@ -5,6 +5,9 @@ import TocsinSupport
 
 /// One TLS connection on a non-blocking socket.
 final class TLSSession {
+  /// The most bytes that one TLS record carries.
+  static let recordSize = 16384
+
   private let handle: OpaquePointer
 
   /// The session is a client if there is a `host` to verify, and otherwise a server.
