@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import socket
 import ssl
 import subprocess
 import urllib.request
@@ -22,11 +21,6 @@ def inside(*command):
 
 def run_inside(*command):
     return subprocess.run(inside(*command), check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return f"127.0.0.1:{free.getsockname()[1]}"
 
 
 class Installation(Server):
@@ -69,7 +63,7 @@ class Installation(Server):
 
     def configure(self, app, database):
         """Edits the file that the package wrote, as an operator would."""
-        address = free_address()
+        address = self.reserve_address()
         text = CONFIGURATION.read_text()
         text = re.sub(r"(?m)^listen: .*", f"listen: {address}", text)
         text = re.sub(r"(?m)^  main:\n(    .*\n)+", f"  demo: {json.dumps(app)}\n", text)
@@ -81,7 +75,7 @@ class Installation(Server):
 
     def load_demo(self):
         """Makes the demo's data this server's, and returns the demo's login."""
-        self.run("demo", "demo", "--listen", free_address())
+        self.run("demo", "demo", "--listen", self.reserve_address())
         email, password = self.wait_for("demo.out", r"Sign in as (\S+) with the password (\S+)").groups()
         [folder] = (ROOT / "tmp").glob("tocsin-demo-*")
         backup = "/var/lib/tocsin/demo.backup"
